@@ -1,0 +1,3 @@
+module github.com/joingen/joingen
+
+go 1.25.0

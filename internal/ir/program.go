@@ -1,0 +1,171 @@
+// Package ir is the checked, flattened form of an egglog program: what lang
+// produces and gen consumes. Names are resolved, every value has a sort, and
+// push/pop scoping is settled, so a name declared twice is two declarations.
+package ir
+
+import "fmt"
+
+// Pos is a place in a source file. Line and Col count from 1, Col in characters.
+type Pos struct {
+	File      string
+	Line, Col int
+}
+
+func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
+
+// Program is a whole program. Each declaration's Index is its place in its list.
+type Program struct {
+	Sorts      []*Sort // starts with the base sorts, each at the index of its SortKind
+	Tables     []*Table
+	Rulesets   []*Ruleset // starts with the default ruleset
+	Rules      []*Rule
+	Primitives []*Primitive // the overloads that the program uses
+	Literals   []*Literal   // distinct, in order of first appearance
+	Commands   []Command    // the script, with includes expanded
+	Files      []string     // every file read, included ones too
+}
+
+// Decl is what all declarations have.
+type Decl struct {
+	Index  int
+	Name   string
+	Pos    Pos
+	Doc    string // the comment lines directly above, without their semicolons
+	Scoped bool   // declared between push and pop
+}
+
+// SortKind tells base sorts, eq-sorts and the containers apart.
+type SortKind uint8
+
+// The kinds of sort.
+const (
+	Unit SortKind = iota
+	Bool
+	I64
+	F64
+	String
+	BigInt
+	BigRat
+	Eq
+	Vec
+	Set
+	MultiSet
+	Map
+	Pair
+	Fn
+)
+
+// Sort is a type.
+type Sort struct {
+	Decl
+	Kind     SortKind
+	Args     []*Sort // of a container; for Fn, the inputs and then the output
+	Relation *Table  // the relation whose private eq-sort this is, if any
+	Leaders  *Table  // the :internal-uf table, if any
+}
+
+// IsContainer reports whether values of s are interned sequences.
+func (s *Sort) IsContainer() bool { return s.Kind >= Vec }
+
+// HoldsIDs reports whether a union can change a value of s or its contents.
+func (s *Sort) HoldsIDs() bool {
+	if s.Kind == Eq || s.Kind == Fn {
+		return true
+	}
+	for _, arg := range s.Args {
+		if arg.HoldsIDs() {
+			return true
+		}
+	}
+	return false
+}
+
+// TableKind says what happens when a write meets an occupied key.
+type TableKind uint8
+
+// The kinds of table.
+const (
+	Constructor TableKind = iota
+	Relation
+	Function
+)
+
+// Table is a constructor, relation or function. A global is a Function with no
+// inputs, no Merge and Global set.
+type Table struct {
+	Decl
+	Kind          TableKind
+	Inputs        []*Sort
+	Output        *Sort
+	Cost          uint64
+	Unextractable bool
+	Hidden        bool
+	Global        bool   // a top-level let, or :internal-let
+	Merge         *Merge // of a Function; nil for :no-merge
+}
+
+// Merge is a :merge expression. Variable 0 is old and variable 1 is new.
+type Merge struct {
+	Expr
+	Text string
+}
+
+// Ruleset is a named group of rules. Rules point to their ruleset.
+type Ruleset struct {
+	Decl
+	Combined bool
+	Members  []*Ruleset // of a combined ruleset: the plain rulesets it reaches, each once
+}
+
+// Rule is a rule, a rewrite or one half of a birewrite. Name is its :name, or
+// else its Text.
+type Rule struct {
+	Decl
+	Named           bool
+	Text            string // as written, on one line with single spaces and no comments
+	Ruleset         *Ruleset
+	Vars            []Var // of the query and the actions together
+	Query           Query
+	Actions         []Step
+	Naive           bool
+	Reads           bool // :naive or :unsafe-seminaive: primitives and actions may read tables
+	IncludeSubsumed bool
+}
+
+// Primitive is one overload at one arity. Equal overloads are the same pointer.
+type Primitive struct {
+	Index  int
+	Name   string
+	Inputs []*Sort
+	Output *Sort
+	Fails  bool // may have no result
+	Reads  bool // needs a context that may read tables
+	Writes bool // needs a context that may write
+
+	// The target of unstable-fn, whose Inputs are the captured arguments alone.
+	// A TargetPrimitive takes the captured arguments and then the rest.
+	TargetTable     *Table
+	TargetPrimitive *Primitive
+
+	Host *Host // set if the user wrote it in Go
+}
+
+// Host is a Go function marked //joingen:primitive.
+type Host struct {
+	Name    string   // in egglog
+	Func    string   // in Go
+	Inputs  []string // names of sorts
+	Output  string   // name of a sort
+	Failure HostFailure
+	Pos     Pos
+}
+
+// HostFailure is the meaning of a Go primitive's second result.
+type HostFailure uint8
+
+// The forms of result.
+const (
+	NeverFails HostFailure = iota // T
+	MayFail                       // (T, bool)
+	MayStop                       // (T, error)
+)
