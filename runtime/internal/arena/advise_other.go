@@ -1,0 +1,7 @@
+//go:build !linux
+
+package arena
+
+func adviseHuge([]byte) {}
+
+func adviseFree([]byte) {}

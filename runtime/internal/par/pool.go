@@ -1,0 +1,177 @@
+// Package par runs fork-join steps on a few goroutines. Steps last microseconds,
+// so idle workers spin briefly before they sleep.
+package par
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Pool is a set of workers, of which the caller is number 0. The others start
+// on first use and last until Stop. A nil Pool has one worker.
+type Pool struct {
+	workers int
+	eager   bool
+	helpers []*helper
+	exited  sync.WaitGroup
+	step    func(worker int) // nil tells the helpers to exit
+	_       [64]byte
+	running atomic.Int32
+	panics  []*panicked
+}
+
+// helper is padded so that each spins on a cache line of its own.
+type helper struct {
+	state atomic.Int32
+	wake  chan struct{}
+	_     [64]byte
+}
+
+const (
+	idle int32 = iota
+	asleep
+	called
+)
+
+type panicked struct{ value any }
+
+const (
+	spinsBeforeYield = 1 << 10
+	spinsBeforeSleep = 1 << 20
+)
+
+// New returns a pool of the given size. An eager pool finds all work worth
+// splitting, which lets tests reach the parallel paths with little data.
+func New(workers int, eager bool) *Pool {
+	if workers <= 1 {
+		return nil
+	}
+	return &Pool{workers: workers, eager: eager, panics: make([]*panicked, workers)}
+}
+
+// Workers returns the number of workers.
+func (p *Pool) Workers() int {
+	if p == nil {
+		return 1
+	}
+	return p.workers
+}
+
+// Worth reports whether work of the given size should be split.
+func (p *Pool) Worth(size, threshold int) bool {
+	return p != nil && (size >= threshold || p.eager && size > 0)
+}
+
+// For returns p if work of the given size should be split, and otherwise the nil pool.
+func (p *Pool) For(size, threshold int) *Pool {
+	if p.Worth(size, threshold) {
+		return p
+	}
+	return nil
+}
+
+// Each calls step once on every worker and waits. If any call panics, Each
+// panics with the value from the lowest worker. Steps must not nest.
+func (p *Pool) Each(step func(worker int)) {
+	if p == nil {
+		step(0)
+		return
+	}
+	for len(p.helpers) < p.workers-1 {
+		h := &helper{wake: make(chan struct{}, 1)}
+		p.helpers = append(p.helpers, h)
+		worker := len(p.helpers)
+		p.exited.Go(func() { p.serve(h, worker) })
+	}
+	p.running.Store(int32(p.workers))
+	p.call(step)
+	p.run(0)
+	for spins := 1; p.running.Load() != 0; spins++ {
+		if spins%spinsBeforeYield == 0 {
+			runtime.Gosched()
+		}
+	}
+	for _, failure := range p.panics {
+		if failure != nil {
+			clear(p.panics)
+			panic(failure.value)
+		}
+	}
+}
+
+// Ranges cuts [0, n) into one run per worker and calls step on each.
+func (p *Pool) Ranges(n int, step func(worker, lo, hi int)) {
+	if p == nil {
+		step(0, 0, n)
+		return
+	}
+	p.Each(func(worker int) {
+		lo, hi := Share(n, worker, p.workers)
+		step(worker, lo, hi)
+	})
+}
+
+// Tasks calls step for each task in [0, n), on whichever worker is free.
+func (p *Pool) Tasks(n int, step func(worker, task int)) {
+	var next atomic.Int64
+	p.Each(func(worker int) {
+		for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
+			step(worker, task)
+		}
+	})
+}
+
+// Share returns the run of [0, n) that Ranges gives to worker.
+func Share(n, worker, workers int) (lo, hi int) {
+	return int(int64(n) * int64(worker) / int64(workers)), int(int64(n) * int64(worker+1) / int64(workers))
+}
+
+// Stop ends the helper goroutines. The pool stays usable.
+func (p *Pool) Stop() {
+	if p == nil || len(p.helpers) == 0 {
+		return
+	}
+	p.call(nil)
+	p.exited.Wait()
+	p.helpers = p.helpers[:0]
+}
+
+func (p *Pool) call(step func(worker int)) {
+	p.step = step
+	for _, h := range p.helpers {
+		if h.state.Swap(called) == asleep {
+			h.wake <- struct{}{}
+		}
+	}
+}
+
+func (p *Pool) serve(h *helper, worker int) {
+	// With more workers than cores, spinning would only keep the others waiting.
+	patience := spinsBeforeSleep
+	if p.workers > runtime.GOMAXPROCS(0) {
+		patience = spinsBeforeYield
+	}
+	for {
+		for spins := 0; h.state.Load() != called; spins++ {
+			if spins > patience && h.state.CompareAndSwap(idle, asleep) {
+				<-h.wake
+			}
+		}
+		h.state.Store(idle)
+		if p.step == nil {
+			return
+		}
+		p.run(worker)
+	}
+}
+
+func (p *Pool) run(worker int) {
+	defer p.running.Add(-1)
+	defer func() {
+		if value := recover(); value != nil {
+			p.panics[worker] = &panicked{value}
+		}
+	}()
+	p.step(worker)
+}

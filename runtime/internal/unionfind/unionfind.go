@@ -1,0 +1,73 @@
+// Package unionfind issues ids and tracks which of them are equal.
+package unionfind
+
+import "github.com/joingen/joingen/runtime/internal/arena"
+
+// MaxIDs bounds the ids issued, leaving the top bit of a word free for flags.
+const MaxIDs = 1<<31 - 1<<24
+
+// Forest is a union-find in which the smaller id wins, so that leaders do not
+// depend on the order of unions. The zero value is ready to use.
+type Forest struct {
+	parent []uint32
+	// Displaced lists the ids that have lost a union, until its reader empties it.
+	Displaced []uint32
+}
+
+// Len returns the number of ids issued.
+func (f *Forest) Len() int { return len(f.parent) }
+
+// Fresh issues n consecutive ids and returns the first. The caller keeps the total under MaxIDs.
+func (f *Forest) Fresh(n int) uint32 {
+	first := len(f.parent)
+	if n > cap(f.parent)-first {
+		f.parent = arena.Reserve(f.parent, n)
+	}
+	f.parent = f.parent[:first+n]
+	for i := first; i < len(f.parent); i++ {
+		f.parent[i] = uint32(i)
+	}
+	return uint32(first)
+}
+
+// Find returns the leader of id, halving the path to it.
+func (f *Forest) Find(id uint32) uint32 {
+	parent := f.parent
+	for parent[id] != id {
+		parent[id] = parent[parent[id]]
+		id = parent[id]
+	}
+	return id
+}
+
+// Peek is Find without writes, for concurrent readers.
+func (f *Forest) Peek(id uint32) uint32 {
+	parent := f.parent
+	for parent[id] != id {
+		id = parent[id]
+	}
+	return id
+}
+
+// Union merges the classes of a and b and returns their leader.
+func (f *Forest) Union(a, b uint32) uint32 {
+	a, b = f.Find(a), f.Find(b)
+	if a == b {
+		return a
+	}
+	leader, loser := min(a, b), max(a, b)
+	f.parent[loser] = leader
+	f.Displaced = append(f.Displaced, loser)
+	return leader
+}
+
+// Reset forgets every id and keeps the memory.
+func (f *Forest) Reset() { f.parent, f.Displaced = f.parent[:0], f.Displaced[:0] }
+
+// Clone returns an independent copy.
+func (f *Forest) Clone() Forest {
+	return Forest{parent: arena.Clone(f.parent), Displaced: arena.Clone(f.Displaced)}
+}
+
+// Bytes returns the memory in use.
+func (f *Forest) Bytes() int64 { return 4 * int64(len(f.parent)+cap(f.Displaced)) }
