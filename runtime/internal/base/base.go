@@ -1,0 +1,133 @@
+// Package base interns the values of the base sorts as 32-bit words, numbered
+// in order of first appearance.
+package base
+
+import (
+	"math"
+	"math/big"
+	"slices"
+)
+
+// Miss is the panic value of an attempt to intern something new while frozen.
+type Miss struct{}
+
+// Values holds one graph's i64, f64, String, BigInt and BigRat values.
+type Values struct {
+	// While Frozen, every method that takes or returns a value is safe for
+	// concurrent use, and interning a new one panics with Miss.
+	Frozen bool
+
+	ints, floats scalars
+
+	strings     []string
+	stringIndex index
+	chunk       []byte // holds the newest strings in its length, and room for more
+
+	bigInts     []*big.Int
+	bigIntIndex index
+	bigRats     []*big.Rat
+	bigRatIndex index
+
+	literals    struct{ ints, floats, strings int }
+	heapedBytes int64 // of the strings and big numbers added since the literals
+}
+
+// firstLargeInt is the word of the first i64 that is not its own word.
+const firstLargeInt = 1 << 31
+
+// NewValues interns a program's literals, each list in order. The floats are bit patterns.
+func NewValues(ints []int64, floats []uint64, strings []string) *Values {
+	v := &Values{}
+	v.ints.index.reserve(len(ints))
+	for _, n := range ints {
+		v.IntWord(n)
+	}
+	v.floats.index.reserve(len(floats))
+	for _, bits := range floats {
+		v.FloatWord(math.Float64frombits(bits))
+	}
+	v.addStringLiterals(strings)
+	v.literals.ints, v.literals.floats, v.literals.strings = len(v.ints.bits), len(v.floats.bits), len(v.strings)
+	return v
+}
+
+// Int returns the i64 that word stands for.
+func (v *Values) Int(word uint32) int64 {
+	if word < firstLargeInt {
+		return int64(word)
+	}
+	return int64(v.ints.bits[word-firstLargeInt])
+}
+
+// IntWord interns an i64.
+func (v *Values) IntWord(n int64) uint32 {
+	if uint64(n) < firstLargeInt {
+		return uint32(n)
+	}
+	return v.largeIntWord(n)
+}
+
+//go:noinline
+func (v *Values) largeIntWord(n int64) uint32 {
+	return firstLargeInt + v.ints.intern(uint64(n), 0, v.Frozen)
+}
+
+// Float returns the f64 that word stands for.
+func (v *Values) Float(word uint32) float64 { return math.Float64frombits(v.floats.bits[word]) }
+
+// FloatWord interns an f64. All NaNs are one value. So are both zeros, which
+// keep the sign that came first.
+func (v *Values) FloatWord(f float64) uint32 {
+	const signBit, quietNaN = 1 << 63, 0x7ff8 << 48
+	switch {
+	case f == 0:
+		return v.floats.intern(math.Float64bits(f), signBit, v.Frozen)
+	case math.IsNaN(f):
+		return v.floats.intern(quietNaN, 0, v.Frozen)
+	}
+	return v.floats.intern(math.Float64bits(f), 0, v.Frozen)
+}
+
+// Reset forgets everything but the literals. Strings and big numbers that were
+// handed out stay valid.
+func (v *Values) Reset() {
+	v.ints.truncate(v.literals.ints)
+	v.floats.truncate(v.literals.floats)
+	v.strings = slices.Delete(v.strings, v.literals.strings, len(v.strings))
+	v.stringIndex.truncate(v.literals.strings)
+	v.bigInts = slices.Delete(v.bigInts, 0, len(v.bigInts))
+	v.bigIntIndex.truncate(0)
+	v.bigRats = slices.Delete(v.bigRats, 0, len(v.bigRats))
+	v.bigRatIndex.truncate(0)
+	v.heapedBytes = 0
+}
+
+// Clone returns an independent copy.
+func (v *Values) Clone() *Values {
+	return &Values{
+		ints:        v.ints.clone(),
+		floats:      v.floats.clone(),
+		strings:     slices.Clone(v.strings),
+		stringIndex: v.stringIndex.clone(),
+		bigInts:     slices.Clone(v.bigInts),
+		bigIntIndex: v.bigIntIndex.clone(),
+		bigRats:     slices.Clone(v.bigRats),
+		bigRatIndex: v.bigRatIndex.clone(),
+		literals:    v.literals,
+		heapedBytes: v.heapedBytes,
+	}
+}
+
+// Bytes returns the memory in use.
+func (v *Values) Bytes() int64 {
+	const stringHeader, pointer = 16, 8
+	return v.ints.bytes() + v.floats.bytes() + v.heapedBytes +
+		v.stringIndex.bytes() + stringHeader*int64(len(v.strings)) +
+		v.bigIntIndex.bytes() + v.bigRatIndex.bytes() + pointer*int64(len(v.bigInts)+len(v.bigRats))
+}
+
+func missIf(frozen bool) {
+	if frozen {
+		panic(Miss{})
+	}
+}

@@ -1,0 +1,54 @@
+package base
+
+import (
+	"math/big"
+	"math/bits"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// BigInt returns the number that word stands for, which must not be modified.
+func (v *Values) BigInt(word uint32) *big.Int { return v.bigInts[word] }
+
+// BigIntWord interns a copy of n.
+func (v *Values) BigIntWord(n *big.Int) uint32 {
+	hash := uint32(hashBig(n))
+	for word, at, ok := v.bigIntIndex.next(hash, hash); ok; word, at, ok = v.bigIntIndex.next(hash, at) {
+		if v.bigInts[word].Cmp(n) == 0 {
+			return word
+		}
+	}
+	missIf(v.Frozen)
+	v.bigInts = append(v.bigInts, new(big.Int).Set(n))
+	v.heapedBytes += sizeOfBig(n)
+	return v.bigIntIndex.add(hash)
+}
+
+// BigRat returns the number that word stands for, which must not be modified.
+func (v *Values) BigRat(word uint32) *big.Rat { return v.bigRats[word] }
+
+// BigRatWord interns a copy of q.
+func (v *Values) BigRatWord(q *big.Rat) uint32 {
+	num, denom := q.Num(), q.Denom()
+	hash := uint32(hashBig(num) ^ bits.RotateLeft64(hashBig(denom), 32))
+	for word, at, ok := v.bigRatIndex.next(hash, hash); ok; word, at, ok = v.bigRatIndex.next(hash, at) {
+		// Both are in lowest terms, which spares the multiplications of Rat.Cmp.
+		if known := v.bigRats[word]; known.Num().Cmp(num) == 0 && known.Denom().Cmp(denom) == 0 {
+			return word
+		}
+	}
+	missIf(v.Frozen)
+	v.bigRats = append(v.bigRats, new(big.Rat).Set(q))
+	v.heapedBytes += sizeOfBig(num) + sizeOfBig(denom)
+	return v.bigRatIndex.add(hash)
+}
+
+func hashBig(n *big.Int) uint64 { return xxhash.Sum64(magnitude(n)) + uint64(n.Sign()) }
+
+func sizeOfBig(n *big.Int) int64 { return int64(unsafe.Sizeof(*n)) + int64(len(magnitude(n))) }
+
+func magnitude(n *big.Int) []byte {
+	words := n.Bits()
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*bits.UintSize/8)
+}

@@ -1,0 +1,67 @@
+package base
+
+import (
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Strings are copied into shared chunks, to spare an allocation for each.
+const (
+	minChunk = 1 << 8
+	maxChunk = 1 << 16
+)
+
+// String returns the text that word stands for.
+func (v *Values) String(word uint32) string { return v.strings[word] }
+
+// StringWord interns a copy of s.
+func (v *Values) StringWord(s string) uint32 {
+	hash := uint32(xxhash.Sum64String(s))
+	if word, ok := v.findString(s, hash); ok {
+		return word
+	}
+	missIf(v.Frozen)
+	v.strings = append(v.strings, v.keep(s))
+	return v.stringIndex.add(hash)
+}
+
+// BytesWord interns a copy of b as a String.
+func (v *Values) BytesWord(b []byte) uint32 {
+	return v.StringWord(unsafe.String(unsafe.SliceData(b), len(b)))
+}
+
+func (v *Values) addStringLiterals(literals []string) {
+	v.strings = make([]string, 0, len(literals))
+	v.stringIndex.reserve(len(literals))
+	for _, s := range literals {
+		hash := uint32(xxhash.Sum64String(s))
+		if _, ok := v.findString(s, hash); !ok {
+			v.strings = append(v.strings, s)
+			v.stringIndex.add(hash)
+		}
+	}
+}
+
+func (v *Values) findString(s string, hash uint32) (uint32, bool) {
+	for word, at, ok := v.stringIndex.next(hash, hash); ok; word, at, ok = v.stringIndex.next(hash, at) {
+		if v.strings[word] == s {
+			return word, true
+		}
+	}
+	return 0, false
+}
+
+// keep returns a copy of s. Its bytes are never written again, not even after Reset.
+func (v *Values) keep(s string) string {
+	if s == "" {
+		return ""
+	}
+	if len(s) > cap(v.chunk)-len(v.chunk) {
+		v.chunk = make([]byte, 0, max(len(s), minChunk, min(2*cap(v.chunk), maxChunk)))
+	}
+	start := len(v.chunk)
+	v.chunk = append(v.chunk, s...)
+	v.heapedBytes += int64(len(s))
+	return unsafe.String(&v.chunk[start], len(s))
+}
