@@ -2,20 +2,42 @@
 package lang
 
 import (
+	"io"
+	"os"
+
 	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/ir"
+	"github.com/joingen/joingen/lang/internal/check"
+	"github.com/joingen/joingen/lang/internal/limits"
 )
 
 // Options changes how a program is loaded.
 type Options struct {
 	ReadFile func(name string) ([]byte, error) // nil reads from the file system
-	Hosts    []*ir.Host                        // Go primitives
+	Hosts    []*ir.Host                        // Go primitives: extra overloads, allowed everywhere
 	Naive    bool                              // every rule is :naive
 }
 
 // Load reads and checks files, in order, as one program. The error is a diag.List.
 func Load(files []string, opts Options) (*ir.Program, error) {
-	return nil, diag.List{diag.New(ir.Pos{}, "the checker is not written yet")}
+	if opts.ReadFile == nil {
+		opts.ReadFile = ReadFile
+	}
+	program, errs := check.Program(files, check.Config(opts))
+	if len(errs) > 0 {
+		return nil, errs.Sorted().Quote(program.Sources)
+	}
+	return program, nil
+}
+
+// ReadFile is os.ReadFile, but stops as soon as the file is too large for Load.
+func ReadFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	return io.ReadAll(io.LimitReader(file, limits.SourceBytes+1))
 }
 
 // Vet returns advice about a valid program.

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/joingen/joingen/internal/ir"
 )
 
 const (
@@ -61,4 +63,22 @@ func printable(message string) string {
 		}
 	}
 	return text.String()
+}
+
+// Quote gives each diagnostic the line of sources that it points to, and returns l.
+func (l List) Quote(sources ir.Sources) List {
+	file, line, rest := "", 0, ""
+	for _, d := range l.Sorted() {
+		if d.Pos.File != file || line == 0 {
+			file, line, rest = d.Pos.File, 1, sources[d.Pos.File]
+		}
+		for ; line < d.Pos.Line; line++ {
+			_, rest, _ = strings.Cut(rest, "\n")
+		}
+		if d.Pos.Line > 0 {
+			text, _, _ := strings.Cut(rest, "\n")
+			d.Excerpt = NewExcerpt(text, d.Pos.Col)
+		}
+	}
+	return l
 }

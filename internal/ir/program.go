@@ -23,6 +23,7 @@ type Program struct {
 	Literals   []*Literal   // distinct, in order of first appearance
 	Commands   []Command    // the script, with includes expanded
 	Files      []string     // every file read, included ones too
+	Sources    Sources
 }
 
 // Decl is what all declarations have.
@@ -115,6 +116,7 @@ type Ruleset struct {
 	Decl
 	Combined bool
 	Members  []*Ruleset // of a combined ruleset: the plain rulesets it reaches, each once
+	Unknown  []string   // its members that are never declared
 }
 
 // Rule is a rule, a rewrite or one half of a birewrite. Name is its :name, or

@@ -1,0 +1,103 @@
+package check
+
+import "github.com/joingen/joingen/internal/ir"
+
+// cell is the sort of some expressions, in a union-find.
+type cell struct {
+	parent  *cell
+	sort    *ir.Sort // nil while unknown
+	broken  bool     // an error was reported, so it fits every sort
+	waiting []*call  // to try again once sort is known
+}
+
+func (c *cell) root() *cell {
+	for c.parent != nil {
+		if c.parent.parent != nil {
+			c.parent = c.parent.parent
+		}
+		c = c.parent
+	}
+	return c
+}
+
+// solver propagates sorts. Like egglog it never searches: a call waits until
+// just one of its overloads fits.
+type solver struct {
+	calls []*call
+	queue []*call
+}
+
+func (s *solver) wake(c *cell) {
+	for _, waiter := range c.waiting {
+		if !waiter.queued && !waiter.settled {
+			waiter.queued = true
+			s.queue = append(s.queue, waiter)
+		}
+	}
+	c.waiting = nil
+}
+
+// require reports whether e can have sort, and gives it that sort if so.
+func (s *solver) require(e *expr, sort *ir.Sort) bool {
+	c := e.cell.root()
+	if c.sort == nil && !c.broken {
+		c.sort = sort
+		s.wake(c)
+	}
+	return c.broken || c.sort == sort
+}
+
+// unify reports whether a and b can have one sort, and makes it so.
+func (s *solver) unify(a, b *cell) bool {
+	a, b = a.root(), b.root()
+	if a == b {
+		return true
+	}
+	if a.sort != nil && b.sort != nil {
+		return a.sort == b.sort || a.broken || b.broken
+	}
+	if b.sort != nil || a.sort == nil && len(b.waiting) > len(a.waiting) {
+		a, b = b, a
+	}
+	b.parent = a
+	a.broken = a.broken || b.broken
+	a.waiting = append(a.waiting, b.waiting...)
+	if a.sort != nil {
+		s.wake(a)
+	}
+	return true
+}
+
+// solve finishes inference, and reports whether the whole problem is free of errors.
+func (p *problem) solve() bool {
+	for len(p.queue) > 0 {
+		next := p.queue[0]
+		p.queue, next.queued = p.queue[1:], false
+		p.narrow(next)
+	}
+	for _, union := range p.unions {
+		p.checkUnion(union)
+	}
+	if p.failures == p.failuresBefore {
+		p.reportUnknown()
+	}
+	return p.failures == p.failuresBefore
+}
+
+// reportUnknown blames one place for the sorts that are still unknown: a
+// variable if it can, else the innermost call.
+func (p *problem) reportUnknown() {
+	for _, v := range p.queryVariables {
+		if v.root().sort == nil && v.node.Head() == "" {
+			p.errorf(v.node, "cannot infer the sort of %s", v.node.Text).
+				WithHint("a variable must occur in a table call, or equal something that has a value")
+			return
+		}
+	}
+	for _, c := range p.calls {
+		if !c.settled {
+			p.ambiguous(c)
+			return
+		}
+	}
+}

@@ -1,0 +1,229 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/internal/ir"
+	"github.com/joingen/joingen/lang/internal/limits"
+	"github.com/joingen/joingen/lang/internal/prims"
+	"github.com/joingen/joingen/lang/internal/syntax"
+)
+
+// call is a primitive call whose overload is being chosen.
+type call struct {
+	expr       *expr
+	name       string
+	target     string      // of unstable-fn
+	offered    []candidate // every overload, fitting or not
+	candidates []candidate // those still possible; just one once it is settled without error
+	queued     bool
+	settled    bool
+}
+
+type candidate struct {
+	*prims.Signature
+	table  *ir.Table        // called instead of a primitive of its name, or the target of unstable-fn
+	target *prims.Signature // of unstable-fn
+}
+
+func (p *problem) primitiveCall(n *syntax.Node) *expr {
+	e := &expr{node: n, cell: &cell{}}
+	c := &call{expr: e, name: n.Head()}
+	e.call = c
+	nodes := n.Items[1:]
+	if c.name == prims.MakeFn {
+		if !p.shape(n, 1, unbounded, `(unstable-fn "NAME" EXPR...)`) || !p.isTarget(nodes[0]) {
+			p.skip(nodes)
+			return invalid(n)
+		}
+		c.target, nodes = nodes[0].Text, nodes[1:]
+		c.offered = p.functionValues(c.target, len(nodes))
+	} else {
+		c.offered = p.overloads(c.name)
+	}
+	e.args = make([]*expr, len(nodes))
+	for i, item := range nodes {
+		e.args[i] = p.expr(item)
+	}
+	if len(c.offered) > limits.Overloads {
+		p.errorf(n, "the declared sorts give %s more than %d overloads", c.name, limits.Overloads)
+		return invalid(n)
+	}
+	for _, candidate := range c.offered {
+		if candidate.Takes(len(nodes)) && p.where.allows(candidate.Signature) {
+			c.candidates = append(c.candidates, candidate)
+		}
+	}
+	p.calls = append(p.calls, c)
+	if p.narrow(c); !c.settled {
+		for _, operand := range append(slices.Clip(e.args), e) {
+			if root := operand.cell.root(); root.sort == nil {
+				root.waiting = append(root.waiting, c)
+			}
+		}
+	}
+	return e
+}
+
+func (where context) allows(s *prims.Signature) bool {
+	return (where.reads || !s.Reads) && (where.writes || !s.Writes)
+}
+
+// overloads returns whatever can be called as name. The result must not be changed.
+func (c *checker) overloads(name string) []candidate {
+	builtin := c.catalog.Overloads(name)
+	list := make([]candidate, len(builtin))
+	for i, signature := range builtin {
+		list[i].Signature = signature
+	}
+	for _, host := range c.hosts[name] {
+		if signature, missing := c.hostSignature(host); missing == "" {
+			list = append(list, candidate{Signature: signature})
+		}
+	}
+	if table := c.tables[name]; table != nil {
+		list = append(list, candidate{Signature: &prims.Signature{Inputs: table.Inputs, Output: table.Output}, table: table})
+	}
+	return list
+}
+
+// hostSignature resolves the sorts of a Go primitive, or names one that is not declared.
+func (c *checker) hostSignature(host *ir.Host) (signature *prims.Signature, missing string) {
+	var sorts []*ir.Sort
+	for _, name := range append(slices.Clip(host.Inputs), host.Output) {
+		if c.sorts[name] == nil {
+			return nil, "sort " + name
+		}
+		sorts = append(sorts, c.sorts[name])
+	}
+	last := len(host.Inputs)
+	return &prims.Signature{Inputs: sorts[:last], Output: sorts[last], Fails: host.Failure != ir.NeverFails, Host: host}, ""
+}
+
+func (p *problem) isTarget(name *syntax.Node) bool {
+	switch {
+	case !p.is(name, syntax.String, "the name of a table or primitive, in quotes"), p.isBroken(name.Text):
+	case name.Text == prims.MakeFn:
+		p.errorf(name, "%s cannot be the target of a function value", name.Text)
+	case !p.isCallable(name.Text):
+		p.report(p.unknownCallee(name))
+	default:
+		return true
+	}
+	return false
+}
+
+// functionValues returns the overloads of unstable-fn: one for each function
+// sort and each overload of name that has that shape after the captured arguments.
+func (c *checker) functionValues(name string, captured int) []candidate {
+	var list []candidate
+	targets := c.overloads(name)
+	for fn := range c.catalog.Sorts(ir.Fn) {
+		for _, target := range targets {
+			if inputs, fits := capturedSorts(target.Signature, captured, fn); fits {
+				list = append(list, candidate{&prims.Signature{Inputs: inputs, Output: fn}, target.table, target.Signature})
+			}
+		}
+		if len(list) > limits.Overloads {
+			break
+		}
+	}
+	return list
+}
+
+func capturedSorts(target *prims.Signature, captured int, fn *ir.Sort) ([]*ir.Sort, bool) {
+	last := len(fn.Args) - 1
+	if !target.Takes(captured + last) {
+		return nil, false
+	}
+	var generic *ir.Sort
+	for i, sort := range fn.Args {
+		want := target.Output
+		if i < last {
+			want = target.Input(captured + i)
+		}
+		if !agrees(want, sort, &generic) {
+			return nil, false
+		}
+	}
+	inputs := make([]*ir.Sort, captured)
+	for i := range inputs {
+		if inputs[i] = target.Input(i); inputs[i] == nil {
+			inputs[i] = generic
+		}
+	}
+	return inputs, true
+}
+
+// agrees reports whether got, which is nil if unknown, can be the sort want of a
+// signature. generic is what the signature's nil sorts have stood for so far.
+func agrees(want, got *ir.Sort, generic **ir.Sort) bool {
+	switch {
+	case got == nil:
+		return true
+	case want != nil:
+		return want == got
+	case *generic == nil:
+		*generic = got
+	}
+	return *generic == got
+}
+
+// fits tests a signature against what is known of e's arguments and result.
+func fits(s *prims.Signature, e *expr) bool {
+	var generic *ir.Sort
+	for i, arg := range e.args {
+		if !agrees(s.Input(i), arg.sort(), &generic) {
+			return false
+		}
+	}
+	return agrees(s.Output, e.sort(), &generic)
+}
+
+// narrow drops the candidates that no longer fit, and settles c if at most one is left.
+func (p *problem) narrow(c *call) {
+	e := c.expr
+	if c.settled {
+		return
+	}
+	c.candidates = slices.DeleteFunc(c.candidates, func(k candidate) bool { return !fits(k.Signature, e) })
+	switch len(c.candidates) {
+	case 0:
+		c.settled = true
+		p.noOverload(c)
+	case 1:
+		c.settled = true
+		p.commit(c)
+	default:
+		output := c.candidates[0].Output
+		if c.name == prims.MakeFn && !slices.ContainsFunc(c.candidates, func(k candidate) bool { return k.Output != output }) {
+			p.require(e, output)
+		}
+	}
+}
+
+// commit imposes the sorts of the one candidate left. That can still fail, where
+// one variable stands in two places.
+func (p *problem) commit(c *call) {
+	e, chosen := c.expr, c.candidates[0]
+	var generic *cell
+	impose := func(operand *expr, sort *ir.Sort) bool {
+		if sort != nil {
+			return p.require(operand, sort)
+		}
+		if generic == nil {
+			generic = operand.cell
+		}
+		return p.unify(generic, operand.cell)
+	}
+	ok := true
+	for i, arg := range e.args {
+		ok = ok && impose(arg, chosen.Input(i))
+	}
+	if !ok || !impose(e, chosen.Output) {
+		p.noOverload(c)
+	} else if chosen.table != nil && c.name != prims.MakeFn {
+		e.call, e.table = nil, chosen.table
+		p.lookup(e)
+	}
+}

@@ -1,0 +1,71 @@
+package prims
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// defineHigherOrder defines the primitives that involve two container sorts or more.
+func (c *Catalog) defineHigherOrder() {
+	unitSort, count := c.base[ir.Unit], c.base[ir.I64]
+	c.define(MakeFn, ir.Fn, func(func(Signature) bool) {})
+	c.defineEach("unstable-app", ir.Fn, func(fn *ir.Sort) (Signature, bool) {
+		last := len(fn.Args) - 1
+		return signature(fails, fn.Args[last], append([]*ir.Sort{fn}, fn.Args[:last]...)...), true
+	})
+	c.defineEach("multiset-sum-multisets", ir.MultiSet, func(outer *ir.Sort) (Signature, bool) {
+		return signature(total, outer.Args[0], outer), outer.Args[0].Kind == ir.MultiSet
+	})
+	c.defineMap("unstable-vec-map", ir.Vec)
+	c.defineMap("unstable-multiset-map", ir.MultiSet)
+	c.defineWithFn("unstable-multiset-filter unstable-multiset-filter-not",
+		func(set, element *ir.Sort) []*ir.Sort { return []*ir.Sort{element, unitSort} },
+		func(set, fn *ir.Sort) Signature { return signature(fails, set, fn, set) })
+	c.defineWithFn("unstable-multiset-flat-map",
+		func(set, element *ir.Sort) []*ir.Sort { return []*ir.Sort{element, set} },
+		func(set, fn *ir.Sort) Signature { return signature(fails, set, fn, set) })
+	c.defineWithFn("unstable-multiset-reduce",
+		func(set, element *ir.Sort) []*ir.Sort { return []*ir.Sort{element, element, element} },
+		func(set, fn *ir.Sort) Signature { return signature(fails, set.Args[0], fn, set.Args[0], set) })
+	index := func(set, element *ir.Sort) []*ir.Sort { return []*ir.Sort{set, element, count} }
+	c.defineWithFn("unstable-multiset-fill-index", index,
+		func(set, fn *ir.Sort) Signature { return signature(fails|reads|writes, unitSort, set, fn) })
+	c.defineWithFn("unstable-multiset-clear-index", index,
+		func(set, fn *ir.Sort) Signature { return signature(fails|writes, unitSort, set, fn) })
+}
+
+// defineWithFn defines an overload for each multiset sort and each function sort of the right shape.
+func (c *Catalog) defineWithFn(names string, shape func(set, element *ir.Sort) []*ir.Sort, overload func(set, fn *ir.Sort) Signature) {
+	c.define(names, ir.MultiSet, func(add func(Signature) bool) {
+		for set := range c.Sorts(ir.MultiSet) {
+			want := shape(set, set.Args[0])
+			for fn := range c.Sorts(ir.Fn) {
+				if slices.Equal(fn.Args, want) && !add(overload(set, fn)) {
+					return
+				}
+			}
+		}
+	})
+}
+
+func (c *Catalog) defineMap(name string, kind ir.SortKind) {
+	c.define(name, kind, func(add func(Signature) bool) {
+		holding := map[*ir.Sort][]*ir.Sort{}
+		for sort := range c.Sorts(kind) {
+			holding[sort.Args[0]] = append(holding[sort.Args[0]], sort)
+		}
+		for fn := range c.Sorts(ir.Fn) {
+			if len(fn.Args) != 2 {
+				continue
+			}
+			for _, from := range holding[fn.Args[0]] {
+				for _, to := range holding[fn.Args[1]] {
+					if !add(signature(fails, to, fn, from)) {
+						return
+					}
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,47 @@
+// Package prims lists the overloads of egglog's built-in primitives.
+package prims
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Signature is one overload. Every nil sort in it stands for the same sort,
+// which may be any.
+type Signature struct {
+	Inputs               []*ir.Sort
+	Output               *ir.Sort
+	Variadic             bool // Inputs repeat, any number of times
+	Fails, Reads, Writes bool
+	Host                 *ir.Host
+}
+
+// Takes reports whether s accepts n arguments.
+func (s *Signature) Takes(n int) bool {
+	if s.Variadic {
+		return n%len(s.Inputs) == 0
+	}
+	return n == len(s.Inputs)
+}
+
+// Input returns the sort of argument i, counted from 0.
+func (s *Signature) Input(i int) *ir.Sort { return s.Inputs[i%len(s.Inputs)] }
+
+// Describe prints s as a call of name.
+func (s *Signature) Describe(name string) string {
+	words := []string{name}
+	for _, sort := range append(slices.Clone(s.Inputs), s.Output) {
+		if sort == nil {
+			words = append(words, "T")
+		} else {
+			words = append(words, sort.Name)
+		}
+	}
+	call, output := strings.Join(words[:len(words)-1], " "), words[len(words)-1]
+	if s.Variadic {
+		call += " ..."
+	}
+	return "(" + call + ") -> " + output
+}
