@@ -1,0 +1,167 @@
+package oracle
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// indexes groups the rows of a database that is not changing by one column's value.
+type indexes map[*ir.Table]*index
+
+type index struct {
+	all      []*row
+	byColumn []map[value][]*row
+}
+
+func (m *machine) index(cache indexes, t *ir.Table) *index {
+	if cache[t] == nil {
+		cache[t] = &index{all: m.ordered(t), byColumn: make([]map[value][]*row, len(t.Inputs)+1)}
+		m.work += 2 * int64(len(cache[t].all))
+	}
+	return cache[t]
+}
+
+func (x *index) having(column int, v value) []*row {
+	if x.byColumn[column] == nil {
+		x.byColumn[column] = map[value][]*row{}
+		for _, r := range x.all {
+			x.byColumn[column][r.cells[column]] = append(x.byColumn[column][r.cells[column]], r)
+		}
+	}
+	return x.byColumn[column][v]
+}
+
+// A pattern is an atom with its rows.
+type pattern struct {
+	terms []ir.Term
+	index *index
+}
+
+// search enumerates the matches of one query, an atom to a loop.
+type search struct {
+	*machine
+	calls        []ir.Call
+	access       access
+	withSubsumed bool
+	env          []value
+	found        func(newest int) error // is given the latest stamp among the match's rows
+}
+
+func (s *search) run(q *ir.Query, cache indexes) error {
+	if q.Never {
+		return nil
+	}
+	var patterns []pattern
+	for _, a := range q.Atoms {
+		patterns = append(patterns, pattern{append(slices.Clone(a.Args), a.Out), s.index(cache, a.Table)})
+	}
+	s.calls = q.Calls
+	return s.join(patterns, 0)
+}
+
+// join takes the pattern with the fewest candidate rows first.
+func (s *search) join(patterns []pattern, newest int) error {
+	if len(patterns) == 0 {
+		return s.applyCalls(newest)
+	}
+	next, rows := 0, s.candidates(patterns[0])
+	for i := 1; i < len(patterns) && len(rows) > 1; i++ {
+		if other := s.candidates(patterns[i]); len(other) < len(rows) {
+			next, rows = i, other
+		}
+	}
+	if err := s.spend(len(patterns) + len(rows)/2); err != nil {
+		return err
+	}
+	terms, rest := patterns[next].terms, slices.Delete(slices.Clone(patterns), next, next+1)
+	before := slices.Clone(s.env)
+	for _, r := range rows {
+		if (s.withSubsumed || !r.subsumed) && s.unifyAll(terms, r.cells) {
+			if err := s.join(rest, max(newest, r.stamp)); err != nil {
+				return err
+			}
+		}
+		copy(s.env, before)
+	}
+	return nil
+}
+
+func (s *search) candidates(p pattern) []*row {
+	rows := p.index.all
+	for column, t := range p.terms {
+		if v := s.term(t, s.env); v != nil && len(rows) > 1 {
+			if group := p.index.having(column, v); len(group) < len(rows) {
+				rows = group
+			}
+		}
+	}
+	return rows
+}
+
+func (s *search) unifyAll(terms []ir.Term, cells []value) bool {
+	for i, t := range terms {
+		if !s.unify(t, cells[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *search) unify(t ir.Term, v value) bool {
+	if t.Lit == nil && s.env[t.Var] == nil {
+		s.env[t.Var] = v
+	}
+	return s.term(t, s.env) == v
+}
+
+func (s *search) applyCalls(newest int) error {
+	if err := s.spend(1 + len(s.calls)); err != nil {
+		return err
+	}
+	for _, c := range s.calls {
+		v, err := s.call(c.Primitive, s.terms(c.Args, s.env), s.access)
+		if err != nil || v == nil || !s.unify(c.Out, v) {
+			return err
+		}
+	}
+	return s.found(newest)
+}
+
+// newMatches finds every match of rule, and keeps those that use a row stamped
+// since the rule last ran.
+func (m *machine) newMatches(rule *ir.Rule, cache indexes) ([][]value, error) {
+	since, hasRun := m.lastRun[rule]
+	m.lastRun[rule] = m.clock
+	seesAll := rule.Naive || !hasRun
+	if !seesAll && !slices.ContainsFunc(rule.Query.Atoms, func(a ir.Atom) bool {
+		rows := m.index(cache, a.Table).all
+		return len(rows) > 0 && rows[len(rows)-1].stamp > since
+	}) {
+		return nil, nil
+	}
+	var matches [][]value
+	s := search{machine: m, access: access{reads: rule.Reads}, withSubsumed: rule.IncludeSubsumed, env: make([]value, len(rule.Vars))}
+	s.found = func(newest int) error {
+		if seesAll || newest > since {
+			matches = append(matches, slices.Clone(s.env))
+			return m.spend(2 * len(rule.Actions))
+		}
+		return nil
+	}
+	err := s.run(&rule.Query, cache)
+	return matches, err
+}
+
+var errFound = errors.New("found a match")
+
+func (m *machine) holds(f *ir.Facts) (bool, error) {
+	s := search{machine: m, access: access{reads: true}, withSubsumed: true, env: make([]value, len(f.Vars))}
+	s.found = func(int) error { return errFound }
+	err := s.run(&f.Query, indexes{})
+	if errors.Is(err, errFound) {
+		return true, nil
+	}
+	return false, err
+}
