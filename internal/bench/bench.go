@@ -1,0 +1,240 @@
+// Package bench times built executables against egglog and Ascent, each as a
+// whole process with its full output going to a file.
+package bench
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/joingen/joingen/internal/cache"
+)
+
+const noDecomp = "--no-decomp"
+
+// Config says what to measure.
+type Config struct {
+	Joingen  string
+	Egglog   string // empty to leave it out
+	Ascent   string // empty to leave it out
+	FactDir  string
+	WorkDir  string // where executables are kept
+	Runs     int
+	Threads  int // for both tools; above 1, ours is timed on one thread too
+	Shuffles int // how many versions with shuffled rule bodies to time
+	Seed     uint64
+	FrontEnd bool // time egglog's parsing and typechecking
+	Check    bool // compare the work done, in separate runs
+	Timeout  time.Duration
+}
+
+// Result holds the medians for one program. What was not measured is zero.
+type Result struct {
+	Name                           string
+	Ours, Build, OneThread         Usage
+	Egglog, EgglogFrontEnd, Ascent Usage
+	NoDecomp                       bool // egglog was faster with --no-decomp
+	Shuffled                       []Usage
+	Work                           string // same or near
+}
+
+// Bench measures programs one after another.
+type Bench struct {
+	Config
+	scratch       string
+	joingenDigest cache.Digest
+	workloads     []string // the programs that the Ascent peer has
+	warm          bool
+}
+
+// New prepares to measure. The caller must Close the result.
+func New(config Config) (*Bench, error) {
+	b := &Bench{Config: config}
+	var err error
+	if b.joingenDigest, err = cache.SumFile(b.Joingen); err != nil {
+		return nil, err
+	}
+	if b.Ascent != "" {
+		names, err := exec.Command(b.Ascent, "--list").Output()
+		if err != nil {
+			return nil, err
+		}
+		b.workloads = strings.Fields(string(names))
+	}
+	if b.WorkDir != "" {
+		if err := os.MkdirAll(b.WorkDir, 0o777); err != nil {
+			return nil, err
+		}
+	}
+	if b.scratch, err = os.MkdirTemp(b.WorkDir, "joingen-bench-"); err != nil {
+		return nil, err
+	}
+	if b.WorkDir == "" {
+		b.WorkDir = b.scratch
+	}
+	return b, nil
+}
+
+// Close removes all but the executables in WorkDir.
+func (b *Bench) Close() error { return os.RemoveAll(b.scratch) }
+
+func (b *Bench) job(args ...string) job {
+	return job{Args: args, Output: filepath.Join(b.scratch, "output"), Timeout: b.Timeout}
+}
+
+// tool adds the flags that egglog and our executables have in common.
+func (b *Bench) tool(path string, threads int, args []string) job {
+	common := []string{path, "-j", strconv.Itoa(threads)}
+	if b.FactDir != "" {
+		common = append(common, "-F", b.FactDir)
+	}
+	return b.job(append(common, args...)...)
+}
+
+func (b *Bench) ours(executable string, threads int, flags ...string) job {
+	return b.tool(executable, threads, flags)
+}
+
+func (b *Bench) egglog(program string, flags ...string) job {
+	return b.tool(b.Egglog, b.Threads, append(slices.Clone(flags), program))
+}
+
+// contender is a command that is timed. A nil one is left out.
+type contender struct {
+	job  job
+	runs []Usage
+}
+
+func (c *contender) run() error {
+	if c == nil {
+		return nil
+	}
+	usage, err := c.job.measure()
+	if err == nil {
+		c.runs = append(c.runs, usage)
+	}
+	return err
+}
+
+func (c *contender) median() Usage {
+	if c == nil {
+		return Usage{}
+	}
+	return median(c.runs)
+}
+
+type contenders struct {
+	ours, oneThread, ascent          *contender
+	egglog, egglogNoDecomp, frontEnd *contender
+	shuffled                         []*contender
+}
+
+// Measure builds, times and checks the program at path. If only the check
+// fails, the result still holds the times.
+func (b *Bench) Measure(path string) (Result, error) {
+	r := Result{Name: strings.TrimSuffix(filepath.Base(path), ".egg")}
+	program, err := readSource(path, 0)
+	if err != nil {
+		return r, err
+	}
+	field, err := b.prepare(&r, path, program)
+	if err != nil {
+		return r, err
+	}
+	if err := field.race(b.Runs); err != nil {
+		return r, err
+	}
+	r.Ours, r.OneThread, r.Ascent = field.ours.median(), field.oneThread.median(), field.ascent.median()
+	r.Egglog, r.EgglogFrontEnd = field.egglog.median(), field.frontEnd.median()
+	if other := field.egglogNoDecomp.median(); other.Wall > 0 && (r.Egglog.Wall == 0 || other.Wall < r.Egglog.Wall) {
+		r.Egglog, r.NoDecomp = other, true
+	}
+	for _, shuffled := range field.shuffled {
+		r.Shuffled = append(r.Shuffled, shuffled.median())
+	}
+	if b.Check {
+		err = b.check(&r, program, field)
+	}
+	return r, err
+}
+
+func (b *Bench) prepare(r *Result, path string, program source) (*contenders, error) {
+	executable, took, err := b.build(program)
+	if err != nil {
+		return nil, err
+	}
+	r.Build = took
+	field := &contenders{ours: &contender{job: b.ours(executable, b.Threads)}}
+	if b.Threads != 1 {
+		field.oneThread = &contender{job: b.ours(executable, 1)}
+	}
+	if b.Egglog != "" {
+		field.egglog = &contender{job: b.egglog(path)}
+		field.egglogNoDecomp = &contender{job: b.egglog(path, noDecomp)}
+		if b.FrontEnd {
+			field.frontEnd = &contender{job: b.egglog(path, "--mode", "desugar")}
+		}
+	}
+	if slices.Contains(b.workloads, r.Name) {
+		field.ascent = &contender{job: b.job(b.Ascent, r.Name, filepath.Clean(b.FactDir))}
+	}
+	for i := range uint64(b.Shuffles) {
+		executable, _, err := b.build(program.shuffled(b.Seed + i))
+		if err != nil {
+			return nil, err
+		}
+		field.shuffled = append(field.shuffled, &contender{job: b.ours(executable, b.Threads)})
+	}
+	return field, nil
+}
+
+// race runs the contenders in turn, so that a change in the machine's load
+// falls on all alike.
+func (f *contenders) race(rounds int) error {
+	all := append([]*contender{f.ours, f.oneThread, f.ascent, f.frontEnd}, f.shuffled...)
+	for round := range rounds {
+		for _, c := range all {
+			if err := c.run(); err != nil {
+				return err
+			}
+		}
+		if round == 0 && f.egglog != nil {
+			modes, err := heat(f.egglog, f.egglogNoDecomp)
+			if err != nil {
+				return err
+			}
+			all = append(all, modes...)
+		}
+	}
+	return nil
+}
+
+// heat runs both of egglog's modes once, and returns those worth running again.
+// One mode can be slower than the other by minutes.
+func heat(first, second *contender) ([]*contender, error) {
+	hopeless := func(rival *contender) time.Duration { return rival.runs[0].Wall*3/2 + time.Second }
+	if err := first.run(); errors.Is(err, errTimeout) {
+		return []*contender{second}, second.run()
+	} else if err != nil {
+		return nil, err
+	}
+	timeout := second.job.Timeout
+	second.job.Timeout = min(timeout, hopeless(first))
+	err := second.run()
+	second.job.Timeout = timeout
+	switch {
+	case errors.Is(err, errTimeout):
+		return []*contender{first}, nil
+	case err != nil:
+		return nil, err
+	case first.runs[0].Wall > hopeless(second):
+		first.runs = nil
+		return []*contender{second}, nil
+	}
+	return []*contender{first, second}, nil
+}

@@ -1,0 +1,57 @@
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"github.com/joingen/joingen/internal/atomicfile"
+	"github.com/joingen/joingen/internal/cache"
+)
+
+// build returns a program's executable and what generating and building it
+// took, both from an earlier invocation if there was one with the same joingen.
+func (b *Bench) build(program source) (executable string, took Usage, err error) {
+	key := cache.Key(b.joingenDigest.String(), program.String(), os.Getenv("JOINGEN_BUILD_TAGS"), os.Getenv("JOINGEN_BUILD_FLAGS"))
+	stem := filepath.Join(b.WorkDir, key.String())
+	executable = stem + ".exe"
+	if saved, err := os.ReadFile(stem + ".json"); err == nil && json.Unmarshal(saved, &took) == nil {
+		if _, err := os.Stat(executable); err == nil {
+			return executable, took, nil
+		}
+	}
+	if !b.warm {
+		// The standard library and the runtime are built once for all programs.
+		if _, err := b.compile(source{"(relation r ())"}, filepath.Join(b.scratch, "warm.exe")); err != nil {
+			return "", Usage{}, err
+		}
+		b.warm = true
+	}
+	if took, err = b.compile(program, executable); err != nil {
+		return "", Usage{}, err
+	}
+	saved, err := json.Marshal(took)
+	if err != nil {
+		return "", Usage{}, err
+	}
+	return executable, took, atomicfile.Write(stem+".json", saved, 0o666)
+}
+
+// compile gives the program a fresh file name. The name is part of the
+// generated code, so neither joingen's cache nor Go's can have the result.
+func (b *Bench) compile(program source, executable string) (Usage, error) {
+	path, err := b.write(program)
+	if err != nil {
+		return Usage{}, err
+	}
+	j := b.job(b.Joingen, "build", "-o", executable, path)
+	j.Env = []string{"JOINGEN_CACHE=" + b.scratch}
+	return j.measure()
+}
+
+func (b *Bench) write(program source) (string, error) {
+	path := filepath.Join(b.scratch, fmt.Sprintf("%016x.egg", rand.Uint64()))
+	return path, os.WriteFile(path, []byte(program.String()), 0o666)
+}
