@@ -216,7 +216,7 @@ func (vs *values) f64Primitive(name string, a, b float64) value {
 	case "%":
 		return vs.float(math.Mod(a, b))
 	case "^":
-		return vs.float(math.Pow(a, b))
+		return vs.float(floatPower(a, b))
 	case "neg":
 		return vs.float(-a)
 	case "abs":
@@ -237,6 +237,25 @@ func (vs *values) f64Primitive(name string, a, b float64) value {
 		return vs.text(floatText(a))
 	}
 	return unknown
+}
+
+// floatPower rounds correctly for the exponents that people write. math.Pow
+// misses even some results that are exact.
+func floatPower(a, b float64) float64 {
+	quarters := math.Abs(4 * b)
+	if !(a > 0 && a <= math.MaxFloat64) || quarters != math.Trunc(quarters) || quarters > 4096 {
+		return math.Pow(a, b)
+	}
+	root, result := big.NewFloat(a).SetPrec(256), big.NewFloat(1).SetPrec(256)
+	root.Sqrt(root.Sqrt(root))
+	if b < 0 {
+		root.Quo(result, root)
+	}
+	for range int(quarters) {
+		result.Mul(result, root)
+	}
+	f, _ := result.Float64()
+	return f
 }
 
 func floatText(f float64) string {
