@@ -1,0 +1,262 @@
+// Package export writes an e-graph for other tools: as JSON in the
+// egraph-serialize format, and as a Graphviz drawing.
+//
+// Only generated code may use this package: see the engine package's contract.
+package export
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/contents"
+)
+
+// maxChildren bounds the elements of one container, a multiset's repeats included.
+const maxChildren = 1 << 24
+
+// Options says what to write. The zero value means the whole graph.
+type Options struct {
+	// Limits, if not nil, cuts the graph short.
+	Limits *Limits
+	// Roots become root_eclasses in JSON, and are outlined in a drawing.
+	Roots []Value
+}
+
+// Limits keeps the first Rows rows of the first Tables tables that have any.
+type Limits struct{ Tables, Rows int }
+
+// Value is a canonical word with its sort.
+type Value struct {
+	Sort engine.SortID
+	Word uint32
+}
+
+// Omitted names the tables that limits leave out, and those that they cut short.
+func Omitted(db *engine.DB, limits *Limits) (dropped, shortened []string) {
+	for i, id := range filledTables(db) {
+		if table := &db.Tables[id]; i >= limits.Tables {
+			dropped = append(dropped, table.Def.Name)
+		} else if table.Size() > limits.Rows {
+			shortened = append(shortened, table.Def.Name)
+		}
+	}
+	return dropped, shortened
+}
+
+func filledTables(db *engine.DB) []engine.TableID {
+	var ids []engine.TableID
+	for id := range db.Program.Tables {
+		if !db.Program.Tables[id].Global && db.Tables[id].Size() > 0 {
+			ids = append(ids, engine.TableID(id))
+		}
+	}
+	return ids
+}
+
+// graph is what both formats show. Every class has at least one node.
+type graph struct {
+	db      *engine.DB
+	nodes   []node
+	classes []class
+	byValue map[Value]int
+	roots   []int
+}
+
+type class struct {
+	Value
+	nodes    []int
+	globals  []string
+	mentions int
+}
+
+type nodeKind uint8
+
+const (
+	rowNode   nodeKind = iota
+	valueNode          // a base value or a container
+	dummyNode          // stands in a class that has no row
+)
+
+type node struct {
+	op       string
+	children []int // classes
+	class    int
+	number   int // of a row, among those of its table
+	cost     uint64
+	kind     nodeKind
+	subsumed bool
+}
+
+func newGraph(db *engine.DB, opts Options) (*graph, error) {
+	g := &graph{db: db, byValue: map[Value]int{}}
+	unusedID := uint32(db.IDs()) // for the rows of relations that store no id
+	for i, id := range filledTables(db) {
+		if opts.Limits != nil && i >= opts.Limits.Tables {
+			break
+		}
+		g.addRows(&db.Tables[id], opts.Limits, &unusedID)
+	}
+	for _, root := range opts.Roots {
+		g.roots = append(g.roots, g.classOf(root.Sort, root.Word))
+	}
+	for c := 0; c < len(g.classes); c++ { // containers add classes
+		if err := g.addValue(c); err != nil {
+			return nil, err
+		}
+	}
+	g.nameGlobals()
+	return g, nil
+}
+
+func (g *graph) addRows(table *engine.Table, limits *Limits, unusedID *uint32) {
+	def, number := table.Def, 0
+	for r := uint32(0); r < table.Len() && (limits == nil || number < limits.Rows); r++ {
+		if table.State(r) == engine.Dead {
+			continue
+		}
+		row := table.Row(r)
+		var output uint32
+		if table.Stride > table.Keys {
+			output = row[table.Keys]
+		} else if def.Kind == engine.Relation {
+			output = *unusedID
+			*unusedID++
+		}
+		n := node{op: def.Name, class: g.classOf(def.Output, output), number: number, cost: def.Cost, subsumed: table.State(r) == engine.Subsumed}
+		if def.Kind != engine.Constructor {
+			n.cost = 1
+		}
+		for c, sort := range def.Inputs {
+			n.children = append(n.children, g.classOf(sort, row[c]))
+		}
+		g.add(n)
+		number++
+	}
+}
+
+// addValue adds the node that a class has apart from rows, if any.
+func (g *graph) addValue(c int) error {
+	value := g.classes[c].Value
+	sort := &g.db.Program.Sorts[value.Sort]
+	n := node{class: c, cost: 1, kind: valueNode}
+	switch {
+	case sort.Kind == engine.Eq && len(g.classes[c].nodes) > 0:
+		return nil
+	case sort.Kind == engine.Eq:
+		n.op, n.kind = "[...]", dummyNode
+	case sort.Kind < engine.Eq:
+		n.op = literal(g.db.Values, sort.Kind, value.Word)
+	default:
+		elements := contents.Of(g.db, value.Sort, value.Word)
+		n.op = containerOp(sort, elements)
+		for i := range elements.Len() {
+			if elements.Count(i) > uint64(maxChildren-len(n.children)) {
+				return fmt.Errorf("a value of sort %s has more than %d elements, too many to export", sort.Name, maxChildren)
+			}
+			child := g.classOf(elements.At(i))
+			for range elements.Count(i) {
+				n.children = append(n.children, child)
+			}
+		}
+	}
+	g.add(n)
+	return nil
+}
+
+func (g *graph) nameGlobals() {
+	for id := range g.db.Program.Tables {
+		def, table := &g.db.Program.Tables[id], &g.db.Tables[id]
+		if !def.Global || table.Stride == table.Keys {
+			continue
+		}
+		for r := range table.Len() {
+			if c, ok := g.byValue[Value{def.Output, table.Row(r)[table.Keys]}]; ok && table.State(r) != engine.Dead {
+				g.classes[c].globals = append(g.classes[c].globals, def.Name)
+			}
+		}
+	}
+}
+
+func (g *graph) add(n node) {
+	g.classes[n.class].nodes = append(g.classes[n.class].nodes, len(g.nodes))
+	g.nodes = append(g.nodes, n)
+}
+
+func (g *graph) classOf(sort engine.SortID, word uint32) int {
+	value := Value{sort, word}
+	c, ok := g.byValue[value]
+	if !ok {
+		c = len(g.classes)
+		g.byValue[value] = c
+		g.classes = append(g.classes, class{Value: value})
+	}
+	return c
+}
+
+// mention returns a node to stand for a class. Taking them in turn spreads a drawing's arrows.
+func (g *graph) mention(c int) int {
+	class := &g.classes[c]
+	class.mentions++
+	return class.nodes[(class.mentions-1)%len(class.nodes)]
+}
+
+func (g *graph) sortName(c int) string { return g.db.Program.Sorts[g.classes[c].Sort].Name }
+
+func (g *graph) classID(c int) string {
+	return g.sortName(c) + "-" + strconv.FormatUint(uint64(g.classes[c].Word), 10)
+}
+
+func containerOp(sort *engine.Sort, elements contents.View) string {
+	switch sort.Kind {
+	case engine.Vec:
+		return "vec-of"
+	case engine.Set:
+		return "set-of"
+	case engine.MultiSet:
+		return "multiset-of"
+	case engine.Map:
+		return "map-of"
+	case engine.Fn:
+		return elements.Target().Name
+	}
+	return sort.Name
+}
+
+func literal(values *base.Values, kind engine.Kind, word uint32) string {
+	switch kind {
+	case engine.Bool:
+		return strconv.FormatBool(word != 0)
+	case engine.I64:
+		return strconv.FormatInt(values.Int(word), 10)
+	case engine.F64:
+		return string(base.AppendFloatCompact(nil, values.Float(word)))
+	case engine.String:
+		return stringLiteral(values.String(word))
+	case engine.BigInt:
+		return values.BigInt(word).String()
+	case engine.BigRat:
+		q := values.BigRat(word)
+		return "Ratio { numer: " + q.Num().String() + ", denom: " + q.Denom().String() + " }"
+	}
+	return "()"
+}
+
+// stringLiteral quotes s as egglog's own export does.
+func stringLiteral(s string) string {
+	const escaped, letters = "\"\\\n\r\t\x00", `"\nrt0`
+	text := []byte{'"'}
+	for _, r := range s {
+		if i := strings.IndexRune(escaped, r); i >= 0 {
+			text = append(text, '\\', letters[i])
+		} else if unicode.IsPrint(r) && !unicode.In(r, unicode.Mn, unicode.Me) {
+			text = append(text, string(r)...)
+		} else {
+			text = fmt.Appendf(text, `\u{%x}`, r)
+		}
+	}
+	return string(append(text, '"'))
+}

@@ -1,0 +1,48 @@
+// Package contents reads a container of any kind as a list of typed elements.
+package contents
+
+import "github.com/joingen/joingen/runtime/engine"
+
+// View is the contents of one container, valid until the graph changes. A Map's
+// keys and values alternate, a MultiSet has each distinct element once, and a
+// function value has its captured arguments.
+type View struct {
+	words  []uint32
+	sorts  []engine.SortID // of the elements, in a cycle
+	stride int
+	target *engine.Target
+}
+
+// countedWords is the size of a MultiSet's entry: element, count low, count high.
+const countedWords = 3
+
+// Of returns the contents of a container.
+func Of(db *engine.DB, sort engine.SortID, handle uint32) View {
+	def := &db.Program.Sorts[sort]
+	v := View{words: db.Containers.Contents(int32(sort), handle), sorts: def.Args, stride: 1}
+	switch def.Kind {
+	case engine.MultiSet:
+		v.stride = countedWords
+	case engine.Fn:
+		v.target = &db.Program.Targets[v.words[0]]
+		v.words, v.sorts = v.words[1:], v.target.Captured
+	}
+	return v
+}
+
+// Len returns the number of elements.
+func (v View) Len() int { return len(v.words) / v.stride }
+
+// At returns element i.
+func (v View) At(i int) (engine.SortID, uint32) { return v.sorts[i%len(v.sorts)], v.words[i*v.stride] }
+
+// Count returns how often element i occurs, which is 1 except in a MultiSet.
+func (v View) Count(i int) uint64 {
+	if v.stride != countedWords {
+		return 1
+	}
+	return uint64(v.words[i*countedWords+1]) | uint64(v.words[i*countedWords+2])<<32
+}
+
+// Target returns what a function value calls.
+func (v View) Target() *engine.Target { return v.target }
