@@ -9,6 +9,7 @@ import (
 	"github.com/joingen/joingen/internal/ir"
 	"github.com/joingen/joingen/lang/internal/check"
 	"github.com/joingen/joingen/lang/internal/limits"
+	"github.com/joingen/joingen/lang/internal/vet"
 )
 
 // Options changes how a program is loaded.
@@ -41,4 +42,4 @@ func ReadFile(name string) ([]byte, error) {
 }
 
 // Vet returns advice about a valid program.
-func Vet(p *ir.Program) diag.List { return nil }
+func Vet(p *ir.Program) diag.List { return vet.Program(p).Sorted().Quote(p.Sources) }

@@ -27,6 +27,7 @@ type checker struct {
 	program  *ir.Program
 	catalog  *prims.Catalog
 	hosts    map[string][]*ir.Host
+	offered  map[string][]*candidate // what overloads has returned since the scope last changed
 	checkers map[string]func(*checker, *syntax.Node)
 
 	literals      map[literalKey]*ir.Literal
@@ -39,6 +40,8 @@ type checker struct {
 	failures  int                            // errors, and uses of names whose declaration had one
 	raised    map[*ir.Raise]*diag.Diagnostic // what to report if no fail guards it
 	failDepth int
+	work      int  // spent of limits.Work
+	exhausted bool // and that has been reported
 	stopped   bool // later errors would only follow from an earlier one
 }
 
@@ -65,6 +68,7 @@ func newChecker(config Config) *checker {
 		sources:       sources{parser: syntax.NewParser()},
 		program:       &ir.Program{Sources: ir.Sources{}},
 		hosts:         map[string][]*ir.Host{},
+		offered:       map[string][]*candidate{},
 		checkers:      commandCheckers(),
 		literals:      map[literalKey]*ir.Literal{},
 		primitives:    map[primitiveKey]*ir.Primitive{},
@@ -110,9 +114,10 @@ func at(n *syntax.Node) ir.At { return ir.At{Pos: n.Pos()} }
 
 func (c *checker) report(d *diag.Diagnostic) *diag.Diagnostic {
 	c.failures++
-	if len(c.errs) < limits.Errors {
+	if len(c.errs) < limits.Errors && !c.exhausted {
 		c.errs = append(c.errs, d)
 	}
+	c.exhausted = c.work > limits.Work
 	return d
 }
 
@@ -120,9 +125,21 @@ func (c *checker) errorf(n *syntax.Node, format string, args ...any) *diag.Diagn
 	return c.report(diag.New(n.Pos(), format, args...))
 }
 
-// saturated reports whether no more errors are kept, so that costly messages
-// need not be composed.
-func (c *checker) saturated() bool { return len(c.errs) == limits.Errors }
+// saturated reports whether further errors would be dropped, so that checking may as well end.
+func (c *checker) saturated() bool { return len(c.errs) == limits.Errors || c.work > limits.Work }
+
+// spend accounts for work on the matter what, and reports whether checking can go on.
+func (c *checker) spend(work int, pos ir.Pos, what string) bool {
+	if c.work <= limits.Work {
+		if c.work += min(work, limits.Work+1); c.work > limits.Work {
+			c.report(diag.New(pos, "the program is too complex: %s takes more than %d steps", what, limits.Work))
+		}
+	}
+	if c.saturated() {
+		c.failures++
+	}
+	return !c.saturated()
+}
 
 // raise emits an error that fail can catch.
 func (c *checker) raise(d *diag.Diagnostic) {
@@ -130,6 +147,7 @@ func (c *checker) raise(d *diag.Diagnostic) {
 		c.report(d)
 		return
 	}
+	c.spend(len(d.Message)/8, d.Pos, "checking fail")
 	command := &ir.Raise{At: ir.At{Pos: d.Pos}, Message: d.Message}
 	c.raised[command] = d
 	c.emit(command)

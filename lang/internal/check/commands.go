@@ -154,6 +154,7 @@ func (c *checker) pop(n *syntax.Node) {
 			return
 		}
 		c.leave()
+		clear(c.offered)
 		c.emit(&ir.Pop{At: at(n)})
 	}
 }

@@ -85,9 +85,9 @@ func (p *problem) facts(nodes []*syntax.Node) []fact {
 		case n.Head() != "=":
 			facts = append(facts, fact{left: p.expr(n)})
 		case p.shape(n, 2, 2, "(= EXPR EXPR)"):
-			facts = append(facts, fact{p.expr(n.Items[1]), p.expr(n.Items[2])})
-			p.equate("=", facts[len(facts)-1].left, facts[len(facts)-1].right)
-			continue
+			left, right := p.expr(n.Items[1]), p.expr(n.Items[2])
+			p.equate("=", left, right)
+			facts = append(facts, fact{left, right})
 		default:
 			p.skip(n.Items[1:])
 		}
@@ -103,6 +103,9 @@ func (p *problem) equate(what string, left, right *expr) {
 
 func (p *problem) expr(n *syntax.Node) *expr {
 	switch {
+	case p.saturated():
+		p.failures++
+		return invalid(n)
 	case n.Kind == syntax.Symbol:
 		return p.name(n)
 	case len(n.Items) == 0:
@@ -191,7 +194,7 @@ func (p *problem) lookup(e *expr) *expr {
 }
 
 func (p *problem) name(n *syntax.Node) *expr {
-	if v := p.variables[n.Text]; v != nil {
+	if v := p.variables[n.Text]; v != nil && n.Text != wildcard {
 		return &expr{node: n, variable: v, cell: &v.cell}
 	}
 	if v := p.wildcards[n]; v != nil {

@@ -85,10 +85,16 @@ func (p *problem) solve() bool {
 }
 
 // reportUnknown blames one place for the sorts that are still unknown: a
-// variable if it can, else the innermost call.
+// variable that no open call computes, or else the innermost open call.
 func (p *problem) reportUnknown() {
+	computed := map[*cell]bool{}
+	for _, c := range p.calls {
+		if !c.settled {
+			computed[c.expr.cell.root()] = true
+		}
+	}
 	for _, v := range p.queryVariables {
-		if v.root().sort == nil && v.node.Head() == "" {
+		if v.root().sort == nil && !computed[v.root()] && v.node.Head() == "" {
 			p.errorf(v.node, "cannot infer the sort of %s", v.node.Text).
 				WithHint("a variable must occur in a table call, or equal something that has a value")
 			return

@@ -45,9 +45,6 @@ func (p *problem) mismatch(e *expr, want *ir.Sort, what string) *diag.Diagnostic
 	got := e.sort()
 	d := p.errorf(e.node, "%s has sort %s, want %s", what, sortName(got), sortName(want))
 	e.cell.root().broken = true
-	if p.saturated() {
-		return d
-	}
 	if v := e.variable; v != nil && v.node != nil && v.node != e.node {
 		d.Relate(v.node.Pos(), "%s first occurs here", v.name)
 	}
@@ -104,7 +101,7 @@ func (c *checker) relateHost(d *diag.Diagnostic, host *ir.Host) {
 
 func (p *problem) whyNoOverload(c *call) *diag.Diagnostic {
 	e := c.expr
-	sameArity := slices.DeleteFunc(slices.Clone(c.offered), func(k candidate) bool { return !k.Takes(len(e.args)) })
+	sameArity := slices.DeleteFunc(slices.Clone(c.offered), func(k *candidate) bool { return !k.Takes(len(e.args)) })
 	for _, k := range sameArity {
 		if fits(k.Signature, e) && !p.where.allows(k.Signature) {
 			return p.wrongContext(c, k.Signature)
@@ -118,14 +115,14 @@ func (p *problem) whyNoOverload(c *call) *diag.Diagnostic {
 			WithHint("declare one that fits before this, with (sort NAME %s)", containerUsage(p.catalog.Needs(c.name)))
 	case len(sameArity) == 0 && len(c.offered) > 0:
 		return listOverloads(p.errorf(e.node, "no overload of %s takes %s", c.name, arguments(len(e.args))), c.name, c.offered)
-	case len(sameArity) == 1:
+	case len(sameArity) == 1 && (len(c.offered) == 1 || !sameArity[0].Variadic):
 		for i, arg := range e.args {
 			if want := sameArity[0].Input(i); want != nil && arg.sort() != nil && arg.sort() != want {
 				return p.mismatch(arg, want, fmt.Sprintf("argument %d of %s", i+1, c.name))
 			}
 		}
 	}
-	return listOverloads(p.errorf(e.node, "no overload of %s fits %s", c.name, c.known()), c.name, sameArity)
+	return listOverloads(p.errorf(e.node, "no overload of %s fits %s", c.name, c.known()), c.name, c.offered)
 }
 
 func containerUsage(kind ir.SortKind) string {
@@ -173,7 +170,7 @@ func (c *call) known() string {
 	return text
 }
 
-func listOverloads(d *diag.Diagnostic, name string, list []candidate) *diag.Diagnostic {
+func listOverloads(d *diag.Diagnostic, name string, list []*candidate) *diag.Diagnostic {
 	const shown = 6
 	var forms []string
 	for _, k := range list[:min(len(list), shown)] {

@@ -13,12 +13,14 @@ import (
 type call struct {
 	expr       *expr
 	name       string
-	target     string      // of unstable-fn
-	offered    []candidate // every overload, fitting or not
-	candidates []candidate // those still possible; just one once it is settled without error
+	target     string       // of unstable-fn
+	offered    []*candidate // every overload, fitting or not
+	candidates []*candidate // those still possible; just one once it is settled without error
 	queued     bool
 	settled    bool
 }
+
+const choosing = "choosing overloads"
 
 type candidate struct {
 	*prims.Signature
@@ -37,7 +39,7 @@ func (p *problem) primitiveCall(n *syntax.Node) *expr {
 			return invalid(n)
 		}
 		c.target, nodes = nodes[0].Text, nodes[1:]
-		c.offered = p.functionValues(c.target, len(nodes))
+		c.offered = p.functionValues(n, c.target, len(nodes))
 	} else {
 		c.offered = p.overloads(c.name)
 	}
@@ -49,11 +51,7 @@ func (p *problem) primitiveCall(n *syntax.Node) *expr {
 		p.errorf(n, "the declared sorts give %s more than %d overloads", c.name, limits.Overloads)
 		return invalid(n)
 	}
-	for _, candidate := range c.offered {
-		if candidate.Takes(len(nodes)) && p.where.allows(candidate.Signature) {
-			c.candidates = append(c.candidates, candidate)
-		}
-	}
+	c.candidates = c.offered
 	p.calls = append(p.calls, c)
 	if p.narrow(c); !c.settled {
 		for _, operand := range append(slices.Clip(e.args), e) {
@@ -70,20 +68,23 @@ func (where context) allows(s *prims.Signature) bool {
 }
 
 // overloads returns whatever can be called as name. The result must not be changed.
-func (c *checker) overloads(name string) []candidate {
-	builtin := c.catalog.Overloads(name)
-	list := make([]candidate, len(builtin))
-	for i, signature := range builtin {
-		list[i].Signature = signature
+func (c *checker) overloads(name string) []*candidate {
+	list, cached := c.offered[name]
+	if cached {
+		return list
+	}
+	for _, signature := range c.catalog.Overloads(name) {
+		list = append(list, &candidate{Signature: signature})
 	}
 	for _, host := range c.hosts[name] {
 		if signature, missing := c.hostSignature(host); missing == "" {
-			list = append(list, candidate{Signature: signature})
+			list = append(list, &candidate{Signature: signature})
 		}
 	}
 	if table := c.tables[name]; table != nil {
-		list = append(list, candidate{Signature: &prims.Signature{Inputs: table.Inputs, Output: table.Output}, table: table})
+		list = append(list, &candidate{Signature: &prims.Signature{Inputs: table.Inputs, Output: table.Output}, table: table})
 	}
+	c.offered[name] = list
 	return list
 }
 
@@ -97,7 +98,7 @@ func (c *checker) hostSignature(host *ir.Host) (signature *prims.Signature, miss
 		sorts = append(sorts, c.sorts[name])
 	}
 	last := len(host.Inputs)
-	return &prims.Signature{Inputs: sorts[:last], Output: sorts[last], Fails: host.Failure != ir.NeverFails, Host: host}, ""
+	return &prims.Signature{Inputs: sorts[:last], Output: sorts[last], Fails: host.Fails(), Host: host}, ""
 }
 
 func (p *problem) isTarget(name *syntax.Node) bool {
@@ -115,13 +116,16 @@ func (p *problem) isTarget(name *syntax.Node) bool {
 
 // functionValues returns the overloads of unstable-fn: one for each function
 // sort and each overload of name that has that shape after the captured arguments.
-func (c *checker) functionValues(name string, captured int) []candidate {
-	var list []candidate
+func (c *checker) functionValues(n *syntax.Node, name string, captured int) []*candidate {
+	var list []*candidate
 	targets := c.overloads(name)
 	for fn := range c.catalog.Sorts(ir.Fn) {
+		if !c.spend(len(targets)*(8+captured), n.Pos(), choosing) {
+			break
+		}
 		for _, target := range targets {
 			if inputs, fits := capturedSorts(target.Signature, captured, fn); fits {
-				list = append(list, candidate{&prims.Signature{Inputs: inputs, Output: fn}, target.table, target.Signature})
+				list = append(list, &candidate{&prims.Signature{Inputs: inputs, Output: fn}, target.table, target.Signature})
 			}
 		}
 		if len(list) > limits.Overloads {
@@ -183,10 +187,16 @@ func fits(s *prims.Signature, e *expr) bool {
 // narrow drops the candidates that no longer fit, and settles c if at most one is left.
 func (p *problem) narrow(c *call) {
 	e := c.expr
-	if c.settled {
+	if c.settled || !p.spend(len(c.candidates)*(1+len(e.args)/8), e.node.Pos(), choosing) {
 		return
 	}
-	c.candidates = slices.DeleteFunc(c.candidates, func(k candidate) bool { return !fits(k.Signature, e) })
+	var left []*candidate
+	for _, k := range c.candidates {
+		if k.Takes(len(e.args)) && p.where.allows(k.Signature) && fits(k.Signature, e) {
+			left = append(left, k)
+		}
+	}
+	c.candidates = left
 	switch len(c.candidates) {
 	case 0:
 		c.settled = true
@@ -196,7 +206,7 @@ func (p *problem) narrow(c *call) {
 		p.commit(c)
 	default:
 		output := c.candidates[0].Output
-		if c.name == prims.MakeFn && !slices.ContainsFunc(c.candidates, func(k candidate) bool { return k.Output != output }) {
+		if c.name == prims.MakeFn && !slices.ContainsFunc(c.candidates, func(k *candidate) bool { return k.Output != output }) {
 			p.require(e, output)
 		}
 	}

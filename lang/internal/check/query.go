@@ -44,6 +44,9 @@ func (p *problem) flattenQuery(form *syntax.Node, facts []fact) (ir.Query, *step
 		return ir.Query{}, nil, nil
 	}
 	for q.fuse() {
+		if !p.spend(len(q.vars), form.Pos(), "merging equal table calls") {
+			return ir.Query{}, nil, nil
+		}
 	}
 	s := p.newSteps()
 	final := q.renumber(s)

@@ -102,20 +102,22 @@ func (c *checker) unknown(name *syntax.Node, want string, candidates ...iter.Seq
 	return c.suggest(diag.New(name.Pos(), "unknown %s %s", want, name.Text), name.Text, candidates...)
 }
 
+// mostSuggestions is how many names are worth comparing with a misspelt one.
+const mostSuggestions = 20_000
+
 func (c *checker) suggest(d *diag.Diagnostic, name string, candidates ...iter.Seq[string]) *diag.Diagnostic {
 	if c.failDepth > 0 || c.saturated() {
 		return d
 	}
-	all := func(yield func(string) bool) {
-		for _, names := range candidates {
-			for name := range names {
-				if !yield(name) {
-					return
-				}
+	var all []string
+	for _, names := range candidates {
+		for name := range names {
+			if all = append(all, name); len(all) > mostSuggestions {
+				return d
 			}
 		}
 	}
-	if closest := diag.Closest(name, all); closest != "" {
+	if closest := diag.Closest(name, slices.Values(all)); closest != "" {
 		d.WithHint("did you mean %s?", closest)
 	}
 	return d

@@ -78,6 +78,7 @@ func (c *checker) declareSort(form, name *syntax.Node, kind ir.SortKind, args []
 	}
 	sort := c.addSort(&ir.Sort{Decl: decl, Kind: kind, Args: args})
 	bind(&c.scope, c.sorts, sort.Name, sort)
+	clear(c.offered)
 	return sort
 }
 

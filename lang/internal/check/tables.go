@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,7 @@ func (c *checker) addTable(form, name *syntax.Node, table *ir.Table) *ir.Table {
 	table.Index = len(c.program.Tables)
 	c.program.Tables = append(c.program.Tables, table)
 	bind(&c.scope, c.tables, table.Name, table)
+	delete(c.offered, table.Name)
 	c.adoptLeaders(table)
 	c.emit(&ir.DeclareTable{At: at(form), Table: table})
 	return table
@@ -201,7 +203,7 @@ func (c *checker) variants(sort *ir.Sort, variants []*syntax.Node, honourUnextra
 		c.declareTable(variant, variant.Items[0], func() *ir.Table {
 			inputs, rest := beforeOptions(variant.Items[1:])
 			opts := c.options("a variant", rest, variantOptions)
-			if len(opts) > 1 {
+			if len(opts) > 0 && slices.ContainsFunc(rest[1:], isOption) {
 				c.errorf(rest[0], "a variant takes only one option").WithHint("constructor takes both :cost and :unextractable")
 			}
 			table := newTable(ir.Constructor, c.inputs(inputs), sort, opts)

@@ -33,5 +33,9 @@ const (
 	Calls = 10_000
 )
 
+// Work bounds the steps of checking that are not linear in the text, such as
+// testing each overload against each call.
+const Work = 50_000_000
+
 // Errors is how many errors are collected before checking stops.
 const Errors = 100

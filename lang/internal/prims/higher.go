@@ -15,7 +15,7 @@ func (c *Catalog) defineHigherOrder() {
 		return signature(fails, fn.Args[last], append([]*ir.Sort{fn}, fn.Args[:last]...)...), true
 	})
 	c.defineEach("multiset-sum-multisets", ir.MultiSet, func(outer *ir.Sort) (Signature, bool) {
-		return signature(total, outer.Args[0], outer), outer.Args[0].Kind == ir.MultiSet
+		return signature(bounded, outer.Args[0], outer), outer.Args[0].Kind == ir.MultiSet
 	})
 	c.defineMap("unstable-vec-map", ir.Vec)
 	c.defineMap("unstable-multiset-map", ir.MultiSet)

@@ -34,6 +34,9 @@ const (
 	ofIDs // only for containers of an eq-sort
 )
 
+// bounded marks a primitive that fails only by stopping the run at a size limit.
+const bounded = fails
+
 // row gives one signature to each of its names, which spaces separate.
 type row struct {
 	names  string
@@ -76,14 +79,15 @@ var baseRows = []row{
 	{"to-i64", in(f64), i64, total},
 	{"to-string", in(f64), str, total},
 
-	{"+", in(str), str, variadic},
-	{"replace", in(str, str, str), str, total},
+	{"+", in(str), str, variadic | bounded},
+	{"replace", in(str, str, str), str, bounded},
 	{"count-matches", in(str, str), i64, total},
 
 	{"bigint", in(i64), bigint, total},
 	{"to-string", in(bigint), str, total},
 	{"from-string", in(str), bigint, fails},
-	{"+ - * min max & | ^", in(bigint, bigint), bigint, total},
+	{"+ - min max & | ^", in(bigint, bigint), bigint, total},
+	{"*", in(bigint, bigint), bigint, bounded},
 	{"not-Z bits", in(bigint), bigint, total},
 	{"/ %", in(bigint, bigint), bigint, fails},
 	{"<< >>", in(bigint, i64), bigint, fails},
@@ -92,7 +96,8 @@ var baseRows = []row{
 
 	{"bigrat", in(bigint, bigint), bigrat, fails},
 	{"numer denom", in(bigrat), bigint, total},
-	{"+ - * min max", in(bigrat, bigrat), bigrat, total},
+	{"+ - *", in(bigrat, bigrat), bigrat, bounded},
+	{"min max", in(bigrat, bigrat), bigrat, total},
 	{"/ pow", in(bigrat, bigrat), bigrat, fails},
 	{"neg abs floor ceil round", in(bigrat), bigrat, total},
 	{"sqrt log cbrt", in(bigrat), bigrat, fails},
@@ -105,7 +110,7 @@ var containerRows = map[ir.SortKind][]row{
 	ir.Vec: {
 		{"vec-empty", in(), self, total},
 		{"vec-of", in(first), self, variadic},
-		{"vec-append", in(self), self, variadic},
+		{"vec-append", in(self), self, variadic | bounded},
 		{"vec-push", in(self, first), self, total},
 		{"vec-pop", in(self), self, total},
 		{"vec-length", in(self), i64, total},
@@ -113,7 +118,7 @@ var containerRows = map[ir.SortKind][]row{
 		{"vec-get", in(self, i64), first, fails},
 		{"vec-set", in(self, i64, first), self, fails},
 		{"vec-remove", in(self, i64), self, fails},
-		{"vec-range", in(i64), self, ofI64},
+		{"vec-range", in(i64), self, ofI64 | bounded},
 		{"vec-union", in(self, self), self, fails | writes | ofIDs},
 	},
 	ir.Set: {
@@ -142,10 +147,11 @@ var containerRows = map[ir.SortKind][]row{
 	ir.MultiSet: {
 		{"multiset-of", in(first), self, variadic},
 		{"multiset-single", in(first, i64), self, fails},
-		{"multiset-insert", in(self, first), self, total},
+		{"multiset-insert", in(self, first), self, bounded},
 		{"multiset-remove", in(self, first), self, fails},
 		{"multiset-remove-swapped", in(first, self), self, fails},
-		{"multiset-sum multiset-intersection", in(self, self), self, total},
+		{"multiset-sum", in(self, self), self, bounded},
+		{"multiset-intersection", in(self, self), self, total},
 		{"multiset-subtract multiset-subtract-swapped", in(self, self), self, fails},
 		{"multiset-length", in(self), i64, total},
 		{"multiset-count", in(self, first), i64, total},

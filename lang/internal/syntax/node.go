@@ -3,9 +3,11 @@
 package syntax
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/joingen/joingen/internal/ir"
 )
@@ -62,21 +64,25 @@ func (n *Node) String() string { return Join([]*Node{n}) }
 // Join prints nodes with a space between them.
 func Join(nodes []*Node) string {
 	var text strings.Builder
-	write(&text, nodes)
+	write(&text, nodes, math.MaxInt)
 	return text.String()
 }
 
-var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
-func write(text *strings.Builder, nodes []*Node) {
+// write gives up once text is longer than limit.
+func write(text *strings.Builder, nodes []*Node, limit int) {
 	for i, n := range nodes {
+		if text.Len() > limit {
+			return
+		}
 		if i > 0 {
 			text.WriteByte(' ')
 		}
 		switch n.Kind {
 		case List:
 			text.WriteByte('(')
-			write(text, n.Items)
+			write(text, n.Items, limit)
 			text.WriteByte(')')
 		case String:
 			text.WriteString(`"` + escaper.Replace(n.Text) + `"`)
@@ -89,7 +95,9 @@ func write(text *strings.Builder, nodes []*Node) {
 // Brief returns n short enough to quote in a message.
 func (n *Node) Brief() string {
 	const width = 60
-	text := []rune(n.String())
+	var start strings.Builder
+	write(&start, []*Node{n}, width*utf8.UTFMax)
+	text := []rune(start.String())
 	switch {
 	case len(text) <= width:
 		return string(text)
