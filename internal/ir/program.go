@@ -162,6 +162,11 @@ type Host struct {
 	Pos     Pos
 }
 
+// Fails reports whether a call may have no result. A big number may be nil or too large.
+func (h *Host) Fails() bool {
+	return h.Failure != NeverFails || h.Output == "BigInt" || h.Output == "BigRat"
+}
+
 // HostFailure is the meaning of a Go primitive's second result.
 type HostFailure uint8
 

@@ -29,8 +29,10 @@ func (v *Values) BigIntWord(n *big.Int) uint32 {
 func (v *Values) BigRat(word uint32) *big.Rat { return v.bigRats[word] }
 
 // BigRatWord interns a copy of q.
-func (v *Values) BigRatWord(q *big.Rat) uint32 {
-	num, denom := q.Num(), q.Denom()
+func (v *Values) BigRatWord(q *big.Rat) uint32 { return v.FractionWord(q.Num(), q.Denom()) }
+
+// FractionWord interns num/denom, which must be in lowest terms with denom positive.
+func (v *Values) FractionWord(num, denom *big.Int) uint32 {
 	hash := uint32(hashBig(num) ^ bits.RotateLeft64(hashBig(denom), 32))
 	for word, at, ok := v.bigRatIndex.next(hash, hash); ok; word, at, ok = v.bigRatIndex.next(hash, at) {
 		// Both are in lowest terms, which spares the multiplications of Rat.Cmp.
@@ -39,7 +41,9 @@ func (v *Values) BigRatWord(q *big.Rat) uint32 {
 		}
 	}
 	missIf(v.Frozen)
-	v.bigRats = append(v.bigRats, new(big.Rat).Set(q))
+	q := new(big.Rat).SetInt(num)
+	q.Denom().Set(denom) // unlike SetFrac, this does not reduce again
+	v.bigRats = append(v.bigRats, q)
 	v.heapedBytes += sizeOfBig(num) + sizeOfBig(denom)
 	return v.bigRatIndex.add(hash)
 }

@@ -2,10 +2,6 @@ package container
 
 import "github.com/joingen/joingen/runtime/internal/par"
 
-// Outdated reports whether Rebuild has work to do even if no id is displaced:
-// a container was made from an id that had lost a union.
-func (s *Store) Outdated() bool { return len(s.outdated) > 0 }
-
 // Rebuild makes all contents canonical, given that the ids in the union-find's
 // Displaced list are the only ones to have lost a union since the last call.
 // Containers that become equal are united, which adds to that list.
@@ -17,9 +13,8 @@ func (s *Store) Rebuild(pool *par.Pool) (dirty []uint32) {
 		return nil
 	}
 	s.dirty = s.dirty[:0]
-	for seen := 0; seen < len(s.ids.Displaced) || s.Outdated(); {
-		s.batch = s.appendMentioned(s.appendMentioned(s.batch[:0], s.ids.Displaced[seen:]), s.outdated)
-		seen, s.outdated = len(s.ids.Displaced), s.outdated[:0]
+	for seen := 0; seen < len(s.ids.Displaced); {
+		s.batch, seen = s.appendMentioned(s.batch[:0], s.ids.Displaced[seen:]), len(s.ids.Displaced)
 		if len(s.batch) == 0 {
 			break
 		}

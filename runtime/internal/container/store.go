@@ -50,7 +50,6 @@ type Store struct {
 
 	rowOf     []uint32 // by id: its row in its sort's table, or lost
 	mentioned bitset   // has every id that some container holds
-	outdated  []uint32 // ids that had already lost a union when a container took them
 
 	// Scratch space.
 	batch, dirty []uint32
@@ -73,7 +72,8 @@ func NewStore(sorts []Sort, captured [][]bool, ids *unionfind.Forest) *Store {
 	return &Store{sorts: sorts, captured: captured, ids: ids}
 }
 
-// Intern returns the container with the given contents, which must be in normal form.
+// Intern returns the container with the given contents, which must be in normal
+// form. Each id in them is canonical, or has been displaced since the last Rebuild.
 func (s *Store) Intern(sort int32, words []uint32) uint32 {
 	if s.Frozen {
 		return s.find(sort, words)
@@ -132,9 +132,6 @@ func (s *Store) adopt(t *table, row uint32) {
 	s.batch = t.form.appendIDs(s.batch[:0], t.rows.Row(row))
 	for _, held := range s.batch {
 		s.mentioned.add(held)
-		if s.ids.Find(held) != held {
-			s.outdated = append(s.outdated, held)
-		}
 	}
 }
 
@@ -162,13 +159,13 @@ func (s *Store) Reset() {
 	for _, t := range s.used {
 		t.rows.Reset()
 	}
-	s.withIDs, s.rowOf, s.mentioned, s.outdated = s.withIDs[:0], s.rowOf[:0], s.mentioned[:0], s.outdated[:0]
+	s.withIDs, s.rowOf, s.mentioned = s.withIDs[:0], s.rowOf[:0], s.mentioned[:0]
 }
 
 // Clone returns an independent copy that works with ids, a copy of this store's union-find.
 func (s *Store) Clone(ids *unionfind.Forest) *Store {
 	clone := NewStore(s.sorts, s.captured, ids)
-	clone.rowOf, clone.mentioned, clone.outdated = arena.Clone(s.rowOf), arena.Clone(s.mentioned), arena.Clone(s.outdated)
+	clone.rowOf, clone.mentioned = arena.Clone(s.rowOf), arena.Clone(s.mentioned)
 	for _, t := range s.used {
 		copied, config := clone.addTable(t.sort)
 		copied.rows = t.rows.Clone(config)

@@ -1,0 +1,94 @@
+// Package prims turns a primitive into a Go call: of a function in runtime/prim,
+// or of the user's own.
+package prims
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Path is the import path of the package that implements the built-in primitives.
+const Path = "github.com/joingen/joingen/runtime/prim"
+
+// Form is the Go type in which a primitive takes or gives a value.
+type Form uint8
+
+// The forms.
+const (
+	Word  Form = iota // uint32
+	Int               // int64
+	Float             // float64
+	Bool              // bool
+	None              // the result of a test, which reports only whether it succeeded
+)
+
+// Signature returns the forms of p's arguments and of its result.
+func Signature(p *ir.Primitive) (params []Form, result Form) {
+	var b builtin
+	if p.Host == nil {
+		b = builtinFor(p)
+	}
+	params = make([]Form, len(p.Inputs))
+	for i, sort := range p.Inputs {
+		if !b.wordInputs || slices.Contains(b.numbers, i) {
+			params[i] = nativeForm(sort)
+		}
+	}
+	switch {
+	case b.wordOutput:
+		return params, Word
+	case p.Output.Kind == ir.Unit && p.Fails:
+		return params, None
+	}
+	return params, nativeForm(p.Output)
+}
+
+func nativeForm(sort *ir.Sort) Form {
+	switch sort.Kind {
+	case ir.I64:
+		return Int
+	case ir.F64:
+		return Float
+	case ir.Bool:
+		return Bool
+	}
+	return Word
+}
+
+// Call returns an expression that applies p to args, which are in the forms that
+// Signature gives, and in which w is the *engine.Worker. Its value is the result
+// if p cannot fail, a bool if the result's form is None, and else both. Target
+// is the index into Program.Targets of what an unstable-fn names.
+func Call(p *ir.Primitive, target int, args []jen.Code) *jen.Statement {
+	if p.Host != nil {
+		return hostCall(p, args)
+	}
+	b := builtinFor(p)
+	var all []jen.Code
+	if b.worker {
+		all = append(all, worker())
+	}
+	for _, position := range b.sorts {
+		sort := p.Output
+		if position != output {
+			sort = p.Inputs[position]
+		}
+		all = append(all, jen.Lit(sort.Index))
+	}
+	if p.TargetTable != nil || p.TargetPrimitive != nil {
+		all = append(all, jen.Lit(target))
+	}
+	if b.swapped {
+		args = []jen.Code{args[1], args[0]}
+	}
+	call := jen.Qual(Path, b.function).Call(append(all, args...)...)
+	if b.negated {
+		return jen.Qual(Path, "Not").Call(call)
+	}
+	return call
+}
+
+func worker() *jen.Statement { return jen.Id("w") }
