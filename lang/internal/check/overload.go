@@ -35,7 +35,7 @@ func (p *problem) primitiveCall(n *syntax.Node) *expr {
 	nodes := n.Items[1:]
 	if c.name == prims.MakeFn {
 		if !p.shape(n, 1, unbounded, `(unstable-fn "NAME" EXPR...)`) || !p.isTarget(nodes[0]) {
-			p.skip(nodes)
+			p.skip(nodes[min(1, len(nodes)):])
 			return invalid(n)
 		}
 		c.target, nodes = nodes[0].Text, nodes[1:]
