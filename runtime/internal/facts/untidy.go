@@ -115,7 +115,7 @@ func (c Column) numeric() bool { return c == Int || c == Float }
 // numbers. A line that has a number in its place is a faulty fact, not either of those.
 func (r *reading) skipPreamble() bool {
 	var first *Note // what is wrong with the first line, as a fact
-	for skipped := 0; r.next(); skipped++ {
+	for skipped, kind := 0, ""; r.next(); skipped++ {
 		progress := r.progress
 		problem := r.checkRow()
 		if problem == "" {
@@ -123,8 +123,8 @@ func (r *reading) skipPreamble() bool {
 			return true
 		}
 		note := &Note{r.line, problem}
-		kind := r.preambleKind()
-		if kind == "" || skipped == maxPreamble {
+		afterHeader := kind == "header"
+		if kind = r.preambleKind(); kind == "" || afterHeader || skipped == maxPreamble {
 			r.err = note
 			return false
 		}
