@@ -79,10 +79,12 @@ func (c claims) add(file string, syntax *ast.File, primitives map[string]bool) {
 		}
 	}
 	for _, decl := range syntax.Decls {
-		used, local := namesIn(decl)
+		used, called, local := namesIn(decl)
+		function, isFunction := decl.(*ast.FuncDecl)
+		isAPI := isFunction && function.Name.IsExported() // which calls no primitive itself
 		for name := range used {
 			switch {
-			case local[name] && primitives[name]:
+			case primitives[name] && called[name] && local[name] && !isAPI:
 				c[name] = claim{what: "a local name in the generated " + file + ", which would hide the primitive"}
 			case !local[name] && types.Universe.Lookup(name) != nil:
 				c[name] = claim{what: "Go's own " + name + ", which the generated " + file + " uses"}
@@ -143,9 +145,9 @@ func receiverPrefix(function *ast.FuncDecl) string {
 }
 
 // namesIn returns the names that a declaration uses other than as selectors,
-// and those that it declares for itself.
-func namesIn(decl ast.Decl) (used, local map[string]bool) {
-	used, local = map[string]bool{}, map[string]bool{}
+// those that it calls, and those that it declares for itself.
+func namesIn(decl ast.Decl) (used, called, local map[string]bool) {
+	used, called, local = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	declare := func(exprs ...ast.Expr) {
 		for _, expr := range exprs {
 			if ident, ok := expr.(*ast.Ident); ok {
@@ -158,6 +160,10 @@ func namesIn(decl ast.Decl) (used, local map[string]bool) {
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			selectors[node.Sel] = true
+		case *ast.CallExpr:
+			if ident, ok := node.Fun.(*ast.Ident); ok {
+				called[ident.Name] = true
+			}
 		case *ast.Ident:
 			if !selectors[node] {
 				used[node.Name] = true
@@ -178,5 +184,5 @@ func namesIn(decl ast.Decl) (used, local map[string]bool) {
 			declare(node.Key, node.Value)
 		}
 	}
-	return used, local
+	return used, called, local
 }

@@ -139,7 +139,8 @@ func TestCollisions(t *testing.T) {
 	generated := map[string][]byte{"a_joingen.go": []byte(`package a
 import ("io"; rt "x/runtime")
 type Graph struct{ db int }
-func (g *Graph) Run(w io.Writer) { new := g.min; _, _ = len(new), w(rt.X) }
+func (g *Graph) Run(cost func()) { cost() }
+func jgRule(w, g io.Writer) { new := g.min; _, _ = len(new), w(rt.X) }
 func init() {}
 var _ = 1`)}
 	for source, want := range map[string]string{
@@ -154,6 +155,8 @@ var _ = 1`)}
 		"package a\n//joingen:primitive w\nfunc w() {}": "a.go:3:6: w collides with a local name",
 
 		`package a; import io "fmt"; var _, runtime, w, min, new, Run int; func init() {}; func (*Graph) More() {}`: "",
+		"package a\n//joingen:primitive g\nfunc g() {}\n//joingen:primitive cost\nfunc cost() {}":                   "",
+
 		"package a_test; type Graph int": "",
 	} {
 		err := read(t, map[string]string{"a.go": source}).Collisions(generated)
