@@ -33,6 +33,8 @@ type Program struct {
 	Rules      []Rule
 	Primitives []Primitive
 	Targets    []Target
+	// CanAbort means that a Go primitive may stop a run that the user then resumes.
+	CanAbort bool
 
 	// Literals, interned in this order before anything else, so that their
 	// words are constants in generated code. Ints holds only those that are
@@ -97,7 +99,7 @@ type TableDef struct {
 	Global        bool
 	Deleted       bool // some action deletes from it
 	// Merge folds staged rows into the table; nil for :no-merge and for
-	// constructors. See [Worker.MergeRow].
+	// constructors. It is stamped per table.
 	Merge func(w *Worker, t *Table, rows []uint32)
 }
 
@@ -127,6 +129,7 @@ type Primitive struct {
 // of its Target and then the captured arguments.
 type Target struct {
 	Name      string
+	Sort      SortID // of the function value; it tells overloads apart in a saved graph
 	Captured  []SortID
 	Table     TableID // -1 for a primitive
 	Primitive PrimitiveID
@@ -142,6 +145,7 @@ type Rule struct {
 	Query       Query
 	Naive       bool
 	Reads       bool
+	Writes      int // an estimate of the most rows that one match adds
 	// Apply runs the actions on a batch of matches. If it is nil, Code runs on each.
 	Apply func(b *Batch)
 	Code  Code
@@ -178,12 +182,14 @@ type Call struct {
 	Primitive PrimitiveID
 	Args      []Reg
 	Out       Reg
+	Late      bool // it can stop the run, so it waits until every atom has matched
 }
 
 // Nest is a compiled join that starts from the given rows of its first atom.
 type Nest struct {
 	Order []uint8 // the atoms that it visits, outermost first
-	Match func(w *Worker, start []uint32)
+	// Match appends a frame to out for each match, and calls [Worker.Flush] whenever out is full.
+	Match func(w *Worker, start, out []uint32) []uint32
 }
 
 // Code is straight-line actions in a compact encoding: see [Op].

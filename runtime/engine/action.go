@@ -1,0 +1,149 @@
+package engine
+
+// This file holds the actions on one row. See batch.go for those on many.
+
+// put finds the key, or adds it with the output, or with a fresh id if fresh is
+// set. The key must be the worker's own. The row is NoRow if the table is full.
+func (db *DB) put(t *Table, key []uint32, output uint32, fresh bool) (row uint32, added bool) {
+	if len(t.Slots) == 0 && !db.reserve(t, 1) {
+		return NoRow, false
+	}
+	row, slot, hash := t.Def.Layout.Find(t, key)
+	if row != NoRow && !t.IsDead(row) {
+		return row, false
+	}
+	slots := len(t.Slots)
+	if !db.reserve(t, 1) {
+		return NoRow, false
+	}
+	if len(t.Slots) != slots {
+		_, slot, _ = t.Def.Layout.Find(t, key)
+	}
+	row = t.Len()
+	t.Slots[slot] = NewSlot(hash, row)
+	t.states = append(t.states, Live)
+	t.words = append(t.words, key[:t.Keys]...)
+	if t.hasOutput() {
+		if fresh {
+			output = db.ids.Fresh(1)
+		}
+		t.words = append(t.words, output)
+	}
+	db.rows++
+	db.changed = true
+	return row, true
+}
+
+// Construct returns the id of a constructor's row, which it adds if it is absent.
+func (w *Worker) Construct(table TableID, key ...uint32) uint32 {
+	t := &w.db.Tables[table]
+	row, _ := w.db.put(t, w.own(key), 0, true)
+	if row == NoRow {
+		return 0
+	}
+	return w.db.settledOutput(t, row)
+}
+
+// Lookup returns the output that a key had when the iteration began or, in a merge, has now.
+func (w *Worker) Lookup(table TableID, key ...uint32) (uint32, bool) {
+	t := &w.db.Tables[table]
+	row := t.find(w.own(key))
+	if row == NoRow || row >= t.visible && !w.db.committing {
+		return 0, false
+	}
+	return w.db.settledOutput(t, row), true
+}
+
+// settledOutput keeps a merge from spreading an id that the current pass of a rebuild is removing.
+func (db *DB) settledOutput(t *Table, row uint32) uint32 {
+	if db.rebuilding && t.hasOutput() && t.IDMasks[t.Keys] != 0 {
+		return db.ids.Find(t.output(row))
+	}
+	return t.output(row)
+}
+
+// Set writes a whole row: a function's by merging, a constructor's by union.
+func (w *Worker) Set(table TableID, row ...uint32) {
+	db, t := w.db, &w.db.Tables[table]
+	own := w.own(row)
+	if found, added := db.put(t, own, own[t.Keys], false); !added && found != NoRow {
+		if t.stagesCollision(t.output(found), own[t.Keys]) {
+			staged := db.stage(t)
+			staged.rows = append(staged.rows, own...)
+		} else if t.Def.Kind != Function {
+			db.union(t.output(found), own[t.Keys])
+		}
+	}
+}
+
+// stagesCollision reports whether a write that met a row must wait for the commit.
+// If not, a constructor's outputs are unioned and a function is unchanged.
+func (t *Table) stagesCollision(stored, written uint32) bool {
+	def := t.Def
+	return def.Deleted || def.Kind == Function && (def.Merge != nil || stored != written)
+}
+
+// Union merges two classes.
+func (w *Worker) Union(a, b uint32) {
+	if w.db.committing {
+		w.db.changed = true // as in egglog, even if they are equal already
+	}
+	w.db.union(a, b)
+}
+
+// union takes effect at once, which no query can tell since they compare stored
+// ids. A pass of the rebuild does consult the union-find, and so holds it still.
+func (db *DB) union(a, b uint32) {
+	switch {
+	case a == b:
+	case db.rebuilding:
+		db.deferred = append(db.deferred, a, b)
+	default:
+		db.ids.Union(a, b)
+	}
+}
+
+// Delete stages the removal of the row that a key had when the iteration began.
+func (w *Worker) Delete(table TableID, key ...uint32) {
+	t := &w.db.Tables[table]
+	if row := t.find(w.own(key)); row < t.visible {
+		staged := w.db.stage(t)
+		staged.deletes = append(staged.deletes, row)
+	}
+}
+
+// Subsume stages hiding a row, which it adds if it is absent.
+func (w *Worker) Subsume(table TableID, key ...uint32) {
+	t := &w.db.Tables[table]
+	if row, _ := w.db.put(t, w.own(key), 0, true); row != NoRow && t.states[row] == Live {
+		staged := w.db.stage(t)
+		staged.subsumes = append(staged.subsumes, row)
+	}
+}
+
+// Construct is [Worker.Construct] at top level.
+func (db *DB) Construct(t TableID, key ...uint32) uint32 { return db.main.Construct(t, key...) }
+
+// Lookup is [Worker.Lookup] at top level.
+func (db *DB) Lookup(t TableID, key ...uint32) (uint32, bool) { return db.main.Lookup(t, key...) }
+
+// Set is [Worker.Set] at top level.
+func (db *DB) Set(t TableID, row ...uint32) { db.main.Set(t, row...) }
+
+// Union is [Worker.Union] at top level.
+func (db *DB) Union(a, b uint32) { db.main.Union(a, b) }
+
+// Delete is [Worker.Delete] at top level.
+func (db *DB) Delete(t TableID, key ...uint32) { db.main.Delete(t, key...) }
+
+// Subsume is [Worker.Subsume] at top level.
+func (db *DB) Subsume(t TableID, key ...uint32) { db.main.Subsume(t, key...) }
+
+// MarkSubsumed hides a row in place.
+func (db *DB) MarkSubsumed(table TableID, row uint32) {
+	if t := &db.Tables[table]; t.states[row] == Live {
+		t.states[row] = Subsumed
+		t.subsumed++
+		db.version++
+	}
+}

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Error is a run-time error of a program.
+type Error struct {
+	Pos     string // file:line:col
+	Message string
+	Cause   error // what a primitive aborted with, if one did
+}
+
+func (e *Error) Error() string { return e.Pos + ": " + e.Message }
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// fail records the first error since the last commit, and ends matching.
+func (db *DB) fail(err *Error) {
+	if db.err == nil {
+		db.err = err
+	}
+	db.stop.Or(halted)
+}
+
+// Failed records that a primitive in an action or merge had no result.
+func (w *Worker) Failed(pos string, p PrimitiveID) {
+	name := w.Program.Primitives[p].Name
+	if !w.failIfAborted(pos, name) {
+		w.db.fail(&Error{Pos: pos, Message: fmt.Sprintf("primitive %s failed: it has no result for these arguments", name)})
+	}
+}
+
+// failIfAborted gives an abort its position, and reports whether there was one.
+func (w *Worker) failIfAborted(pos, where string) bool {
+	cause := w.aborted
+	if cause == nil {
+		return false
+	}
+	w.aborted = nil
+	w.db.fail(&Error{Pos: pos, Message: fmt.Sprintf("%s: %v", where, cause), Cause: cause})
+	return true
+}
+
+// Missing records that an action or merge looked up a row that is not there.
+func (w *Worker) Missing(pos string, t TableID) {
+	def := &w.Program.Tables[t]
+	message := fmt.Sprintf("lookup of %s failed: it has no row for these arguments", def.Name)
+	if def.Global {
+		message = fmt.Sprintf("global %s has no value", def.Name)
+	}
+	w.db.fail(&Error{Pos: pos, Message: message})
+}
+
+func (db *DB) panicked(pos, message string) {
+	db.fail(&Error{Pos: pos, Message: "panic: " + message})
+}
+
+func (db *DB) conflict(t *Table, row []uint32, old uint32) {
+	var key strings.Builder
+	for c, word := range row[:t.Keys] {
+		key.WriteString(" " + db.describe(t.Def.Inputs[c], word))
+	}
+	db.fail(&Error{Pos: t.Def.Pos, Message: fmt.Sprintf("merge conflict: (%s%s) is %s and cannot be set to %s, since %s is :no-merge",
+		t.Def.Name, key.String(), db.describe(t.Def.Output, old), db.describe(t.Def.Output, row[t.Keys]), t.Def.Name)})
+}
+
+// describe spells a value briefly, without extracting it.
+func (db *DB) describe(sort SortID, word uint32) string {
+	switch s := &db.Program.Sorts[sort]; s.Kind {
+	case Unit:
+		return "()"
+	case Bool:
+		return fmt.Sprint(word != 0)
+	case I64:
+		return fmt.Sprint(db.Values.Int(word))
+	case F64:
+		return fmt.Sprint(db.Values.Float(word))
+	case String:
+		return fmt.Sprintf("%.80q", db.Values.String(word))
+	default:
+		return fmt.Sprintf("%s#%d", s.Name, word)
+	}
+}

@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/joingen/joingen/runtime/internal/arena"
+	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/par"
+)
+
+// lookahead matches the coming chunks, of one rule or many, on all workers at
+// once. Matching reads only visible rows, so doing it early changes nothing. The
+// one thing that it may write is a new base value or container, whose word depends
+// on order: a chunk that tries to is given up, and matched in its turn instead.
+type lookahead struct {
+	tasks  []task
+	weight []int // by task: the starting rows of it and of all later ones
+	chunks []chunkAhead
+	next   int           // the first of chunks not yet taken
+	waited time.Duration // in the last take
+	_      [64]byte
+	claims atomic.Int64
+	_      [64]byte
+}
+
+type chunkAhead struct {
+	task, lo int
+	matched  bool
+	frames   []uint32
+	took     time.Duration
+}
+
+const (
+	waveChunks    = 2048
+	waveWords     = 1 << 17 // per worker, after which it takes no further chunk
+	maxChunkWords = 1 << 23
+)
+
+func (l *lookahead) begin(pool *par.Pool, tasks []task) {
+	l.tasks, l.chunks, l.next = nil, l.chunks[:0], 0
+	if pool == nil {
+		return
+	}
+	l.tasks, l.weight = tasks, append(l.weight[:0], make([]int, len(tasks)+1)...)
+	for i := len(tasks) - 1; i >= 0; i-- {
+		// A chunk smaller than its task was cut because its rows may be heavy.
+		weight := tasks[i].units() * max(1, len(tasks[i].job.atoms)/2)
+		if tasks[i].chunk < tasks[i].units() {
+			weight = max(weight, parallelMatchRows/4)
+		}
+		l.weight[i] = min(l.weight[i+1], 1<<29) + min(weight, 1<<29)
+	}
+}
+
+// take returns the frames of a chunk if it has been matched ahead, or can be now along with others.
+func (l *lookahead) take(db *DB, task, lo int) (frames []uint32, took time.Duration, ok bool) {
+	if l.tasks == nil {
+		return nil, 0, false
+	}
+	l.waited = 0
+	for l.next < len(l.chunks) && l.chunks[l.next].task < task {
+		l.next++ // of a rule that was banned
+	}
+	if l.next == len(l.chunks) {
+		if !db.pool.Worth(l.weight[task]-lo, parallelMatchRows) || l.runsAlone(task, lo) {
+			return nil, 0, false
+		}
+		start := time.Now()
+		l.wave(db, task, lo)
+		l.waited = time.Since(start)
+	}
+	if l.next == len(l.chunks) {
+		return nil, 0, false
+	}
+	c := &l.chunks[l.next]
+	l.next++
+	return c.frames, c.took, c.matched
+}
+
+// runsAlone singles out the first chunk of a task over large tables. It is the
+// one to find their indexes stale, and alone it has all threads to build them.
+func (l *lookahead) runsAlone(task, lo int) bool {
+	t := &l.tasks[task]
+	return t.replay || lo == 0 && t.units() >= parallelIndexRows && len(t.job.atoms) > 1
+}
+
+func (l *lookahead) wave(db *DB, task, lo int) {
+	l.chunks, l.next = l.chunks[:0], 0
+	for task < len(l.tasks) && len(l.chunks) < waveChunks && !l.runsAlone(task, lo) {
+		l.chunks = append(l.chunks, chunkAhead{task: task, lo: lo})
+		if lo += l.tasks[task].chunk; lo >= l.tasks[task].units() {
+			task, lo = task+1, 0
+		}
+	}
+	db.Values.Frozen, db.Containers.Frozen = true, true
+	defer func() { db.Values.Frozen, db.Containers.Frozen = false, false }()
+	l.claims.Store(0)
+	db.pool.Each(func(worker int) { l.work(db.workers[worker]) })
+	l.chunks = l.chunks[:min(len(l.chunks), int(l.claims.Load()))]
+}
+
+func (l *lookahead) work(w *Worker) {
+	w.speculating, w.frames = true, w.frames[:0]
+	defer func() { w.speculating = false }()
+	start, before := time.Now(), time.Duration(0)
+	for words := 0; words < waveWords && !w.Stopped(); {
+		i := int(l.claims.Add(1)) - 1
+		if i >= len(l.chunks) {
+			return
+		}
+		c := &l.chunks[i]
+		t := &l.tasks[c.task]
+		c.frames, c.matched = w.speculate(t, c.lo, min(c.lo+t.chunk, t.units()))
+		now := time.Since(start)
+		c.took, before = now-before, now
+		words += len(c.frames)
+	}
+}
+
+func (w *Worker) speculate(t *task, lo, hi int) (frames []uint32, matched bool) {
+	defer func() {
+		if value := recover(); value != nil {
+			if _, missed := value.(base.Miss); !missed {
+				panic(value)
+			}
+		}
+	}()
+	frames = w.match(t, lo, hi, w.spareFrames(0, len(t.job.shape.query.Frame)))
+	w.frames = w.frames[:len(w.frames)+len(frames)]
+	return frames, true
+}
+
+// spareFrames returns the first words of the free part of w.frames, with a capacity of whole frames.
+func (w *Worker) spareFrames(words, width int) []uint32 {
+	spare := w.frames[len(w.frames):]
+	return spare[: words : cap(spare)/width*width]
+}
+
+// growFrames moves a chunk's frames to a larger slab. Earlier chunks keep the old one.
+func (w *Worker) growFrames(out []uint32) []uint32 {
+	if len(out) > maxChunkWords {
+		panic(base.Miss{}) // in its turn it can be applied as it goes
+	}
+	width := len(w.task.job.shape.query.Frame)
+	w.frames = arena.Make[uint32](0, max(2*len(out)+64*width, min(2*cap(w.frames), 2*waveWords)))
+	grown := w.spareFrames(len(out), width)
+	copy(grown, out)
+	return grown
+}

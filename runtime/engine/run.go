@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/joingen/joingen/runtime"
+)
+
+// runner is the state of the current Run.
+type runner struct {
+	db     *DB
+	ctx    context.Context
+	limits runtime.Limits
+	// resumable means that the run may be interrupted, and so must log what it has applied.
+	resumable bool
+
+	limit     runtime.StopReason // the limit that was hit, or Finished
+	err       *Error
+	saturated bool // the latest iteration had nothing to change
+	overshot  bool // the latest iteration may have matched chunks that it did not use
+	matches   int64
+	tally     tally
+
+	start            time.Time
+	lapStart, toldAt time.Duration
+
+	planner planner
+	stream  stream
+	ahead   lookahead
+}
+
+// progressInterval is how often a long iteration calls Limits.Progress.
+const progressInterval = 100 * time.Millisecond
+
+// Run runs a schedule. A limit is not an error, and cancellation returns the context's.
+// However it ends, the graph is consistent and the next run carries on.
+func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runtime.Report, error) {
+	r := &db.runner
+	r.ctx, r.limits, r.limit, r.err, r.saturated, r.matches = ctx, limits, runtime.Finished, nil, false, 0
+	r.resumable = ctx.Done() != nil || limits.Rows > 0 || limits.Memory > 0 || db.Program.CanAbort
+	r.tally.reset(len(db.rules))
+	r.start, r.lapStart, r.toldAt = time.Now(), 0, 0
+	defer r.end()
+	if ctx.Done() != nil {
+		defer db.watch(ctx)()
+	}
+	r.follow(s)
+
+	r.tally.elapsed = time.Since(r.start)
+	db.totals.add(&r.tally)
+	report := r.tally.report(db)
+	switch {
+	case r.err != nil:
+		report.Stop = runtime.Failed
+		return report, r.err
+	case r.limit != runtime.Finished:
+		report.Stop = r.limit
+	case db.stop.Load()&canceled != 0:
+		report.Stop = runtime.Canceled
+	case r.saturated:
+		report.Stop = runtime.Saturated
+	}
+	if report.Stop == runtime.Canceled {
+		return report, ctx.Err()
+	}
+	return report, nil
+}
+
+// watch turns the context's end into the flag that loop nests poll. The function that it returns stops that.
+func (db *DB) watch(ctx context.Context) func() {
+	raised := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		db.stop.Or(canceled)
+		close(raised)
+	})
+	return func() {
+		if !stop() {
+			<-raised
+		}
+	}
+}
+
+// end also runs when a primitive panics.
+func (r *runner) end() {
+	db := r.db
+	db.pool.Stop()
+	if db.matching {
+		db.matching = false
+		for _, w := range db.workers {
+			w.endRound(false)
+		}
+	}
+	db.stop.Store(0)
+	db.main.CanRead, db.main.CanWrite = true, true
+	r.ctx, r.limits = nil, runtime.Limits{}
+}
+
+// lap returns the time since the last lap.
+func (r *runner) lap() time.Duration {
+	now := time.Since(r.start)
+	lap := now - r.lapStart
+	r.lapStart = now
+	return lap
+}
+
+// interrupted reports whether a limit, an error or the context has ended the run.
+func (r *runner) interrupted() bool {
+	return r.limit != runtime.Finished || r.err != nil || r.db.stop.Load() != 0
+}
+
+// mayContinue checks the limits, before each iteration and each batch.
+func (r *runner) mayContinue() bool {
+	db := r.db
+	switch {
+	case r.interrupted():
+		return false
+	case r.limits.Progress == nil && !r.resumable:
+		return true
+	case r.limits.Rows > 0 && db.rows >= r.limits.Rows:
+		r.limit = runtime.RowLimit
+	case r.limits.Memory > 0 && db.bytes() >= r.limits.Memory:
+		r.limit = runtime.MemoryLimit
+	case r.ctx.Err() != nil:
+		r.limit = runtime.Canceled
+	default:
+		if r.limits.Progress != nil && time.Since(r.start)-r.toldAt > progressInterval {
+			r.tell()
+		}
+		return true
+	}
+	db.stop.Or(halted)
+	return false
+}
+
+func (r *runner) tell() {
+	if r.limits.Progress != nil {
+		r.toldAt = time.Since(r.start)
+		r.limits.Progress(runtime.Progress{Iterations: r.tally.iterations, Rows: r.db.rows, Matches: r.matches, Elapsed: r.toldAt})
+	}
+}
+
+func (r *runner) bytes() int64 { return 4 * int64(cap(r.stream.buffer)+len(r.stream.log)) }

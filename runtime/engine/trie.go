@@ -1,0 +1,190 @@
+package engine
+
+import (
+	"math/bits"
+
+	"github.com/joingen/joingen/runtime/internal/arena"
+)
+
+// Node is one level of a packed trie: some rows, grouped by one column. It is
+// the number of keys K, then K ascending keys, K+1 offsets into the node, and the
+// rows. Each group ascends and can be indexed in turn, which makes it a trie.
+type Node []uint32
+
+// Residual is room on the stack for a Node of up to Small rows, or for the rows alone.
+type Residual [2 + 3*Small]uint32
+
+// Keys returns the distinct values, ascending.
+func (n Node) Keys() []uint32 { return n[1 : 1+n[0]] }
+
+// Rows returns the rows of the i-th key.
+func (n Node) Rows(i int) []uint32 {
+	offsets := n[1+int(n[0])+i:]
+	return n[offsets[0]:offsets[1]]
+}
+
+// Find returns the rows with the value.
+func (n Node) Find(value uint32) []uint32 {
+	keys := n.Keys()
+	if i := lowerBound(keys, value); i < len(keys) && keys[i] == value {
+		return n.Rows(i)
+	}
+	return nil
+}
+
+// Entry packs a row under its value, so that pairs sort by value and then by row.
+func Entry(value, row uint32) uint64 { return uint64(value)<<32 | uint64(row) }
+
+// Pack sorts up to Small pairs and returns their Node.
+func (r *Residual) Pack(pairs []uint64) Node {
+	if len(pairs) == 1 {
+		r[0], r[1], r[2], r[3], r[4] = 1, uint32(pairs[0]>>32), 4, 5, uint32(pairs[0])
+		return r[:5]
+	}
+	insertionSort(pairs)
+	return fillNode(r[:], pairs, distinctValues(pairs))
+}
+
+func distinctValues(pairs []uint64) int {
+	keys := min(1, len(pairs))
+	for i := 1; i < len(pairs); i++ {
+		if pairs[i]>>32 != pairs[i-1]>>32 {
+			keys++
+		}
+	}
+	return keys
+}
+
+func fillNode(n Node, pairs []uint64, keys int) Node {
+	first := 2 + 2*keys
+	n = n[:first+len(pairs)]
+	n[0] = uint32(keys)
+	k := 0
+	for i, pair := range pairs {
+		if i == 0 || pair>>32 != pairs[i-1]>>32 {
+			n[1+k], n[1+keys+k] = uint32(pair>>32), uint32(first+i)
+			k++
+		}
+		n[first+i] = uint32(pair)
+	}
+	n[1+2*keys] = uint32(len(n))
+	return n
+}
+
+// tries is one worker's packed tries. A node is found by the identity of the
+// rows that it indexes, so all rules and variants of an iteration share it.
+type tries struct {
+	arena          arena.Arena
+	entries        []trieEntry
+	filled         []int // places in entries
+	building       *trieEntry
+	pairs, scratch []uint64
+}
+
+type trieEntry struct {
+	first  *uint32
+	rows   uint32
+	column uint32
+	node   Node
+}
+
+// Trie returns the node that groups the rows by a column. If there is none yet,
+// it returns nil and room for the rows' pairs, to be filled and passed to Pack.
+func (a *Access) Trie(rows []uint32, column int) (Node, []uint64) {
+	t := &a.worker.tries
+	if 2*len(t.filled) >= len(t.entries) {
+		t.grow()
+	}
+	at := t.locate(&rows[0], uint32(len(rows)), uint32(column))
+	entry := &t.entries[at]
+	if entry.node != nil {
+		return entry.node, nil
+	}
+	*entry = trieEntry{first: &rows[0], rows: uint32(len(rows)), column: uint32(column)}
+	t.filled, t.building = append(t.filled, at), entry
+	t.pairs = arena.Resize(t.pairs, len(rows))
+	return nil, t.pairs
+}
+
+// Pack builds the node that Trie lacked.
+func (a *Access) Pack(pairs []uint64) Node {
+	t := &a.worker.tries
+	pairs = t.sort(pairs)
+	keys := distinctValues(pairs)
+	t.building.node = fillNode(t.arena.Alloc(2+2*keys+len(pairs)), pairs, keys)
+	return t.building.node
+}
+
+func (t *tries) locate(first *uint32, rows, column uint32) int {
+	mask := len(t.entries) - 1
+	for at := int(Sum(Mix(0, *first, rows<<8^column))>>1) & mask; ; at = (at + 1) & mask {
+		if e := &t.entries[at]; e.first == nil || e.first == first && e.rows == rows && e.column == column {
+			return at
+		}
+	}
+}
+
+func (t *tries) grow() {
+	old := t.entries
+	t.entries = make([]trieEntry, max(16, 2*len(old)))
+	for i, at := range t.filled {
+		e := old[at]
+		t.filled[i] = t.locate(e.first, e.rows, e.column)
+		t.entries[t.filled[i]] = e
+	}
+}
+
+// release drops every node, at a cost that follows their number.
+func (t *tries) release() {
+	for _, at := range t.filled {
+		t.entries[at] = trieEntry{}
+	}
+	t.filled = t.filled[:0]
+	t.arena.Reset()
+}
+
+// sort orders pairs whose rows ascend. The result may be t.scratch.
+func (t *tries) sort(pairs []uint64) []uint64 {
+	if len(pairs) <= 48 {
+		insertionSort(pairs)
+		return pairs
+	}
+	var varying uint64
+	sorted := true
+	for i, pair := range pairs[1:] {
+		varying |= pair ^ pairs[i]
+		sorted = sorted && pair > pairs[i]
+	}
+	if sorted {
+		return pairs
+	}
+	t.scratch = arena.Resize(t.scratch, len(pairs))
+	from, to := pairs, t.scratch
+	for shift := 32; shift < bits.Len64(varying); shift += 8 {
+		var starts [256]uint32
+		for _, pair := range from {
+			starts[uint8(pair>>(shift&63))]++
+		}
+		var sum uint32
+		for digit, count := range &starts {
+			starts[digit], sum = sum, sum+count
+		}
+		for _, pair := range from {
+			digit := uint8(pair >> (shift & 63))
+			to[starts[digit]] = pair
+			starts[digit]++
+		}
+		from, to = to, from
+	}
+	return from
+}
+
+func insertionSort(pairs []uint64) {
+	for i := 1; i < len(pairs); i++ {
+		pair, j := pairs[i], i
+		for ; j > 0 && pairs[j-1] > pair; j-- {
+			pairs[j] = pairs[j-1]
+		}
+		pairs[j] = pair
+	}
+}
