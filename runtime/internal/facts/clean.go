@@ -62,10 +62,15 @@ func parseLines(data []byte, at int, columns []Column, words []uint32, cell int)
 			if c == len(columns)-1 {
 				terminator = '\n'
 			}
-			if column == Int && at+8 <= len(data) {
-				if n, length := shortNumber(binary.LittleEndian.Uint64(data[at:])); length > 0 && data[at+length] == terminator {
+			if column == Int && at+8 < len(data) {
+				n, length := shortNumber(binary.LittleEndian.Uint64(data[at:]))
+				end := at + length
+				if data[end] == '\r' {
+					end++
+				}
+				if length > 0 && data[end] == terminator {
 					words[cell] = n
-					cell, at = cell+1, at+length+1
+					cell, at = cell+1, end+1
 					continue
 				}
 			}

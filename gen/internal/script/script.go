@@ -1,0 +1,62 @@
+// Package script emits a program's commands as data for runtime/script.
+package script
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/gen/internal/emit"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+const runner = emit.Runtime + "/script"
+
+// Main returns a file with func Main, and with func main if pkg is "main".
+func Main(prog *ir.Program, e *emit.Emitter, pkg string) *jen.File {
+	f := newFile(e, pkg)
+	f.Comment("Main runs the whole program with the flags in args, and returns the exit status.")
+	f.Func().Id("Main").Params(jen.Id("args").Index().String(), jen.List(jen.Id("stdout"), jen.Id("stderr")).Qual("io", "Writer")).Int().Block(
+		jen.Return(jen.Qual(runner, "Main").Call(jen.Op("&").Id("jgScript"), jen.Id("args"), jen.Id("stdout"), jen.Id("stderr"))),
+	)
+	if pkg == "main" {
+		f.Line()
+		f.Func().Id("main").Params().Block(jen.Qual(runner, "Exec").Call(jen.Op("&").Id("jgScript")))
+	}
+	declareScript(f, prog, e)
+	return f
+}
+
+// Test returns a file with a Go test that replays the script.
+func Test(prog *ir.Program, e *emit.Emitter, pkg string) *jen.File {
+	f := newFile(e, pkg)
+	f.Comment("TestJoingenScript replays the rule file on an empty graph, so that its checks")
+	f.Comment("run under go test. It reads files relative to this folder, and writes its own")
+	f.Comment("to a temporary one.")
+	replay := jen.Qual(runner, "Replay").Call(jen.Op("&").Id("jgScript"), jen.Id("t").Dot("TempDir").Call(), jen.Id("t").Dot("Output").Call())
+	f.Func().Id("TestJoingenScript").Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
+		jen.If(jen.Err().Op(":=").Add(replay), jen.Err().Op("!=").Nil()).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())),
+	)
+	declareScript(f, prog, e)
+	return f
+}
+
+func newFile(e *emit.Emitter, pkg string) *jen.File {
+	f := e.NewFile(pkg)
+	// Under its own name the import would clash with a user's variable called script.
+	f.ImportAlias(runner, "jgscript")
+	return f
+}
+
+func declareScript(f *jen.File, prog *ir.Program, e *emit.Emitter) {
+	t := translator{emitter: e}
+	for _, c := range prog.Commands {
+		t.add(c)
+	}
+	t.flush()
+	f.Line()
+	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(
+		field("Program", jen.Op("&").Id("jgProgram")),
+		field("Commands", jen.Index().Qual(runner, "Command").Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, t.commands...)),
+	)
+}
+
+func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }

@@ -1,0 +1,60 @@
+package script
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+)
+
+// Exit statuses.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// shortLivedGCPercent makes the collector wait longer. The large slabs go back
+// to the system without it, so that costs little memory.
+const shortLivedGCPercent = 400
+
+// Exec is func main of a built executable. Unlike Main it owns the process.
+func Exec(s *Script) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(shortLivedGCPercent)
+	}
+	stopProfile := startProfile()
+	status := Main(s, os.Args[1:], os.Stdout, os.Stderr)
+	stopProfile()
+	os.Exit(status)
+}
+
+// Main runs a script with the flags in args, and returns the exit status.
+func Main(s *Script, args []string, stdout, stderr io.Writer) int {
+	a, err := ParseArgs(args)
+	if err == nil && !a.Help && len(a.Files) > 0 {
+		err = fmt.Errorf("unexpected argument %q: the program is built in, and takes only flags", a.Files[0])
+	}
+	if err != nil {
+		say(stderr, "%v\nRun with -h to list the flags.\n", err)
+		return exitUsage
+	}
+	if a.Help {
+		say(stdout, "This is an egglog program, compiled by joingen. Its flags:\n\n%s", FlagHelp)
+		return 0
+	}
+	if err := newRunner(s, a, stdout, stderr).run(); err != nil {
+		say(stderr, "%v\n", err)
+		return exitFailure
+	}
+	return 0
+}
+
+// Replay runs a script for a test, as with -stable. The files that it writes go to the folder scratch.
+func Replay(s *Script, scratch string, log io.Writer) error {
+	r := newRunner(s, &Args{threads: 1, stable: true}, log, log)
+	r.scratch, r.redirected = scratch, map[string]string{}
+	return r.run()
+}
+
+// say writes a message for which there is no other channel to report a failure on.
+func say(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }

@@ -1,0 +1,5 @@
+//go:build !joingenprofile
+
+package script
+
+func startProfile() (stop func()) { return func() {} }

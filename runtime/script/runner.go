@@ -1,0 +1,225 @@
+package script
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/joingen/joingen/runtime"
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/extract"
+)
+
+const outputBuffer = 1 << 16
+
+// runner is one execution of a script.
+type runner struct {
+	script   *Script
+	args     *Args
+	db       *engine.DB
+	ctx      context.Context
+	out      *bufio.Writer
+	stderr   io.Writer
+	progress *progressLine // nil unless stderr is a terminal
+	depth    int           // of push
+	ledger   ledger
+
+	extractor *extract.Extractor // made on first use
+	printer   extract.Printer
+
+	scratch    string            // of Replay
+	redirected map[string]string // the files that Replay has written there
+}
+
+// halt is an error that fail does not catch.
+type halt struct {
+	message string
+	limit   bool // the graph is sound, and worth saving
+}
+
+func (h *halt) Error() string { return h.message }
+
+func newRunner(s *Script, args *Args, stdout, stderr io.Writer) *runner {
+	r := &runner{
+		script: s, args: args, ctx: context.Background(), stderr: stderr, progress: newProgressLine(stderr),
+		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive}),
+	}
+	r.out = bufio.NewWriterSize(standardOutput{stdout}, outputBuffer)
+	return r
+}
+
+// standardOutput makes a failed write end the script.
+type standardOutput struct{ w io.Writer }
+
+func (o standardOutput) Write(p []byte) (int, error) {
+	n, err := o.w.Write(p)
+	if err != nil {
+		err = &halt{message: "cannot print: " + err.Error()}
+	}
+	return n, err
+}
+
+func (r *runner) run() error {
+	defer r.db.Pool().Stop()
+	if r.args.timeout > 0 {
+		ctx, cancel := context.WithTimeout(r.ctx, r.args.timeout)
+		defer cancel()
+		r.ctx = ctx
+	}
+	if err := r.load(); err != nil {
+		return err
+	}
+	err := r.runCommands()
+	if err == nil && r.args.stable {
+		err = r.printSizes()
+	}
+	stopped := isLimit(err)
+	if flushErr := r.out.Flush(); err == nil {
+		err = flushErr
+	} else if !stopped {
+		return err
+	}
+	// The scope's facts must not outlive it, and the next run enters it afresh.
+	for ; stopped && r.args.save != "" && r.depth > 0; r.depth-- {
+		r.db.Pop()
+	}
+	return errors.Join(err, r.save())
+}
+
+func isLimit(err error) bool {
+	var h *halt
+	return errors.As(err, &h) && h.limit
+}
+
+func (r *runner) runCommands() error {
+	for i := range r.script.Commands {
+		c := &r.script.Commands[i]
+		err := r.checkTime()
+		if err == nil {
+			err = r.guarded(c)
+		}
+		if err == nil && (c.Op == Do || c.Op == Input) && r.args.maxRows > 0 && r.db.Rows() > r.args.maxRows {
+			err = r.rowLimit()
+		}
+		if err != nil {
+			return positioned(c, err)
+		}
+	}
+	return nil
+}
+
+func positioned(c *Command, err error) error {
+	if placed := (*engine.Error)(nil); errors.As(err, &placed) && placed.Pos != "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", c.Pos, err)
+}
+
+// guarded runs a command inside the fail commands that enclose it.
+func (r *runner) guarded(c *Command) error {
+	if c.Op == Do {
+		r.declare(c)
+	}
+	if c.Op != Input && r.alreadyDone(c.Key) {
+		return nil
+	}
+	err := r.execute(c)
+	if h := (*halt)(nil); err != nil && errors.As(err, &h) {
+		return err
+	}
+	for range c.Fails {
+		if err == nil {
+			err = errors.New("the command inside fail succeeded")
+		} else {
+			err = nil
+		}
+	}
+	if err == nil && c.Op != Input {
+		r.recordDone(c.Key)
+	}
+	return err
+}
+
+func (r *runner) declare(c *Command) {
+	for t := c.Tables.From; t < c.Tables.To; t++ {
+		r.db.Declare(engine.TableID(t))
+	}
+	for rule := c.Rules.From; rule < c.Rules.To; rule++ {
+		r.db.Activate(engine.RuleID(rule))
+	}
+}
+
+func (r *runner) execute(c *Command) error {
+	switch c.Op {
+	case Do:
+		if c.Code != "" {
+			_, err := r.db.Eval(c.Code)
+			return err
+		}
+	case Run:
+		return r.runSchedule(c.Schedule)
+	case Check:
+		if !r.db.Holds(c.Query) {
+			return errors.New("check failed: " + c.Text)
+		}
+	case Extract:
+		return r.extract(c)
+	case Push:
+		r.db.Push()
+		r.depth++
+	case Pop:
+		r.db.Pop()
+		r.depth--
+	case PrintSizes:
+		return r.printSizes()
+	case PrintSize:
+		_, err := fmt.Fprintln(r.out, r.db.Tables[c.Table].Size())
+		return err
+	case PrintFunction:
+		return r.printTo(c.Text, func(w *bufio.Writer) error { return r.printFunction(w, c) })
+	case PrintStats:
+		return r.printTo(c.Text, func(w *bufio.Writer) error { return r.printStats(w, c.Text != "") })
+	case Input:
+		return r.input(c)
+	case Output:
+		return r.output(c)
+	case Raise:
+		return errors.New(c.Text)
+	case EndOfFile:
+		return r.export(c)
+	}
+	return nil
+}
+
+func (r *runner) runSchedule(schedule *engine.Schedule) error {
+	// A run may be long, so what has been printed should be seen first.
+	if err := r.out.Flush(); err != nil {
+		return err
+	}
+	limits := runtime.Limits{Rows: r.args.maxRows}
+	if r.progress != nil {
+		limits.Progress = r.progress.update
+		defer r.progress.erase()
+	}
+	report, err := r.db.Run(r.ctx, schedule, limits)
+	switch report.Stop {
+	case runtime.Canceled:
+		return r.checkTime()
+	case runtime.RowLimit:
+		return r.rowLimit()
+	}
+	return err
+}
+
+func (r *runner) checkTime() error {
+	if r.ctx.Err() == nil {
+		return nil
+	}
+	return &halt{fmt.Sprintf("stopped by -timeout %v, with %d rows in the graph", r.args.timeout, r.db.Rows()), true}
+}
+
+func (r *runner) rowLimit() error {
+	return &halt{fmt.Sprintf("stopped by -max-rows %d, with %d rows in the graph", r.args.maxRows, r.db.Rows()), true}
+}

@@ -1,0 +1,64 @@
+// Package script runs a whole egglog program, command by command, and is the
+// command line of a built executable.
+//
+// Only generated code and the joingen command may use this package: see the
+// engine package's contract.
+package script
+
+import "github.com/joingen/joingen/runtime/engine"
+
+// Script is a program's commands. It is static data, so a large one costs nothing to start.
+type Script struct {
+	Program  *engine.Program
+	Commands []Command
+}
+
+// Op is the kind of a Command.
+type Op uint8
+
+// The kinds of command, with the fields that each uses.
+const (
+	Do            Op = iota // declares Tables and Rules, then runs Code, which may be empty
+	Run                     // Schedule
+	Check                   // Query; Text shows its facts
+	Extract                 // Exprs: the root and, if given, the number of variants
+	Push                    //
+	Pop                     //
+	PrintSizes              //
+	PrintSize               // Table
+	PrintFunction           // Table, Limit, CSV; Text is a file, or empty
+	PrintStats              // Text is a file, or empty
+	Input                   // Table; Text is the file
+	Output                  // Exprs; Text is the file
+	Raise                   // Text is the message
+	EndOfFile               // Text is the file
+)
+
+// Command is one step of a script.
+type Command struct {
+	Op    Op
+	CSV   bool
+	Fails int32 // how many fail commands enclose it
+	Table engine.TableID
+	Pos   string
+	Text  string
+	Code  engine.Code
+	Limit int64 // negative for all rows
+	// Key is a hash of what the command says, by which a loaded graph knows that
+	// it has been done. It is 0 for a command that is never skipped.
+	Key      uint64
+	Tables   Range
+	Rules    Range
+	Exprs    []Expr
+	Query    *engine.Query
+	Schedule *engine.Schedule
+}
+
+// Range holds the indexes from From up to but not including To.
+type Range struct{ From, To int32 }
+
+// Expr is code with a result.
+type Expr struct {
+	Sort engine.SortID
+	Code engine.Code
+}

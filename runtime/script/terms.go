@@ -1,0 +1,248 @@
+package script
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/extract"
+)
+
+func (r *runner) terms() *extract.Extractor {
+	if r.extractor == nil {
+		r.extractor = extract.New(r.db, nil)
+	}
+	return r.extractor
+}
+
+// evaluate returns the values of expressions, canonical after the last has run.
+func (r *runner) evaluate(exprs []Expr) ([]uint32, error) {
+	words := make([]uint32, len(exprs))
+	for i, expr := range exprs {
+		var err error
+		if words[i], err = r.db.Eval(expr.Code); err != nil {
+			return nil, err
+		}
+	}
+	for i, expr := range exprs {
+		words[i] = r.db.Canonical(expr.Sort, words[i])
+	}
+	return words, nil
+}
+
+func (r *runner) extract(c *Command) error {
+	words, err := r.evaluate(c.Exprs)
+	if err != nil {
+		return err
+	}
+	sort, root := c.Exprs[0].Sort, words[0]
+	if len(words) > 1 && words[1] != 0 {
+		return r.printVariants(sort, root, r.db.Values.Int(words[1]))
+	}
+	if !r.args.stable {
+		return r.printBest(r.out, sort, root)
+	}
+	cost, ok := r.terms().Cost(sort, root)
+	if !ok {
+		return r.noTerm(sort)
+	}
+	_, err = fmt.Fprintf(r.out, "(extraction-costs %d)\n", cost)
+	return err
+}
+
+func (r *runner) noTerm(sort engine.SortID) error {
+	return fmt.Errorf("cannot extract this %s: every term for it needs a row that is unextractable, subsumed or deleted", r.db.Program.Sorts[sort].Name)
+}
+
+func (r *runner) printBest(w *bufio.Writer, sort engine.SortID, root uint32) error {
+	term := r.terms().Best(sort, root)
+	if term == nil {
+		return r.noTerm(sort)
+	}
+	return r.printTerm(w, "", term, "\n")
+}
+
+func (r *runner) printVariants(sort engine.SortID, root uint32, n int64) error {
+	if n < 0 {
+		return fmt.Errorf("cannot extract a negative number of variants (%d)", n)
+	}
+	if r.args.stable {
+		return nil
+	}
+	err := put(r.out, "(\n")
+	r.terms().Variants(sort, root, n, func(term *extract.Term) bool {
+		err = r.printTerm(r.out, "   ", term, "\n")
+		return err == nil
+	})
+	if err != nil {
+		return err
+	}
+	return put(r.out, ")\n")
+}
+
+func (r *runner) printTerm(w *bufio.Writer, before string, term *extract.Term, after string) error {
+	if err := r.printer.Prepare(term); err != nil {
+		return err
+	}
+	if err := put(w, before); err != nil {
+		return err
+	}
+	if err := r.printer.Write(r.timed(w)); err != nil {
+		return err
+	}
+	return put(w, after)
+}
+
+func put(w *bufio.Writer, texts ...string) error {
+	for _, text := range texts {
+		if _, err := w.WriteString(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timed returns a writer that fails once -timeout has passed, since one term can be gigabytes.
+func (r *runner) timed(w io.Writer) io.Writer {
+	if r.args.timeout == 0 {
+		return w
+	}
+	return timedWriter{r, w}
+}
+
+type timedWriter struct {
+	runner *runner
+	w      io.Writer
+}
+
+func (t timedWriter) Write(p []byte) (int, error) {
+	if err := t.runner.checkTime(); err != nil {
+		return 0, err
+	}
+	return t.w.Write(p)
+}
+
+func (r *runner) output(c *Command) error {
+	words, err := r.evaluate(c.Exprs)
+	if err != nil {
+		return err
+	}
+	return r.writeFile(r.factPath(c.Text), os.O_APPEND, func(w *bufio.Writer) error {
+		for i, expr := range c.Exprs {
+			if err := r.printBest(w, expr.Sort, words[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// noTermText stands in print-function for a value that has no term.
+const noTermText = "Unextractable"
+
+func (r *runner) printFunction(w *bufio.Writer, c *Command) error {
+	table := &r.db.Tables[c.Table]
+	printRow, before, after := r.printRow, "(\n", ")\n"
+	if c.CSV {
+		printRow, before, after = r.printRecord, "", ""
+	}
+	err := put(w, before)
+	for row, printed := uint32(0), int64(0); err == nil && row < table.Len() && printed != c.Limit; row++ {
+		if table.State(row) != engine.Dead {
+			err = printRow(w, c.Table, row)
+			printed++
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return put(w, after)
+}
+
+func (r *runner) printRow(w *bufio.Writer, id engine.TableID, row uint32) error {
+	def := &r.db.Program.Tables[id]
+	if err := put(w, "   (", def.Name); err != nil {
+		return err
+	}
+	for column := range def.Inputs {
+		if err := r.printCell(w, " ", r.terms().Cell(id, row, column)); err != nil {
+			return err
+		}
+	}
+	if r.db.Program.Sorts[def.Output].Kind == engine.Unit {
+		return put(w, ")\n")
+	}
+	if err := r.printCell(w, ") -> ", r.terms().Cell(id, row, len(def.Inputs))); err != nil {
+		return err
+	}
+	return put(w, "\n")
+}
+
+func (r *runner) printCell(w *bufio.Writer, before string, term *extract.Term) error {
+	if term == nil {
+		return put(w, before, noTermText)
+	}
+	return r.printTerm(w, before, term, "")
+}
+
+const csvSpecials = "\",\r\n"
+
+func (r *runner) printRecord(w *bufio.Writer, id engine.TableID, row uint32) error {
+	def := &r.db.Program.Tables[id]
+	name := []byte(def.Name)
+	err := printField(w, name, func(w io.Writer) error {
+		_, err := w.Write(name)
+		return err
+	})
+	columns := len(def.Inputs)
+	if r.db.Program.Sorts[def.Output].Kind != engine.Unit {
+		columns++
+	}
+	for column := 0; err == nil && column < columns; column++ {
+		err = r.printTermField(w, r.terms().Cell(id, row, column))
+	}
+	if err != nil {
+		return err
+	}
+	return put(w, "\n")
+}
+
+func (r *runner) printTermField(w *bufio.Writer, term *extract.Term) error {
+	if term == nil {
+		return put(w, ",", noTermText)
+	}
+	if err := r.printer.Prepare(term); err != nil {
+		return err
+	}
+	if err := put(w, ","); err != nil {
+		return err
+	}
+	return printField(r.timed(w), r.printer.Alphabet(), r.printer.Write)
+}
+
+// printField writes a CSV field, in quotes if its alphabet calls for them.
+func printField(w io.Writer, alphabet []byte, write func(io.Writer) error) error {
+	if !bytes.ContainsAny(alphabet, csvSpecials) {
+		return write(w)
+	}
+	if _, err := io.WriteString(w, `"`); err != nil {
+		return err
+	}
+	if err := write(quoteDoubler{w}); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, `"`)
+	return err
+}
+
+type quoteDoubler struct{ w io.Writer }
+
+func (q quoteDoubler) Write(p []byte) (int, error) {
+	if _, err := q.w.Write(bytes.ReplaceAll(p, []byte(`"`), []byte(`""`))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}

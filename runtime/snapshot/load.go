@@ -1,0 +1,171 @@
+package snapshot
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/arena"
+)
+
+type loader struct {
+	input
+	db      *engine.DB
+	program *engine.Program
+	sorts   []savedSort
+	tables  []savedTable
+	values  []value
+	words   []uint32 // scratch
+	done    []uint64
+}
+
+func loadBody(db *engine.DB, body []byte) (done []uint64, err error) {
+	l := &loader{input: input{data: body}, db: db, program: db.Program}
+	for _, readSection := range []func(){l.readSorts, l.readSignatures, l.readValues, l.readTables, l.readRules, l.readDone} {
+		if readSection(); l.err != nil {
+			return nil, l.err
+		}
+	}
+	if len(l.data) > 0 {
+		return nil, corrupt("bytes follow its last section")
+	}
+	return l.done, nil
+}
+
+func (l *loader) readTables() {
+	for _, saved := range l.tables {
+		if l.readRows(saved); l.err != nil {
+			return
+		}
+	}
+}
+
+func (l *loader) readRows(saved savedTable) {
+	table := &l.db.Tables[saved.id]
+	var rows int
+	switch {
+	case saved.hasOutput:
+		rows = l.count(table.Keys + 1)
+	case table.Keys > 0:
+		rows = l.count(table.Keys)
+	default:
+		rows = l.below(2)
+	}
+	// A relation's ids are stored only if the program observes them, which an edit can change.
+	keepOutput := saved.hasOutput && table.Stride > table.Keys
+	words := arena.Resize(l.words, rows*(table.Keys+1))[:0]
+	for i := 0; i < rows && l.err == nil; i++ {
+		for _, sort := range table.Def.Inputs {
+			words = append(words, l.cell(sort))
+		}
+		if keepOutput {
+			words = append(words, l.cell(table.Def.Output))
+		} else if saved.hasOutput {
+			l.cell(table.Def.Output)
+		}
+	}
+	if l.words = words; l.err != nil {
+		return
+	}
+	if keepOutput {
+		l.db.Assign(saved.id, words, rows)
+	} else {
+		l.db.Insert(saved.id, words, rows)
+	}
+	// A repeated key is caught before the commit, which would run its merge.
+	if table.Size() != rows {
+		l.corrupt("a table has two rows with one key")
+		return
+	}
+	if err := l.db.Commit(); err != nil {
+		l.fail(err)
+	}
+	for range l.count(1) {
+		row := l.below(rows)
+		if table.Def.Kind == engine.Function {
+			l.corrupt("a function has a subsumed row")
+		}
+		if l.err != nil {
+			return
+		}
+		l.db.MarkSubsumed(saved.id, uint32(row))
+	}
+}
+
+type ruleKey struct {
+	name, ruleset string
+	fingerprint   uint64
+}
+
+// readRules restores the progress of the rules that the program still has, unchanged.
+func (l *loader) readRules() {
+	byKey := map[ruleKey][]engine.RuleID{}
+	for id, rule := range l.program.Rules {
+		key := ruleKey{rule.Name, l.program.Rulesets[rule.Ruleset].Name, rule.Fingerprint}
+		byKey[key] = append(byKey[key], engine.RuleID(id))
+	}
+	for range l.count(13) {
+		key := ruleKey{string(l.bytes()), string(l.bytes()), l.fixed()}
+		state := engine.RuleState{Ran: l.flag(), Marks: l.readMarks()}
+		var frame []engine.SortID
+		if l.flag() {
+			state.Resume, frame = l.readResume()
+		}
+		if l.err != nil {
+			return
+		}
+		if ids := byKey[key]; len(ids) > 0 {
+			id := ids[len(ids)-1]
+			byKey[key] = ids[:len(ids)-1]
+			if state.Resume != nil && !slices.Equal(frame, l.program.Rules[id].Query.FrameSorts) {
+				l.fail(fmt.Errorf("rule %.200q was interrupted, and its sorts have changed since", key.name))
+			} else if err := l.db.SetRuleState(id, state); err != nil {
+				l.corrupt(fmt.Sprintf("rule %.200q: %v", key.name, err))
+			}
+		}
+	}
+}
+
+func (l *loader) readMarks() []uint32 {
+	var marks []uint32
+	for range l.count(1) {
+		marks = append(marks, l.rowNumber())
+	}
+	return marks
+}
+
+func (l *loader) rowNumber() uint32 {
+	n := l.number()
+	if n > math.MaxUint32 {
+		l.corrupt("a row number is out of range")
+	}
+	return uint32(n)
+}
+
+func (l *loader) readResume() (resume *engine.Resume, frame []engine.SortID) {
+	resume = &engine.Resume{Ends: l.readMarks()}
+	resume.Variant, resume.Start = l.below(math.MaxInt32), l.below(math.MaxInt32)-1
+	resume.From, resume.To = l.rowNumber(), l.rowNumber()
+	if frame = l.resolve(l.sortList()); len(frame) == 0 {
+		l.corrupt("a rule's matches have no variables")
+		return resume, frame
+	}
+	resume.Applied, resume.Pending = l.readFrames(frame), l.readFrames(frame)
+	resume.Count = len(resume.Applied) / len(frame)
+	return resume, frame
+}
+
+func (l *loader) readFrames(frame []engine.SortID) []uint32 {
+	words := make([]uint32, l.count(1))
+	for i := 0; i < len(words) && l.err == nil; i++ {
+		words[i] = l.cell(frame[i%len(frame)])
+	}
+	return words
+}
+
+func (l *loader) readDone() {
+	for range l.count(8) {
+		l.done = append(l.done, l.fixed())
+	}
+}

@@ -1,0 +1,96 @@
+// Package snapshot saves a graph to a stream and loads it again. The format,
+// which docs/saved-graphs.md describes, holds values, rows and each rule's
+// progress by name and content, and nothing of the engine's memory layout.
+//
+// Only generated code may use this package: see the engine package's contract.
+package snapshot
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// A file is the magic, a 32-bit version, the body's 64-bit length, the body,
+// and a 64-bit checksum of all that.
+const (
+	magic        = "joingen\x00"
+	version      = 1
+	headerSize   = len(magic) + 4 + 8
+	checksumSize = 8
+)
+
+// Save writes db, which must have no staged writes, to w.
+func Save(db *engine.DB, w io.Writer) error { return SaveScript(db, w, nil) }
+
+// Load reads a graph from r into db, which must be empty: new, or just Reset.
+// It reads nothing past the graph's end. After an error db is still empty.
+// Tables and rules that the file does not have stay as they were.
+func Load(db *engine.DB, r io.Reader) error {
+	_, err := LoadScript(db, r)
+	return err
+}
+
+// SaveScript is Save for a script, which also records the keys of the commands that it has done.
+func SaveScript(db *engine.DB, w io.Writer, done []uint64) error {
+	file := binary.LittleEndian.AppendUint32([]byte(magic), version)
+	file = binary.LittleEndian.AppendUint64(file, 0)
+	file = appendBody(file, db, done)
+	binary.LittleEndian.PutUint64(file[headerSize-8:], uint64(len(file)-headerSize))
+	_, err := w.Write(binary.LittleEndian.AppendUint64(file, xxhash.Sum64(file)))
+	return err
+}
+
+// LoadScript is Load that also returns the keys given to SaveScript.
+func LoadScript(db *engine.DB, r io.Reader) (done []uint64, err error) {
+	if db.Rows() > 0 {
+		return nil, errors.New("a saved graph can be loaded only into an empty one")
+	}
+	body, err := readBody(r)
+	if err != nil {
+		return nil, err
+	}
+	if done, err = loadBody(db, body); err != nil {
+		db.Reset()
+	}
+	return done, err
+}
+
+// readBody checks the envelope. Its memory follows the bytes that arrive, not the length that is claimed.
+func readBody(r io.Reader) ([]byte, error) {
+	var file bytes.Buffer
+	if _, err := io.CopyN(&file, r, int64(headerSize)); err != nil && err != io.EOF {
+		return nil, err
+	}
+	header := file.Bytes()
+	if n := min(len(header), len(magic)); n == 0 || string(header[:n]) != magic[:n] {
+		return nil, errors.New("not a saved graph")
+	}
+	truncated := errors.New("the saved graph is truncated")
+	if len(header) < headerSize {
+		return nil, truncated
+	}
+	if v := binary.LittleEndian.Uint32(header[len(magic):]); v != version {
+		return nil, fmt.Errorf("the saved graph has format version %d, and this program reads version %d", v, version)
+	}
+	length := min(binary.LittleEndian.Uint64(header[headerSize-8:]), math.MaxInt64-checksumSize)
+	if _, err := io.CopyN(&file, r, int64(length)+checksumSize); err == io.EOF {
+		return nil, truncated
+	} else if err != nil {
+		return nil, err
+	}
+	summed := file.Bytes()[:file.Len()-checksumSize]
+	if xxhash.Sum64(summed) != binary.LittleEndian.Uint64(file.Bytes()[len(summed):]) {
+		return nil, corrupt("its checksum is wrong")
+	}
+	return summed[headerSize:], nil
+}
+
+func corrupt(reason string) error { return errors.New("the saved graph is corrupt: " + reason) }
