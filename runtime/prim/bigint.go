@@ -5,19 +5,26 @@ import (
 	"math/big"
 	"math/bits"
 	"strings"
+	"unsafe"
 
 	"github.com/joingen/joingen/runtime/engine"
 )
 
-// digits backs a result on the stack, so that one of up to 512 bits allocates only if it is new.
-type digits [512 / bits.UintSize]big.Word
-
-func (d *digits) back(z *big.Int) *big.Int { return z.SetBits(d[:0]) }
+// temporaries returns two numbers in scratch space, so that a result of up to
+// 512 bits allocates only if it is new.
+func temporaries(w *engine.Worker) (first, second big.Int) {
+	const room, wordSize = 512 / bits.UintSize, bits.UintSize / 8
+	space := unsafe.Pointer(unsafe.SliceData(scratchBytes(w, (2*room+1)*wordSize)))
+	digits := (*[2 * room]big.Word)(unsafe.Add(space, -uintptr(space)%wordSize))
+	first.SetBits(digits[:0:room])
+	second.SetBits(digits[room:room])
+	return first, second
+}
 
 // BigInt is bigint.
 func BigInt(w *engine.Worker, n int64) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).SetInt64(n))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.SetInt64(n))
 }
 
 // BigIntToString is to-string.
@@ -42,13 +49,12 @@ func BigIntFromString(w *engine.Worker, s uint32) (uint32, bool) {
 	if len(text) > maxIntBits/3 {
 		return intTooLarge(w)
 	}
-	var room digits
-	n := room.back(new(big.Int))
-	setDecimal(n, text)
+	z, _ := temporaries(w)
+	setDecimal(&z, text)
 	if negative {
-		n.Neg(n)
+		z.Neg(&z)
 	}
-	return boundedInt(w, n)
+	return boundedInt(w, &z)
 }
 
 // setDecimal sets z to a run of digits. It halves long runs, on which big.Int.SetString is quadratic.
@@ -72,14 +78,14 @@ func setDecimal(z *big.Int, text string) {
 
 // BigIntAdd is +.
 func BigIntAdd(w *engine.Worker, a, b uint32) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Add(w.Values.BigInt(a), w.Values.BigInt(b)))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Add(w.Values.BigInt(a), w.Values.BigInt(b)))
 }
 
 // BigIntSub is -.
 func BigIntSub(w *engine.Worker, a, b uint32) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Sub(w.Values.BigInt(a), w.Values.BigInt(b)))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Sub(w.Values.BigInt(a), w.Values.BigInt(b)))
 }
 
 // BigIntMul is *.
@@ -88,8 +94,8 @@ func BigIntMul(w *engine.Worker, a, b uint32) (uint32, bool) {
 	if x.Sign() != 0 && y.Sign() != 0 && x.BitLen()+y.BitLen()-1 > maxIntBits {
 		return intTooLarge(w)
 	}
-	var room digits
-	return boundedInt(w, room.back(new(big.Int)).Mul(x, y))
+	z, _ := temporaries(w)
+	return boundedInt(w, z.Mul(x, y))
 }
 
 // BigIntDiv is /, which truncates.
@@ -98,8 +104,9 @@ func BigIntDiv(w *engine.Worker, a, b uint32) (uint32, bool) {
 	if y.Sign() == 0 {
 		return 0, false
 	}
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Quo(x, y)), true
+	quotient, remainder := temporaries(w)
+	quotient.QuoRem(x, y, &remainder)
+	return w.Values.BigIntWord(&quotient), true
 }
 
 // BigIntRem is %, with the sign of a.
@@ -108,33 +115,33 @@ func BigIntRem(w *engine.Worker, a, b uint32) (uint32, bool) {
 	if y.Sign() == 0 {
 		return 0, false
 	}
-	var quotientRoom, room digits
-	_, remainder := quotientRoom.back(new(big.Int)).QuoRem(x, y, room.back(new(big.Int)))
-	return w.Values.BigIntWord(remainder), true
+	quotient, remainder := temporaries(w)
+	quotient.QuoRem(x, y, &remainder)
+	return w.Values.BigIntWord(&remainder), true
 }
 
 // BigIntAnd is &.
 func BigIntAnd(w *engine.Worker, a, b uint32) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).And(w.Values.BigInt(a), w.Values.BigInt(b)))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.And(w.Values.BigInt(a), w.Values.BigInt(b)))
 }
 
 // BigIntOr is |.
 func BigIntOr(w *engine.Worker, a, b uint32) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Or(w.Values.BigInt(a), w.Values.BigInt(b)))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Or(w.Values.BigInt(a), w.Values.BigInt(b)))
 }
 
 // BigIntXor is ^.
 func BigIntXor(w *engine.Worker, a, b uint32) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Xor(w.Values.BigInt(a), w.Values.BigInt(b)))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Xor(w.Values.BigInt(a), w.Values.BigInt(b)))
 }
 
 // BigIntNot is not-Z.
 func BigIntNot(w *engine.Worker, a uint32) uint32 {
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Not(w.Values.BigInt(a)))
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Not(w.Values.BigInt(a)))
 }
 
 // BigIntShiftLeft is <<.
@@ -148,8 +155,8 @@ func BigIntShiftLeft(w *engine.Worker, a uint32, n int64) (uint32, bool) {
 	case int64(x.BitLen())+n > maxIntBits:
 		return intTooLarge(w)
 	}
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Lsh(x, uint(n))), true
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Lsh(x, uint(n))), true
 }
 
 // BigIntShiftRight is >>, which rounds down.
@@ -157,8 +164,8 @@ func BigIntShiftRight(w *engine.Worker, a uint32, n int64) (uint32, bool) {
 	if uint64(n) > math.MaxUint32 {
 		return 0, false
 	}
-	var room digits
-	return w.Values.BigIntWord(room.back(new(big.Int)).Rsh(w.Values.BigInt(a), uint(n))), true
+	z, _ := temporaries(w)
+	return w.Values.BigIntWord(z.Rsh(w.Values.BigInt(a), uint(n))), true
 }
 
 // BigIntBits is bits, the length of the magnitude.

@@ -28,8 +28,8 @@ func reducedWord(w *engine.Worker, num, denom int64) uint32 {
 	if denom < 0 {
 		divisor = -divisor
 	}
-	var numRoom, denomRoom digits
-	return w.Values.FractionWord(numRoom.back(new(big.Int)).SetInt64(num/divisor), denomRoom.back(new(big.Int)).SetInt64(denom/divisor))
+	top, bottom := temporaries(w)
+	return w.Values.FractionWord(top.SetInt64(num/divisor), bottom.SetInt64(denom/divisor))
 }
 
 func gcd(a, b int64) int64 {
@@ -105,9 +105,9 @@ func BigRatDiv(w *engine.Worker, a, b uint32) (uint32, bool) {
 
 // BigRatNeg is neg.
 func BigRatNeg(w *engine.Worker, a uint32) uint32 {
-	var room digits
+	z, _ := temporaries(w)
 	x := w.Values.BigRat(a)
-	return w.Values.FractionWord(room.back(new(big.Int)).Neg(x.Num()), x.Denom())
+	return w.Values.FractionWord(z.Neg(x.Num()), x.Denom())
 }
 
 // BigRatAbs is abs.
@@ -139,12 +139,12 @@ func rounded(w *engine.Worker, a uint32, away func(sign int, halfOrMore bool) bo
 	if x.IsInt() {
 		return a
 	}
-	var wholeRoom, restRoom digits
-	whole, rest := wholeRoom.back(new(big.Int)).QuoRem(x.Num(), x.Denom(), restRoom.back(new(big.Int)))
-	if away(x.Sign(), rest.Lsh(rest, 1).CmpAbs(x.Denom()) >= 0) {
-		whole.Add(whole, rest.SetInt64(int64(x.Sign())))
+	whole, rest := temporaries(w)
+	whole.QuoRem(x.Num(), x.Denom(), &rest)
+	if away(x.Sign(), rest.Lsh(&rest, 1).CmpAbs(x.Denom()) >= 0) {
+		whole.Add(&whole, rest.SetInt64(int64(x.Sign())))
 	}
-	return w.Values.FractionWord(whole, rest.SetInt64(1))
+	return w.Values.FractionWord(&whole, rest.SetInt64(1))
 }
 
 // BigRatPow is pow, for integer exponents.
