@@ -33,7 +33,7 @@ var (
 		reserved: strings.Fields(`
 			BackOff Canceled ExtractOptions Extractor Failed Finished Globals Graph GraphNode GraphTerm
 			IterationLimit Limits Load Main MapEntry MemoryLimit MultiSetEntry New Progress Repeat Report RowLimit
-			RuleReport Ruleset Saturate Saturated Schedule Sequence StopReason TestScript Until UsageError
+			RuleReport Ruleset Saturate Saturated Schedule Sequence StopReason TestJoingenScript Until UsageError
 			DefaultRules Explanation Scheduler`),
 		patterns: []Form{
 			{suffix: "Term"}, {suffix: "Node"}, {suffix: "Nodes"}, {suffix: "Row"}, {suffix: "Table"}, {suffix: "Rules"},

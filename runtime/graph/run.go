@@ -1,0 +1,59 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/joingen/joingen/runtime"
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// RulesetName returns the egglog name of a ruleset.
+func RulesetName(p *engine.Program, ruleset engine.RulesetID) string {
+	if ruleset < 0 || int(ruleset) >= len(p.Rulesets) {
+		return "(no such ruleset)"
+	}
+	return p.Rulesets[ruleset].Name
+}
+
+// Iterate returns the schedule of one iteration of a ruleset.
+func (g *Graph) Iterate(ruleset engine.RulesetID) engine.Schedule {
+	if ruleset < 0 || int(ruleset) >= len(g.pkg.Program.Rulesets) {
+		panic(misuse("there is no ruleset %d", ruleset))
+	}
+	return engine.Schedule{Kind: engine.Iterate, Ruleset: ruleset}
+}
+
+// BackOff returns the schedule that saturates a ruleset under the back-off scheduler.
+func (g *Graph) BackOff(ruleset engine.RulesetID, matchLimit, banLength int) engine.Schedule {
+	if matchLimit < 0 || banLength < 0 {
+		panic(misuse("BackOff has a negative match limit or ban length"))
+	}
+	s := g.Iterate(ruleset)
+	s.Kind, s.MatchLimit, s.BanLength = engine.BackOff, matchLimit, banLength
+	return s
+}
+
+// Condition lets done read the graph while a schedule runs.
+func (g *Graph) Condition(done func() bool) func() bool {
+	return func() bool {
+		defer g.restore(g.lend())
+		return done()
+	}
+}
+
+// Require panics unless a part of a schedule is present.
+func Require(present bool, what string) {
+	if !present {
+		panic(misuse("%s is nil", what))
+	}
+}
+
+// Run runs a schedule. It follows Write.
+func (g *Graph) Run(ctx context.Context, s engine.Schedule, limits runtime.Limits) (runtime.Report, error) {
+	Require(ctx != nil, "the context")
+	defer g.breakIfRunning()
+	g.state = running
+	report, err := g.db.Run(ctx, &s, limits)
+	g.state = idle
+	return report, err
+}
