@@ -159,7 +159,7 @@ func (s *Store) Reset() {
 	for _, t := range s.used {
 		t.rows.Reset()
 	}
-	s.withIDs, s.rowOf, s.mentioned = s.withIDs[:0], s.rowOf[:0], s.mentioned[:0]
+	s.withIDs, s.rowOf, s.mentioned, s.isDirty = s.withIDs[:0], s.rowOf[:0], s.mentioned[:0], s.isDirty[:0]
 }
 
 // Clone returns an independent copy that works with ids, a copy of this store's union-find.

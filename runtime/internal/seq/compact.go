@@ -37,7 +37,7 @@ func (t *Table) compact(pool *par.Pool) {
 		})
 		layOut(shares, 0)
 	}
-	words, offsets := withSlack(len(t.words)-t.deadWords), withSlack(rows-t.deadRows+1)
+	words, offsets := newWords(len(t.words)-t.deadWords), newWords(rows-t.deadRows+1)
 	pool.Ranges(rows, func(worker, lo, hi int) {
 		at := uint32(shares[worker].start)
 		t.eachLiveRun(lo, hi, func(lo, hi int) {
@@ -64,8 +64,7 @@ func (t *Table) compact(pool *par.Pool) {
 	t.coverRows(t.merged)
 }
 
-// withSlack returns n words, and room enough that the next few rows do not move them all.
-func withSlack(n int) []uint32 { return arena.Make[uint32](n, n+n/4+16) }
+func newWords(n int) []uint32 { return arena.Make[uint32](n, withRoom(n)) }
 
 // rank returns the number of live rows before row r.
 func (t *Table) rank(ranks []uint32, r uint32) uint32 {

@@ -231,13 +231,16 @@ func offset(words int) uint32 {
 	return uint32(words)
 }
 
-// reserve is arena.Reserve with the copying spread over pool.
+// withRoom returns a capacity for n elements such that the next few do not move them all.
+func withRoom(n int) int { return n + n/4 + 16 }
+
+// reserve is arena.Reserve for bulk additions, with the copying spread over pool.
 func reserve[T arena.Word](pool *par.Pool, slab []T, extra int) []T {
-	if extra <= cap(slab)-len(slab) || !pool.Worth(len(slab), parallelWords) {
-		return arena.Reserve(slab, extra)
+	if extra <= cap(slab)-len(slab) {
+		return slab
 	}
-	grown := arena.Make[T](len(slab), max(len(slab)+extra, 2*cap(slab)))
-	pool.Ranges(len(slab), func(_, lo, hi int) { copy(grown[lo:hi], slab[lo:hi]) })
+	grown := arena.Make[T](len(slab), max(withRoom(len(slab)+extra), 2*cap(slab)))
+	pool.For(len(slab), parallelWords).Ranges(len(slab), func(_, lo, hi int) { copy(grown[lo:hi], slab[lo:hi]) })
 	arena.Release(slab)
 	return grown
 }
