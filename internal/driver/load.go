@@ -1,0 +1,108 @@
+// Package driver joins the passes into what the joingen command does: load a
+// program with its Go primitives, generate a package, build an executable.
+package driver
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/joingen/joingen/gen"
+	"github.com/joingen/joingen/internal/diag"
+	"github.com/joingen/joingen/internal/ir"
+	"github.com/joingen/joingen/internal/userpkg"
+	"github.com/joingen/joingen/lang"
+)
+
+// target is a checked program and the Go package that it would join.
+type target struct {
+	files   []string
+	sources *sources
+	pkg     *userpkg.Package
+	hosts   []*ir.Host
+	program *ir.Program
+}
+
+func load(ctx context.Context, files []string, dir string) (*target, error) {
+	t := &target{files: files, sources: newSources()}
+	var err error
+	if t.pkg, err = userpkg.Read(dir); err != nil {
+		return nil, err
+	}
+	var rejected []userpkg.Rejected
+	if t.hosts, rejected, err = t.pkg.Primitives(ctx); err != nil {
+		return nil, err
+	}
+	t.program, err = lang.Load(files, lang.Options{ReadFile: t.sources.read, Hosts: t.hosts})
+	if len(rejected) > 0 {
+		return nil, explainRejected(rejected, err)
+	}
+	return t, err
+}
+
+// explainRejected reports each unfit function together with its first call,
+// which the checker, not knowing the function, has refused in loadErr.
+func explainRejected(rejected []userpkg.Rejected, loadErr error) error {
+	var problems, others diag.List
+	errors.As(loadErr, &others)
+	others = others.Sorted()
+	explained := map[*diag.Diagnostic]bool{}
+	for _, r := range rejected {
+		problem := diag.New(r.Pos, "%s cannot be the primitive %s: %s", r.Func, r.Name, r.Reason)
+		for _, other := range others {
+			if concerns(other, r.Name) {
+				if explained[other] = true; len(problem.Related) == 0 {
+					problem.Relate(other.Pos, "%s is called here", r.Name)
+				}
+			}
+		}
+		problems = append(problems, problem)
+	}
+	return append(problems, slices.DeleteFunc(others, func(d *diag.Diagnostic) bool { return explained[d] })...)
+}
+
+// concerns reports whether d points at a call of name, or at the name in it.
+func concerns(d *diag.Diagnostic, name string) bool {
+	line := []rune(d.Excerpt.Text)
+	words := strings.FieldsFunc(string(line[min(d.Excerpt.Caret, len(line)):]), func(r rune) bool {
+		return strings.ContainsRune(`() ";`, r)
+	})
+	if len(words) > 1 && words[0] == "unstable-fn" {
+		words = words[1:]
+	}
+	return len(words) > 0 && words[0] == name
+}
+
+// Vet returns advice about a program, or the error that Generate would return
+// for a package in the folder of its first file.
+func Vet(ctx context.Context, files []string) (diag.List, error) {
+	t, err := load(ctx, files, filepath.Dir(files[0]))
+	if err != nil {
+		return nil, err
+	}
+	advice := lang.Vet(t.program).Sorted()
+	name, err := t.pkg.Name("")
+	if err == nil {
+		_, err = t.generate(t.program, name)
+	}
+	return advice, err
+}
+
+// Plan describes each rule's join plan.
+func Plan(ctx context.Context, files []string) (string, error) {
+	t, err := load(ctx, files, filepath.Dir(files[0]))
+	if err != nil {
+		return "", err
+	}
+	return gen.Explain(t.program), nil
+}
+
+func byName(files []gen.File) map[string][]byte {
+	named := map[string][]byte{}
+	for _, file := range files {
+		named[file.Name] = file.Data
+	}
+	return named
+}
