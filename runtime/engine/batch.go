@@ -218,11 +218,8 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 	return outputs
 }
 
-// Fail records that a primitive failed for match i, which ends that match and the later ones.
-func (b *Batch) Fail(i int, pos string, p PrimitiveID) {
-	b.Worker.Failed(pos, p)
-	b.n = i
-}
+// EndAt ends match i, which has failed, and the later ones.
+func (b *Batch) EndAt(i int) { b.n = i }
 
 // Panic raises the program's own error.
 func (b *Batch) Panic(pos, message string) {

@@ -76,8 +76,11 @@ func (t *Table) Row(r uint32) []uint32 {
 // State returns a row's state.
 func (t *Table) State(r uint32) RowState { return t.states[r] }
 
-// IsDead is State(r) == Dead, without touching memory while no row is.
-func (t *Table) IsDead(r uint32) bool { return t.dead != 0 && t.states[r] == Dead }
+// IsDead reports whether a row is dead, without touching memory while none is.
+// The row may be one that a Write is still adding.
+func (t *Table) IsDead(r uint32) bool {
+	return t.dead != 0 && uint(r) < uint(len(t.states)) && t.states[r] == Dead
+}
 
 func (t *Table) hasOutput() bool { return t.Stride > t.Keys }
 

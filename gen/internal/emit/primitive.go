@@ -1,0 +1,72 @@
+package emit
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/gen/internal/prims"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+func primitiveName(prefix string, p *ir.Primitive) string {
+	return prefix + camel(p.Name) + "_" + strconv.Itoa(p.Index)
+}
+
+func signature(p *ir.Primitive) string {
+	words := []string{p.Name}
+	for _, sort := range p.Inputs {
+		words = append(words, sort.Name)
+	}
+	return "(" + strings.Join(words, " ") + ")"
+}
+
+func worker() jen.Code { return jen.Id("w").Op("*").Add(engine("Worker")) }
+
+// primitives prints each overload as a function on words and, if actions use it, on columns.
+func (e *Emitter) primitives(f *jen.File) {
+	for _, p := range e.plan.Primitives {
+		locals := newScope(e.hosts)
+		list, name := locals.unique("args"), primitiveName("jgCall", p)
+		args := make([]value, len(p.Inputs))
+		for i := range args {
+			args[i] = word(jen.Id(list).Index(jen.Lit(i)))
+		}
+		body, result := e.call(p, args, locals.unique("result"), jen.Return(jen.Lit(0), jen.False()))
+		f.Comment(Comment(fmt.Sprintf("%s is %s.", name, signature(p))))
+		f.Func().Id(name).Params(worker(), jen.Id(list).Index().Uint32()).Params(jen.Uint32(), jen.Bool()).
+			Block(append(body, jen.Return(result.as(prims.Word), jen.True()))...).Line()
+		if e.mapped[p] {
+			e.mapPrimitive(f, p)
+		}
+	}
+}
+
+func (e *Emitter) mapPrimitive(f *jen.File, p *ir.Primitive) {
+	locals := newScope(e.hosts)
+	name, pos, i := primitiveName("jgMap", p), locals.unique("pos"), locals.unique("i")
+	column, results := locals.unique("column"), locals.unique("results")
+	params := []jen.Code{worker(), batchParam()}
+	if p.Fails {
+		params = append(params, jen.Id(pos).String())
+	}
+	body := []jen.Code{
+		jen.Id(column).Op(":=").Id("batch").Dot("Temp").Call(),
+		jen.Id(results).Op(":=").Id("batch").Dot("Values").Call(jen.Id(column)),
+	}
+	args := make([]value, len(p.Inputs))
+	for n := range args {
+		arg, values := locals.unique(fmt.Sprint("arg", n)), locals.unique(fmt.Sprint("values", n))
+		params = append(params, jen.Id(arg).Add(engine("Col")))
+		body = append(body, jen.Id(values).Op(":=").Id("batch").Dot("Values").Call(jen.Id(arg)))
+		args[n] = word(jen.Id(values).Index(jen.Id(i)))
+	}
+	loop, result := e.call(p, args, locals.unique("result"),
+		jen.Id("w").Dot("Failed").Call(jen.Id(pos), jen.Lit(p.Index)), jen.Id("batch").Dot("EndAt").Call(jen.Id(i)), jen.Break())
+	loop = append(loop, jen.Id(results).Index(jen.Id(i)).Op("=").Add(result.as(prims.Word)))
+	body = append(body, jen.For(jen.Id(i).Op(":=").Range().Id(results)).Block(loop...), jen.Return(jen.Id(column)))
+	f.Comment(Comment(fmt.Sprintf("%s is %s for each match of a batch.", name, signature(p))))
+	f.Func().Id(name).Params(params...).Add(engine("Col")).Block(body...).Line()
+}

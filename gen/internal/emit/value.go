@@ -1,0 +1,81 @@
+package emit
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/gen/internal/prims"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// value is a Go expression and the form in which it holds an egglog value.
+// Results stay in their native form until a table needs their word.
+type value struct {
+	code    *jen.Statement
+	form    prims.Form
+	literal *ir.Literal
+}
+
+func word(code *jen.Statement) value { return value{code: code} }
+
+func (e *Emitter) literalValue(literal *ir.Literal) value {
+	return value{code: number(e.plan.Word(literal)), literal: literal}
+}
+
+// as converts the value.
+func (v value) as(form prims.Form) *jen.Statement {
+	code, values := v.code.Clone(), jen.Id("w").Dot("Values")
+	switch {
+	case form == v.form:
+		return code
+	case v.form == prims.Int:
+		return values.Dot("IntWord").Call(code)
+	case v.form == prims.Float:
+		return values.Dot("FloatWord").Call(code)
+	case v.form == prims.Bool:
+		return engine("BoolWord").Call(code)
+	case form == prims.Int && v.literal != nil:
+		return jen.Id(strconv.FormatInt(v.literal.Int, 10))
+	case form == prims.Int:
+		return values.Dot("Int").Call(code)
+	case form == prims.Float:
+		return values.Dot("Float").Call(code)
+	case v.literal != nil:
+		return jen.Lit(v.literal.Int != 0)
+	}
+	return code.Op("!=").Lit(0)
+}
+
+// differs returns the test that two values of one sort are not the same.
+func differs(a, b value) *jen.Statement {
+	switch {
+	case a.form == prims.Int || b.form == prims.Int:
+		return a.as(prims.Int).Op("!=").Add(b.as(prims.Int))
+	case a.form == prims.Float || b.form == prims.Float:
+		return jen.Op("!").Add(engine("SameFloat")).Call(a.as(prims.Float), b.as(prims.Float))
+	}
+	return a.as(prims.Word).Op("!=").Add(b.as(prims.Word))
+}
+
+// call returns the statements that apply a primitive, running onFailure if it
+// has no result, and the result. It goes in the variable name, unless name is empty.
+func (e *Emitter) call(p *ir.Primitive, args []value, name string, onFailure ...jen.Code) ([]jen.Code, value) {
+	params, form := prims.Signature(p)
+	codes := make([]jen.Code, len(args))
+	for i, arg := range args {
+		codes[i] = arg.as(params[i])
+	}
+	call, result := prims.Call(p, e.targets[p.Index], codes), value{code: jen.Id(name), form: form}
+	switch {
+	case form == prims.None:
+		return []jen.Code{jen.If(jen.Op("!").Add(call)).Block(onFailure...)}, word(jen.Lit(0))
+	case name == "" && p.Fails:
+		return []jen.Code{jen.If(jen.List(jen.Id("_"), jen.Id("ok")).Op(":=").Add(call), jen.Op("!").Id("ok")).Block(onFailure...)}, result
+	case name == "":
+		return []jen.Code{jen.Id("_").Op("=").Add(call)}, result
+	case p.Fails:
+		return []jen.Code{jen.List(jen.Id(name), jen.Id("ok")).Op(":=").Add(call), jen.If(jen.Op("!").Id("ok")).Block(onFailure...)}, result
+	}
+	return []jen.Code{jen.Id(name).Op(":=").Add(call)}, result
+}

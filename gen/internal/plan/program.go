@@ -1,0 +1,81 @@
+// Package plan decides everything about generated code that does not depend on
+// the sizes of tables: how rows are stored, which registers a query has, and
+// the loops of each nest. The emitter only prints what is decided here.
+package plan
+
+import (
+	"math"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Program is the plan of a whole program.
+type Program struct {
+	*ir.Program
+	Plans []*Rule // by rule
+
+	// The literals that are not their own word, in order of their words.
+	Ints    []int64
+	Floats  []uint64
+	Strings []string
+
+	words    []uint32 // by literal
+	observed []bool   // by table: a relation whose ids matter
+	deleted  []bool   // by table
+}
+
+// New plans a program.
+func New(source *ir.Program) *Program {
+	p := &Program{Program: source, observed: make([]bool, len(source.Tables)), deleted: make([]bool, len(source.Tables))}
+	p.numberLiterals()
+	p.survey()
+	for _, rule := range source.Rules {
+		p.Plans = append(p.Plans, p.planRule(rule))
+	}
+	return p
+}
+
+// firstLargeInt is the word of the first i64 that is not its own word.
+const firstLargeInt = 1 << 31
+
+func (p *Program) numberLiterals() {
+	p.words = make([]uint32, len(p.Literals))
+	for i, literal := range p.Literals {
+		switch kind := literal.Sort.Kind; {
+		case kind == ir.F64:
+			p.words[i] = uint32(len(p.Floats))
+			p.Floats = append(p.Floats, floatBits(literal.Float))
+		case kind == ir.String:
+			p.words[i] = uint32(len(p.Strings))
+			p.Strings = append(p.Strings, literal.Text)
+		case literal.Int < 0 || literal.Int >= firstLargeInt:
+			p.words[i] = firstLargeInt + uint32(len(p.Ints))
+			p.Ints = append(p.Ints, literal.Int)
+		default:
+			p.words[i] = uint32(literal.Int)
+		}
+	}
+}
+
+// floatBits spells NaN the same on every machine.
+func floatBits(f float64) uint64 {
+	if math.IsNaN(f) {
+		return 0x7ff8 << 48
+	}
+	return math.Float64bits(f)
+}
+
+// Word returns a literal's stored form.
+func (p *Program) Word(literal *ir.Literal) uint32 {
+	if literal.Sort.Kind == ir.Unit {
+		return 0 // also the constant that fills an empty frame, which the program need not contain
+	}
+	return p.words[literal.Index]
+}
+
+// HasOutput reports whether a table's rows store an output. A relation's do
+// only if the program uses the id of one.
+func (p *Program) HasOutput(t *ir.Table) bool { return t.Kind != ir.Relation || p.observed[t.Index] }
+
+// Deleted reports whether an action may delete from a table.
+func (p *Program) Deleted(t *ir.Table) bool { return p.deleted[t.Index] }

@@ -1,0 +1,176 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Reg numbers a register of a Query.
+type Reg int
+
+// Register holds a variable or a constant.
+type Register struct {
+	Name    string // the author's, if any
+	Sort    *ir.Sort
+	Literal *ir.Literal // nil for a variable
+	Var     int
+}
+
+// Query is a body over registers. The constants come first.
+type Query struct {
+	Regs      []Register
+	Constants int
+	Atoms     []Atom
+	Calls     []Call
+	// Frame is what a match hands to the actions. It is never empty: a constant stands in.
+	Frame           []Reg
+	Never           bool
+	IncludeSubsumed bool
+	// Counted means that applying a match twice differs from applying it once, so no variable is dead.
+	Counted bool
+	Nests   []*Nest
+
+	ground      []bool // by register: it follows from the constants alone
+	groundAtoms []bool
+	groundCalls []bool
+}
+
+// Atom has a register for each stored column of its table.
+type Atom struct {
+	Table *ir.Table
+	Cols  []Reg
+}
+
+// Key returns the registers of the atom's inputs.
+func (a Atom) Key() []Reg { return a.Cols[:len(a.Table.Inputs)] }
+
+// Call applies a primitive.
+type Call struct {
+	Primitive *ir.Primitive
+	Args      []Reg
+	Out       Reg
+}
+
+// Late reports whether the call can stop the run, and so must see only rows that every atom accepts.
+func (c Call) Late() bool { return c.Primitive.Host != nil && c.Primitive.Host.Failure == ir.MayStop }
+
+// IsGround reports whether a register is set before any loop starts.
+func (q *Query) IsGround(reg Reg) bool { return q.ground[reg] }
+
+// Facts plans the query of a check or an :until.
+func (p *Program) Facts(facts *ir.Facts) *Query {
+	q := p.newQuery(&facts.Query, facts.Vars, nil)
+	q.IncludeSubsumed = true
+	return q
+}
+
+// newQuery gives registers to a query whose matches are to carry the wanted variables.
+func (p *Program) newQuery(source *ir.Query, vars []ir.Var, wanted []bool) *Query {
+	q := &Query{Never: source.Never}
+	regs := map[ir.Term]Reg{}
+	add := func(term ir.Term) Reg {
+		if term.Lit != nil {
+			term.Var = 0
+		}
+		reg, known := regs[term]
+		if !known {
+			reg, regs[term] = Reg(len(q.Regs)), Reg(len(q.Regs))
+			q.Regs = append(q.Regs, Register{Sort: ir.SortOf(term, vars), Literal: term.Lit, Var: term.Var})
+			if term.Lit == nil {
+				q.Regs[reg].Name = vars[term.Var].Name
+			}
+		}
+		return reg
+	}
+	if q.Never {
+		source = &ir.Query{}
+	}
+	bound := false
+	p.eachTerm(source, func(term ir.Term) {
+		if term.Lit != nil {
+			add(term)
+		} else if wanted != nil {
+			bound = bound || wanted[term.Var]
+		}
+	})
+	if !bound {
+		q.Frame = []Reg{Reg(len(q.Regs))}
+		q.Regs = append(q.Regs, Register{Sort: p.Sorts[ir.Unit], Literal: &ir.Literal{Index: -1, Sort: p.Sorts[ir.Unit]}})
+	}
+	q.Constants = len(q.Regs)
+	all := func(terms ...ir.Term) []Reg {
+		list := make([]Reg, len(terms))
+		for i, term := range terms {
+			list[i] = add(term)
+		}
+		return list
+	}
+	for _, atom := range source.Atoms {
+		q.Atoms = append(q.Atoms, Atom{atom.Table, all(p.storedTerms(atom)...)})
+	}
+	for _, call := range source.Calls {
+		q.Calls = append(q.Calls, Call{call.Primitive, all(call.Args...), add(call.Out)})
+	}
+	for v, isWanted := range wanted {
+		if reg, known := regs[ir.Term{Var: v}]; known && isWanted {
+			q.Frame = append(q.Frame, reg)
+		}
+	}
+	q.findGround()
+	return q
+}
+
+func (p *Program) storedTerms(atom ir.Atom) []ir.Term {
+	if p.HasOutput(atom.Table) {
+		return append(slices.Clip(atom.Args), atom.Out)
+	}
+	return atom.Args
+}
+
+func (p *Program) eachTerm(q *ir.Query, visit func(ir.Term)) {
+	for _, atom := range q.Atoms {
+		for _, term := range p.storedTerms(atom) {
+			visit(term)
+		}
+	}
+	for _, call := range q.Calls {
+		for _, term := range call.Args {
+			visit(term)
+		}
+		visit(call.Out)
+	}
+}
+
+// findGround finds what the engine evaluates once per iteration: the least set of
+// lookups and calls that is closed under "its inputs are constants or come from the set".
+func (q *Query) findGround() {
+	q.ground, q.groundAtoms, q.groundCalls = make([]bool, len(q.Regs)), make([]bool, len(q.Atoms)), make([]bool, len(q.Calls))
+	for reg := range q.Constants {
+		q.ground[reg] = true
+	}
+	for grew := true; grew; {
+		grew = false
+		for i, atom := range q.Atoms {
+			if !q.groundAtoms[i] && allBound(atom.Key(), q.ground) {
+				q.groundAtoms[i], grew = true, true
+				bindAll(atom.Cols, q.ground)
+			}
+		}
+		for i, call := range q.Calls {
+			if !q.groundCalls[i] && !call.Late() && allBound(call.Args, q.ground) {
+				q.groundCalls[i], q.ground[call.Out], grew = true, true, true
+			}
+		}
+	}
+}
+
+func allBound(regs []Reg, bound []bool) bool {
+	return !slices.ContainsFunc(regs, func(reg Reg) bool { return !bound[reg] })
+}
+
+func bindAll(regs []Reg, bound []bool) {
+	for _, reg := range regs {
+		bound[reg] = true
+	}
+}

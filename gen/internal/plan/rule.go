@@ -1,0 +1,121 @@
+package plan
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Rule is the plan of a rule.
+type Rule struct {
+	*ir.Rule
+	Body  *Query
+	Steps []ir.Step // its actions, with repeated subexpressions shared
+	// AsData means that the actions are too long, or run too seldom, to be worth compiling.
+	AsData bool
+	Writes int
+}
+
+const (
+	// maxNestAtoms is the most atoms, not counting ground ones, for which every
+	// starting atom gets a loop nest. Nests are quadratic in the size of the body.
+	maxNestAtoms = 4
+	// maxNestCalls keeps nests small enough for Go to inline into.
+	maxNestCalls     = 32
+	maxCompiledSteps = 100
+)
+
+func (p *Program) planRule(source *ir.Rule) *Rule {
+	r := &Rule{Rule: source}
+	if !source.Query.Never {
+		r.Steps, _ = Share(source.Actions, ir.Term{Var: -1})
+	}
+	wanted, counted := make([]bool, len(source.Vars)), false
+	for _, step := range r.Steps {
+		for _, arg := range step.Args {
+			if arg.Lit == nil {
+				wanted[arg.Var] = true
+			}
+		}
+		switch step.Op {
+		case ir.OpConstruct, ir.OpAssign, ir.OpSubsume:
+			r.Writes++
+		case ir.OpSet:
+			r.Writes++
+			counted = counted || !idempotent(step.Table.Merge)
+		case ir.OpCall:
+			if step.Primitive.Reads && step.Primitive.Writes || step.Primitive.TargetPrimitive != nil {
+				counted = true
+			}
+		}
+	}
+	r.Body = p.newQuery(&source.Query, source.Vars, wanted)
+	r.Body.Counted, r.Body.IncludeSubsumed = counted, source.IncludeSubsumed
+	r.Body.planNests()
+	r.AsData = len(r.Steps) > maxCompiledSteps || !slices.Contains(r.Body.groundAtoms, false)
+	return r
+}
+
+// idempotent reports whether merging the same value again is known to change nothing.
+func idempotent(merge *ir.Merge) bool {
+	if merge == nil || len(merge.Steps) == 0 {
+		return true
+	}
+	if step := merge.Steps[0]; len(merge.Steps) == 1 && step.Op == ir.OpCall && step.Primitive.Host == nil {
+		switch step.Primitive.Name {
+		case "min", "max", "or", "and", "&", "|", "set-union", "set-intersect", "ordering-min", "ordering-max":
+			return true
+		}
+	}
+	return false
+}
+
+// Share drops the steps that repeat an earlier one, and renames result to match.
+// That is safe because no action sees the writes of its own iteration.
+func Share(steps []ir.Step, result ir.Term) ([]ir.Step, ir.Term) {
+	var shared []ir.Step
+	first, same := map[string]int{}, map[int]int{}
+	rename := func(term ir.Term) ir.Term {
+		if earlier, repeats := same[term.Var]; repeats && term.Lit == nil {
+			term.Var = earlier
+		}
+		return term
+	}
+	var key []byte
+	for _, step := range steps {
+		step.Args = slices.Clone(step.Args)
+		for i, arg := range step.Args {
+			step.Args[i] = rename(arg)
+		}
+		if key = appendKey(key[:0], step); len(key) > 0 {
+			if earlier, repeats := first[string(key)]; repeats {
+				same[step.Out] = earlier
+				continue
+			}
+			first[string(key)] = step.Out
+		}
+		shared = append(shared, step)
+	}
+	return shared, rename(result)
+}
+
+// appendKey identifies a step that may be shared, and appends nothing for any other.
+func appendKey(key []byte, step ir.Step) []byte {
+	switch {
+	case step.Op == ir.OpConstruct || step.Op == ir.OpLookup:
+		key = binary.AppendUvarint(append(key, byte(step.Op)), uint64(step.Table.Index))
+	case step.Op == ir.OpCall && !step.Primitive.Reads && !step.Primitive.Writes && step.Primitive.Host == nil:
+		key = binary.AppendUvarint(append(key, byte(step.Op)), uint64(step.Primitive.Index))
+	default:
+		return key
+	}
+	for _, arg := range step.Args {
+		if arg.Lit != nil {
+			key = binary.AppendUvarint(key, 2*uint64(arg.Lit.Index)+1)
+		} else {
+			key = binary.AppendUvarint(key, 2*uint64(arg.Var))
+		}
+	}
+	return key
+}
