@@ -13,7 +13,7 @@ func (g *generator) scenario() func() {
 	edge := g.files[0].table
 	options := []func(edge *table) (finite bool, rules []string){g.walk, g.distances, g.closure, g.queue, g.snapshot}
 	if g.classes {
-		options = append(options, g.towers, g.towers, g.algebra, g.algebra)
+		options = append(options, g.towers, g.drip, g.drip, g.algebra, g.algebra)
 	}
 	if g.classes && g.containers {
 		options = append(options, g.containerUnions, g.containerUnions, g.multisetIndex)
@@ -25,7 +25,7 @@ func (g *generator) scenario() func() {
 	}
 	return func() {
 		if finite {
-			g.emit("(run-schedule (repeat %d %s))", pick(g, 3, 12, 40), set.name)
+			g.emit("(run-schedule (repeat %d %s))", pick(g, 3, 12, 40, 40), set.name)
 		} else {
 			g.emit("(run %s %d)", set.name, g.between(1, 2))
 		}
@@ -114,6 +114,18 @@ func (g *generator) towers(edge *table) (bool, []string) {
 		"(rule ((HEIGHT t n) (< n 9)) ((HEIGHT (WRAP t) (+ n 1))))",
 	}, "EDGE", edge.name, "LEAF", s.leaf.name, "WRAP", g.private(ir.Constructor, []*sort{s}, s, ""),
 		"HEIGHT", g.private(ir.Relation, []*sort{s, g.integer()}, nil, ""))
+}
+
+// drip makes one union in each of many iterations, which is when an incremental rebuild pays.
+func (g *generator) drip(edge *table) (bool, []string) {
+	s := pick(g, g.eqSorts()...)
+	clock := g.private(ir.Relation, g.integers(1), nil, "")
+	g.emit("(%s 0)", clock)
+	return true, substitute([]string{
+		"(rule ((EDGE a b)) ((LINK (LEAF (% a 200)) (LEAF (% b 200)))))",
+		"(rule ((CLOCK n) (< n 150)) ((CLOCK (+ n 1)) (union (LEAF n) (LINK (LEAF (+ n 1)) (LEAF 0)))))",
+		"(rule ((CLOCK n)) ((union (LEAF " + pick(g, "(* 2 n)", "(+ n 3)", "(% (* n 7) 200)") + ") (LEAF " + pick(g, "(+ (* 2 n) 1)", "(- 200 n)") + "))))",
+	}, "EDGE", edge.name, "LEAF", s.leaf.name, "CLOCK", clock, "LINK", g.private(ir.Constructor, []*sort{s, s}, s, ""))
 }
 
 func (g *generator) algebra(edge *table) (bool, []string) {

@@ -1,0 +1,124 @@
+package difftest
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestSaved(t *testing.T) {
+	subjects := savedSubjects(t)
+	if len(subjects) == 0 {
+		t.Fatalf("nothing matches %s", *saved)
+	}
+	compareBatch(t, subjects)
+}
+
+func TestRandom(t *testing.T) {
+	seed, skipped := *firstSeed, 0
+	for done := 0; done < *programs; {
+		var batch []*subject
+		for ; len(batch) < min(*batchSize, *programs-done); seed++ {
+			if s := load(t, seed); s != nil {
+				batch = append(batch, s)
+			} else if skipped++; skipped > 10+*programs/2 {
+				t.Fatal("too many programs are refused or too costly")
+			}
+		}
+		compareBatch(t, batch)
+		done += len(batch)
+		t.Logf("%d programs with %d fact sets each, and %d skipped; the next seed is %d", done, *factSets, skipped, seed)
+	}
+}
+
+func compareBatch(t *testing.T, subjects []*subject) {
+	dir := t.TempDir()
+	executable, refused, err := build(dir, subjects)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range subjects {
+		if err := refused[s]; err != nil {
+			report(t, s, s.trials[0], err)
+			continue
+		}
+		for i, trial := range s.trials {
+			chosen := modes
+			if !*allModes && len(s.trials) > 1 {
+				chosen = modes[(i+len(s.source))%len(modes):][:1]
+			}
+			if err := compare(executable, s, trial, chosen); err != nil {
+				report(t, s, trial, err)
+				if *shrinking {
+					shrink(t, executable, s, trial)
+				}
+				break
+			}
+		}
+	}
+	if err := os.RemoveAll(dir); err != nil { // a long run would fill the disk before the test's clean-up
+		t.Error(err)
+	}
+}
+
+// A mode is a way to run a built program.
+type mode struct {
+	flags string
+	debug string // the value of JOINGEN_DEBUG
+}
+
+func (m mode) String() string { return fmt.Sprintf("JOINGEN_DEBUG=%s %s", m.debug, m.flags) }
+
+var (
+	baseline = mode{"-j 1", "check"}
+	stable   = mode{"-stable", ""}
+	modes    = []mode{
+		{"-j 2", "check,eager"}, {"-j 3", "check,eager"}, {"-j 8", "check,eager"}, {"-j 1", "check,eager"},
+		{"-j 2", ""}, {"-j 3", ""}, {"-j 8", ""}, stable,
+	}
+)
+
+// compare checks the baseline against the oracle, and the chosen modes against the baseline.
+func compare(executable string, s *subject, t trial, chosen []mode) (err error) {
+	dir, err := os.MkdirTemp("", "joingen-facts-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := writeFiles(dir, t.facts); err != nil {
+		return err
+	}
+	var first string
+	for _, m := range slices.Concat([]mode{baseline}, chosen) {
+		args := append([]string{s.name, "-F", dir}, strings.Fields(m.flags)...)
+		out, err := execute(dir, []string{"JOINGEN_DEBUG=" + m.debug, "GORACE=atexit_sleep_ms=0"}, executable, args...)
+		switch {
+		case err != nil:
+		case m == baseline:
+			first, err = out, t.want.Verify(out)
+		case m == stable:
+			err = sameText(out, t.want.Stable())
+		default:
+			err = sameText(out, first)
+		}
+		if err != nil {
+			return fmt.Errorf("with %s: %w", m, err)
+		}
+	}
+	return nil
+}
+
+func sameText(got, want string) error {
+	if got == want {
+		return nil
+	}
+	a, b := strings.Split(got+"\n(the end)", "\n"), strings.Split(want+"\n(the end)", "\n")
+	line := 0
+	for line < min(len(a), len(b))-1 && a[line] == b[line] {
+		line++
+	}
+	return fmt.Errorf("output line %d is %q, want %q", line+1, a[line], b[line])
+}
