@@ -125,7 +125,12 @@ func (r *runner) guarded(c *Command) error {
 	if c.Op != Input && r.alreadyDone(c.Key) {
 		return nil
 	}
+	out := r.out
+	if c.Fails > 0 {
+		r.out = bufio.NewWriter(io.Discard) // egglog shows nothing from inside fail
+	}
 	err := r.execute(c)
+	r.out = out
 	if h := (*halt)(nil); err != nil && errors.As(err, &h) {
 		return err
 	}

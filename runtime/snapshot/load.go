@@ -119,7 +119,7 @@ func (l *loader) readRules() {
 			id := ids[len(ids)-1]
 			byKey[key] = ids[:len(ids)-1]
 			if state.Resume != nil && !slices.Equal(frame, l.program.Rules[id].Query.FrameSorts) {
-				l.fail(fmt.Errorf("rule %.200q was interrupted, and its sorts have changed since", key.name))
+				l.fail(fmt.Errorf("rule %.200q was interrupted, and the program has since changed what its matches hold; finish the run with the old program", key.name))
 			} else if err := l.db.SetRuleState(id, state); err != nil {
 				l.corrupt(fmt.Sprintf("rule %.200q: %v", key.name, err))
 			}
