@@ -73,6 +73,7 @@ func TestExplosionsAreRefused(t *testing.T) {
 		"push is nested":           {"t.egg": "(push 9223372036854775807)"},
 		"no matching push":         {"t.egg": "(pop 9223372036854775807)"},
 		"parentheses are nested":   {"t.egg": strings.Repeat("(", 1_000_000)},
+		"tokens":                   {"t.egg": "(or " + strings.Repeat("()", limits.Tokens/2)},
 		"commands":                 {"t.egg": strings.Repeat("(push 1000) (pop 1000)", 2000)},
 		"overloads":                {"t.egg": vectors + `(sort F (UnstableFn (i64) i64)) (unstable-vec-map (unstable-fn "abs") (vec-of))`},
 		"too complex":              {"t.egg": vectors + "(relation r (V0))" + strings.Repeat("(r (vec-empty))", 30_000)},

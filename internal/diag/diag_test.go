@@ -26,11 +26,15 @@ func TestListIsSortedQuotedAndFreeOfRepeats(t *testing.T) {
 }
 
 func TestLongLinesAreClippedAroundTheColumn(t *testing.T) {
-	for _, col := range []int{1, 75, 76, 500, 1001} {
-		line := strings.Repeat("é", col-1) + "X" + strings.Repeat("é", 1001-col)
-		e := NewExcerpt(line, col)
-		if text := []rune(e.Text); len(text) > excerptWidth+2*len(ellipsis) || text[e.Caret] != 'X' {
-			t.Errorf("column %d: %+v", col, e)
+	line := []rune(strings.Repeat("é", 1001))
+	var list List
+	for i, col := range []int{1001, 1, 75, 76, 500, 502} {
+		line[col-1] = 'A' + rune(i)
+		list = append(list, New(ir.Pos{File: "f", Line: 2, Col: col}, "%c", line[col-1]))
+	}
+	for _, d := range list.Quote(ir.Sources{"f": "first\n" + string(line) + "\nlast"}) {
+		if text := []rune(d.Excerpt.Text); len(text) > excerptWidth+len(ellipsis) || string(text[d.Excerpt.Caret]) != d.Message {
+			t.Errorf("%s: %+v", d.Pos, d.Excerpt)
 		}
 	}
 }

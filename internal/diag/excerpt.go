@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/joingen/joingen/internal/ir"
 )
@@ -20,33 +21,55 @@ type Excerpt struct {
 	Caret int // characters before the place
 }
 
-// NewExcerpt clips line around the column col, which counts characters from 1.
-func NewExcerpt(line string, col int) Excerpt {
-	first := max(0, col-1-excerptWidth/2)
-	if col <= excerptWidth*3/4 {
-		first = 0
+// Quote gives each diagnostic the line of sources that it points to, and returns l.
+func (l List) Quote(sources ir.Sources) List {
+	var at cursor
+	for _, d := range l.Sorted() {
+		if d.Pos.Line == 0 {
+			continue
+		}
+		if d.Pos.File != at.file || at.line == 0 {
+			at = cursor{file: d.Pos.File, rest: sources[d.Pos.File], line: 1, col: 1}
+		}
+		d.Excerpt = at.excerpt(d.Pos)
 	}
-	var text strings.Builder
-	caret := col - 1 - first
-	if first > 0 {
-		text.WriteString(ellipsis)
-		caret += len(ellipsis)
+	return l
+}
+
+// cursor only moves forward, so quoting is linear even if a file is one line.
+type cursor struct {
+	file, rest string
+	line, col  int
+}
+
+// excerpt clips the line of pos around its column.
+func (c *cursor) excerpt(pos ir.Pos) Excerpt {
+	for ; c.line < pos.Line; c.line, c.col = c.line+1, 1 {
+		_, c.rest, _ = strings.Cut(c.rest, "\n")
 	}
-	index := 0
-	for _, r := range line {
-		if index == first+excerptWidth {
-			text.WriteString(ellipsis)
+	var text []rune
+	if pos.Col > excerptWidth*3/4 {
+		text = []rune(ellipsis)
+		for ; c.col < pos.Col-excerptWidth/2 && !strings.HasPrefix(c.rest, "\n"); c.col++ {
+			_, size := utf8.DecodeRuneInString(c.rest)
+			c.rest = c.rest[size:]
+		}
+	}
+	caret := len(text) + max(0, pos.Col-c.col)
+	for _, r := range c.rest {
+		if r == '\n' {
 			break
 		}
-		if index >= first {
-			if !unicode.IsGraphic(r) {
-				r = ' '
-			}
-			text.WriteRune(r)
+		if len(text) == excerptWidth {
+			text = append(text, []rune(ellipsis)...)
+			break
 		}
-		index++
+		if !unicode.IsGraphic(r) {
+			r = ' '
+		}
+		text = append(text, r)
 	}
-	return Excerpt{strings.TrimRight(text.String(), " "), max(0, caret)}
+	return Excerpt{strings.TrimRight(string(text), " "), caret}
 }
 
 // printable keeps a message on one line of bounded length, whatever names it quotes.
@@ -63,22 +86,4 @@ func printable(message string) string {
 		}
 	}
 	return text.String()
-}
-
-// Quote gives each diagnostic the line of sources that it points to, and returns l.
-func (l List) Quote(sources ir.Sources) List {
-	file, line, rest := "", 0, ""
-	for _, d := range l.Sorted() {
-		if d.Pos.File != file || line == 0 {
-			file, line, rest = d.Pos.File, 1, sources[d.Pos.File]
-		}
-		for ; line < d.Pos.Line; line++ {
-			_, rest, _ = strings.Cut(rest, "\n")
-		}
-		if d.Pos.Line > 0 {
-			text, _, _ := strings.Cut(rest, "\n")
-			d.Excerpt = NewExcerpt(text, d.Pos.Col)
-		}
-	}
-	return l
 }

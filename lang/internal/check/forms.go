@@ -51,6 +51,7 @@ type optionKind uint8
 
 const (
 	flagOption   optionKind = iota // nothing
+	choiceOption                   // nothing, and no repeats
 	symbolOption                   // one value; of repeats the last wins
 	stringOption
 	countOption
@@ -110,7 +111,7 @@ func (c *checker) options(command string, items []*syntax.Node, allowed map[stri
 		switch {
 		case !known:
 			c.suggest(c.errorf(o.name, "%s has no option %s", command, name), name, maps.Keys(allowed))
-		case found.has(name) && (kind == exprOption || kind == factsOption):
+		case found.has(name) && (kind == choiceOption || kind == exprOption || kind == factsOption):
 			c.errorf(o.name, "%s is given twice", name)
 		case c.wellFormed(o, kind):
 			found[name] = o
@@ -125,7 +126,7 @@ func (c *checker) wellFormed(o option, kind optionKind) bool {
 	case kind == factsOption:
 	case kind == proofOption:
 		c.errorf(o.name, "%s belongs to egglog's proof mode, which is not supported", name)
-	case kind == flagOption:
+	case kind == flagOption, kind == choiceOption:
 		if len(o.values) > 0 {
 			c.errorf(o.values[0], "%s takes no value, found %s", name, o.values[0].Brief())
 		}

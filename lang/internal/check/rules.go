@@ -10,7 +10,7 @@ import (
 
 var (
 	ruleOptions = map[string]optionKind{
-		":ruleset": symbolOption, ":name": stringOption, ":naive": flagOption, ":unsafe-seminaive": flagOption,
+		":ruleset": symbolOption, ":name": stringOption, ":naive": choiceOption, ":unsafe-seminaive": choiceOption,
 		":no-decomp": flagOption, ":internal-include-subsumed": flagOption,
 	}
 	rewriteOptions   = map[string]optionKind{":ruleset": symbolOption, ":name": stringOption, ":when": listOption, ":subsume": flagOption}

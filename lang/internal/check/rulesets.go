@@ -73,7 +73,7 @@ func (c *checker) members(combined *ir.Ruleset) (members []*ir.Ruleset, unknown 
 	seen := map[*ir.Ruleset]bool{combined: true}
 	var pending []*syntax.Node
 	expand := func(r *ir.Ruleset) {
-		if !c.spend(4*len(c.combined[r].names), combined.Pos, "expanding combined rulesets") {
+		if !c.spend(16*len(c.combined[r].names), combined.Pos, "expanding combined rulesets") {
 			return
 		}
 		for _, name := range slices.Backward(c.combined[r].names) {

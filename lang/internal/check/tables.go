@@ -15,7 +15,7 @@ var (
 		":cost": countOption, ":unextractable": flagOption, ":internal-hidden": flagOption, ":internal-let": flagOption,
 	}
 	functionOptions = map[string]optionKind{
-		":merge": exprOption, ":no-merge": flagOption, ":unextractable": flagOption,
+		":merge": exprOption, ":no-merge": choiceOption, ":unextractable": flagOption,
 		":internal-hidden": flagOption, ":internal-let": flagOption, ":internal-term-constructor": proofOption,
 	}
 )

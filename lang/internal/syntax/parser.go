@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/joingen/joingen/internal/diag"
+	"github.com/joingen/joingen/lang/internal/limits"
 )
 
 // Parser reads the files of one program, which share a limit on tokens.
@@ -23,14 +24,15 @@ func NewParser() *Parser {
 
 // Parse returns the top-level forms of file, or its errors.
 func (p *Parser) Parse(file *File) ([]*Node, diag.List) {
+	if errs := p.dryRun(file); errs != nil {
+		return nil, errs
+	}
 	s := newScanner(file, &p.tokens)
 	var forms []*Node
 	for s.skip(); !s.done(); s.skip() {
 		f, err := p.next(s)
 		if err != nil {
-			d := diag.New(position(s.at), "%v", err)
-			errors.As(err, &d)
-			return nil, append(s.errs, d)
+			return nil, s.stoppedBy(err)
 		}
 		f.root.belongTo(file)
 		s.errs = append(s.errs, unclosedErrors(f.unclosed)...)
@@ -40,6 +42,29 @@ func (p *Parser) Parse(file *File) ([]*Node, diag.List) {
 		return nil, s.errs
 	}
 	return forms, nil
+}
+
+// dryRun scans a file that may pass the limit on tokens, to refuse it before
+// any memory is spent on them.
+func (p *Parser) dryRun(file *File) diag.List {
+	tokens := p.tokens
+	if tokens+len(file.Text) <= limits.Tokens {
+		return nil
+	}
+	for s := newScanner(&File{Name: file.Name, Text: file.Text}, &tokens); !s.done(); {
+		if _, err := s.Next(); err != nil {
+			return s.stoppedBy(err)
+		}
+	}
+	return nil
+}
+
+func (s *scanner) stoppedBy(err error) diag.List {
+	var d *diag.Diagnostic
+	if !errors.As(err, &d) {
+		d = diag.New(position(s.at), "%v", err)
+	}
+	return append(s.errs, d)
 }
 
 func (p *Parser) next(s *scanner) (*form, error) {
