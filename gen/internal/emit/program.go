@@ -129,6 +129,7 @@ func describeTarget(p *ir.Primitive) jen.Code {
 	} else {
 		f = fields{field("Name", jen.Lit(p.TargetPrimitive.Name)), field("Table", jen.Lit(-1)), field("Primitive", number(p.TargetPrimitive.Index))}
 	}
+	f = append(f, field("Sort", sortID(p.Output)))
 	f.list("Captured", engine("SortID"), each(p.Inputs, sortID))
 	return jen.Values(f...)
 }

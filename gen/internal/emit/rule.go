@@ -65,8 +65,5 @@ func fingerprint(rule *plan.Rule) uint64 {
 	for _, atom := range rule.Body.Atoms {
 		fmt.Fprintf(&text, "\x00%s", atom.Table.Name)
 	}
-	for _, reg := range rule.Body.Frame {
-		fmt.Fprintf(&text, "\x00%s %s", rule.Body.Regs[reg].Name, rule.Body.Regs[reg].Sort.Name)
-	}
 	return xxhash.Sum64String(text.String())
 }
