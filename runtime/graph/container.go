@@ -46,12 +46,3 @@ func saturatingAdd(a, b uint64) uint64 {
 	}
 	return a + b
 }
-
-// Box returns a pointer to a pair that is too wide to stand in another.
-func Box[P any](pair P) *P { return &pair }
-
-// Unbox undoes Box.
-func Unbox[P any](pair *P) P {
-	Require(pair != nil, "part of a pair")
-	return *pair
-}

@@ -1,0 +1,151 @@
+package api
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/gen/internal/naming"
+	"github.com/joingen/joingen/internal/diag"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// prelude is what New does: the actions before the first run, push, input or fail.
+type prelude struct {
+	steps   []preludeStep
+	globals map[*ir.Table]bool // all that the script defines: true if the prelude does
+	end     ir.Command         // nil if the prelude is the whole script
+}
+
+// preludeStep defines one global, or is a run of other actions.
+type preludeStep struct {
+	actions []*ir.Do
+	global  *ir.Table
+}
+
+func newPrelude(prog *ir.Program) *prelude {
+	p := &prelude{globals: map[*ir.Table]bool{}}
+	for _, command := range prog.Commands {
+		switch command.(type) {
+		case *ir.Run, *ir.Push, *ir.Input, *ir.Fail:
+			if p.end == nil {
+				p.end = command
+			}
+		}
+		for fail, ok := command.(*ir.Fail); ok; fail, ok = command.(*ir.Fail) {
+			command = fail.Command
+		}
+		if action, ok := command.(*ir.Do); ok {
+			p.add(action)
+		}
+	}
+	return p
+}
+
+func (p *prelude) add(action *ir.Do) {
+	var global *ir.Table
+	for _, step := range action.Steps {
+		if _, seen := p.globals[step.Table]; step.Op == ir.OpSet && step.Table.Global && len(step.Table.Inputs) == 0 && !seen {
+			global = step.Table
+			p.globals[global] = p.end == nil
+		}
+	}
+	switch last := len(p.steps) - 1; {
+	case p.end != nil:
+	case global == nil && last >= 0 && p.steps[last].global == nil:
+		p.steps[last].actions = append(p.steps[last].actions, action)
+	default:
+		p.steps = append(p.steps, preludeStep{[]*ir.Do{action}, global})
+	}
+}
+
+func (p *prelude) isGlobal(t *ir.Table) bool {
+	_, ok := p.globals[t]
+	return ok
+}
+
+func (p *prelude) isLate(t *ir.Table) bool { return p.isGlobal(t) && !p.globals[t] }
+
+// lateUses reports the rules and merges that could never work in a graph from New.
+func (p *prelude) lateUses(prog *ir.Program) diag.List {
+	var errors diag.List
+	check := func(user *ir.Decl, what string, global *ir.Table) {
+		if user.Scoped || !p.isLate(global) {
+			return
+		}
+		errors = append(errors, diag.New(user.Pos, "this %s needs the global %s, which a new graph does not have", what, global.Name).
+			Relate(global.Pos, "%s is defined here", global.Name).
+			Relate(p.end.Position(), "a new graph has only the globals that stand before this command").
+			WithHint("move the let above that command, or put the %s between (push) and (pop)", what))
+	}
+	for _, rule := range prog.Rules {
+		if !rule.Query.Never {
+			for _, atom := range rule.Query.Atoms {
+				check(&rule.Decl, "rule", atom.Table)
+			}
+		}
+	}
+	for _, table := range prog.Tables {
+		if table.Merge != nil {
+			for _, step := range table.Merge.Steps {
+				check(&table.Decl, "function", step.Table)
+			}
+		}
+	}
+	return errors
+}
+
+// description emits what runtime/graph needs in order to make a graph.
+func (w *writer) description() {
+	var tables, rules, steps []jen.Code
+	for _, t := range w.prog.Tables {
+		if !t.Scoped && !w.prelude.isLate(t) {
+			tables = append(tables, wrapped(len(tables), t.Index))
+		}
+	}
+	for _, rule := range w.prog.Rules {
+		if !rule.Scoped {
+			rules = append(rules, wrapped(len(rules), rule.Index))
+		}
+	}
+	for _, step := range w.prelude.steps {
+		global := support("NoGlobal")
+		if step.global != nil {
+			global = jen.Lit(step.global.Index)
+		}
+		steps = append(steps, jen.Values(jen.Id("Global").Op(":").Add(global), jen.Id("Code").Op(":").Add(w.emit.Actions(step.actions))))
+	}
+	w.declare("", jen.Var().Id("jgPackage").Op("=").Add(support("Package")).Add(lines(
+		jen.Id("Program").Op(":").Op("&").Id("jgProgram"),
+		jen.Id("Tables").Op(":").Index().Add(engine("TableID")).Values(tables...),
+		jen.Id("Rules").Op(":").Index().Add(engine("RuleID")).Values(rules...),
+		jen.Id("Prelude").Op(":").Index().Add(support("Step")).Add(lines(steps...)),
+	)))
+}
+
+// wrapped returns item i of a list of numbers, which may start a new line.
+func wrapped(i, number int) jen.Code {
+	const perLine = 20
+	if i > 0 && i%perLine == 0 {
+		return jen.Line().Lit(number)
+	}
+	return jen.Lit(number)
+}
+
+func (w *writer) globals() {
+	w.define("Globals", "has a method for each global that [New] defines.", jen.Id("Graph"))
+	w.graphMethod("Globals", "returns the values that the rule file names with let.",
+		jen.Params().Add(pointer("Globals")), jen.Return(jen.Parens(pointer("Globals")).Call(jen.Id("g"))))
+	for _, t := range w.prog.Tables {
+		// The id of a relation's row has no Go type.
+		if !w.prelude.globals[t] || t.Output.Relation != nil {
+			continue
+		}
+		doc := "returns the value of " + t.Name + "."
+		if author := authorsComment(&t.Decl); author != "" {
+			doc += "\n\n" + author
+		}
+		w.method(jen.Id("g").Add(pointer("Globals")), naming.Global.Of(naming.GlobalStem(t.Name)), doc,
+			jen.Params().Add(valueType(t.Output)),
+			jen.Id("c").Op(":=").Op("&").Add(core()),
+			jen.Return(decode(t.Output, call("c", "Global", jen.Lit(t.Index)))))
+	}
+}
