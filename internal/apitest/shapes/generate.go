@@ -1,0 +1,4 @@
+// Package shapes has a column of every sort.
+package shapes
+
+//go:generate go run github.com/joingen/joingen/cmd/joingen generate shapes.egg
