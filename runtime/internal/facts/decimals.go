@@ -43,3 +43,26 @@ func (d *decimals) verdict() (warnings []Note, err *Note) {
 	}
 	return []Note{{d.comma.Line, fmt.Sprintf("reading the comma in %s, and those after it, as a decimal point", d.comma.Message)}}, nil
 }
+
+// respelled undoes what spreadsheets do to numbers without changing them: a
+// typographic minus, and zeros after a whole number. Three zeros could be thousands.
+func (r *reading) respelled(field []byte, column Column) []byte {
+	if rest, found := bytes.CutPrefix(field, []byte("\u2212")); found && column.numeric() {
+		field = append([]byte{'-'}, rest...)
+	}
+	if column != Int {
+		return field
+	}
+	mark := bytes.IndexAny(field, ".,")
+	if mark < 1 {
+		return field
+	}
+	if zeros := field[mark+1:]; len(zeros) == 0 || len(zeros) == 3 || len(bytes.Trim(zeros, "0")) > 0 || field[mark] == ',' && r.separator != ';' {
+		return field
+	}
+	if !r.warnedOfZeros {
+		r.warnedOfZeros = true
+		r.warnings = append(r.warnings, Note{r.line, fmt.Sprintf("reading %s, and others like it, as whole numbers", excerpt(field))})
+	}
+	return field[:mark]
+}

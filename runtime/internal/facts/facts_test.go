@@ -87,6 +87,7 @@ func TestLoads(t *testing.T) {
 		{"title alone", "ii", "All edges\n1\t2\n", "1 2", "1: skipping the title"},
 		{"decimal commas", "if", "1;1,250\n2;-0,5\n", "1 1.25|2 -0.5", `1: reading the comma in "1,250"`},
 		{"decimal commas in one column", "f", "1,5\n2\n", "1.5|2", "decimal point"},
+		{"whole numbers with zeros", "ii", "1\t2.0\n\u22123.00\t4\n", "1 2|-3 4", `1: reading "2.0"`},
 		{"quoted decimal commas", "ff", "\"1,5\",2\n", "1.5 2", "decimal point"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -125,7 +126,12 @@ func TestRefuses(t *testing.T) {
 		{"header in the middle", "ii", "1\t2\nfrom\tto\n", "2: field 1"},
 		{"title above text", "ss", "Edges\nfrom\tto\na\tb\n", "1: want 2 fields"},
 		{"out of range", "i", "9223372036854775808\n", "out of range"},
-		{"fraction for an i64", "i", "1.0\n", "want an i64"},
+		{"fraction for an i64", "i", "1.5\n", "want an i64"},
+		{"zeros or thousands", "i", "1.000\n", "want an i64"},
+		{"an extra zero field is no fraction", "i", "1,0\n", "want an i64"},
+		{"an exponent may have lost digits", "i", "1.23457E+11\n", "want an i64"},
+		{"a missing number is no header", "si", "ann\tN/A\nbob\t3\n", `1: field 2 is "N/A"`},
+		{"a failed formula is no header", "si", "ann\t#DIV/0!\nbob\t3\n", `1: field 2 is "#DIV/0!"`},
 		{"hexadecimal", "f", "0x1p3\n", "want an f64"},
 		{"thousands or decimals", "if", "1;1,250\n", "1: the comma in \"1,250\" could mark decimals or thousands"},
 		{"both marks", "if", "1;1.250\n2;2,5\n", "2: \"2,5\" has a comma, but \"1.250\" on line 1"},

@@ -79,10 +79,11 @@ func (t *table) equal(other *table) bool {
 type reading struct {
 	records
 	table
-	columns  []Column
-	err      *Note
-	progress int // grows with what fitted: the attempt that gets furthest explains a failure best
-	decimals decimals
+	columns       []Column
+	err           *Note
+	progress      int // grows with what fitted: the attempt that gets furthest explains a failure best
+	decimals      decimals
+	warnedOfZeros bool
 }
 
 func (r *reading) read() {
@@ -168,7 +169,7 @@ func (r *reading) hasOtherSeparator() bool {
 	return false
 }
 
-// isWord reports whether a field has a letter before any digit, and is no number.
+// isWord reports whether a field has a letter before any digit, and does not stand for a number.
 func isWord(field []byte) bool {
 	i := bytes.IndexFunc(field, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	if i < 0 {
@@ -176,7 +177,13 @@ func isWord(field []byte) bool {
 	}
 	first, _ := utf8.DecodeRune(field[i:])
 	_, isNumber := parseFloat(field)
-	return unicode.IsLetter(first) && !isNumber
+	return unicode.IsLetter(first) && !isNumber && !isGap(field)
+}
+
+// isGap reports whether a field is what programs write for a missing number.
+func isGap(field []byte) bool {
+	return slices.Contains([]string{"n/a", "#n/a", "na", "null", "none", "nil", `\n`}, string(bytes.ToLower(field))) ||
+		field[0] == '#' && bytes.ContainsAny(field[len(field)-1:], "!?")
 }
 
 // checkRow says what keeps the record from being a fact, if anything.
@@ -197,7 +204,7 @@ func (r *reading) addRow() (problem string) {
 	r.progress++
 	for c, column := range r.columns {
 		field, start := r.fields[c], len(r.text)
-		r.text = append(r.text, field...)
+		r.text = append(r.text, r.respelled(field, column)...)
 		if column == Float {
 			r.decimals.usePoint(r.text[start:], r.line)
 		}
