@@ -57,11 +57,11 @@ func simplifyAll(ctx context.Context, out io.Writer, inputs []string) error {
 func simplify(ctx context.Context, g *algebra.Graph, term algebra.ExprTerm) (algebra.ExprTerm, algebra.Report, error) {
 	g.Reset()
 	root := g.InsertExpr(term)
-	schedule := algebra.Sequence(
-		algebra.Saturate(algebra.DeriveRules),
-		algebra.Saturate(algebra.Saturate(algebra.ReduceRules), algebra.ExpandRules),
-	)
-	report, err := g.Run(ctx, schedule, algebra.Limits{Rows: 20_000, Iterations: 500})
+	limits := algebra.Limits{Rows: 20_000, Iterations: 500}
+	report, err := g.Run(ctx, algebra.Saturate(algebra.DeriveRules), limits)
+	if err == nil {
+		report, err = g.Run(ctx, algebra.Saturate(algebra.Saturate(algebra.ReduceRules), algebra.ExpandRules), limits)
+	}
 	if err != nil {
 		return nil, report, err
 	}

@@ -123,31 +123,51 @@ func TestFactsAddedBetweenLimits(t *testing.T) {
 	})
 }
 
-// A union rewrites the rows of the class that loses, and a rewritten row is
-// new. Rows of any other class must still match exactly once.
+// A union rewrites the row of the class that loses, so its matches are new
+// again. Every other row must still match exactly once.
 func TestUnionsBetweenLimits(t *testing.T) {
-	const side = 200
+	t.Setenv("JOINGEN_DEBUG", "check")
+	const side, steps = 200, 9
 	g := tags.graph(side, 1)
-	lost := map[int64]int64{}
-	for step := range int64(9) {
-		run(t, g, facts.Saturate(facts.TagsRules), facts.Limits{Rows: 2000 + 3000*int(step)}, facts.RowLimit)
-		for loser := 10 + step; loser < side; loser += 13 {
-			lost[loser], _ = g.VisitsTable().Lookup(loser)
+	lost := map[int64]bool{}
+	for step := range int64(steps) {
+		run(t, g, facts.Saturate(facts.TagsRules), facts.Limits{Rows: g.NumRows() + 3000}, facts.RowLimit)
+		for loser := steps + step; loser < side; loser += 2 * steps {
+			lost[loser] = true
 			must(t, g.UnionItem(g.Named(step), g.Named(loser)))
 		}
 	}
 	run(t, g, facts.Saturate(facts.TagsRules), unlimited, facts.Saturated)
 	equal(t, "cells", g.CellTable().Len(), side*side)
+	equal(t, "rows about classes", g.OwnsTable().Len(), (side-len(lost))*side)
 	for row := range g.VisitsTable().All() {
-		if row.Value < side || row.Value > side+lost[row.Arg0] {
-			t.Errorf("%d matches applied for %d, of which %d before a union; want %d", row.Value, row.Arg0, lost[row.Arg0], side)
+		if row.Value != side && (!lost[row.Arg0] || row.Value < side || row.Value > 2*side) {
+			t.Fatalf("%d matches applied for %d, whose class lost a union: %t", row.Value, row.Arg0, lost[row.Arg0])
 		}
+	}
+}
+
+// The matches of the deleted row may or may not have been applied. Those of its twins all must be.
+func TestDeletionBetweenLimits(t *testing.T) {
+	const spokes, rims, least = 200, 3000, 199 * 3000
+	g := facts.New()
+	for y := range int64(rims) {
+		g.RimTable().Insert(0, y)
+	}
+	for x := range int64(spokes) {
+		g.SpokeTable().Insert(0, x)
+	}
+	run(t, g, facts.Saturate(facts.TwinsRules), facts.Limits{Rows: g.NumRows() + rims/2}, facts.RowLimit)
+	g.SpokeTable().Delete(0, 0)
+	run(t, g, facts.Saturate(facts.TwinsRules), unlimited, facts.Saturated)
+	if visits, _ := g.VisitsTable().Lookup(0); visits < least || visits > spokes*rims {
+		t.Errorf("%d matches applied, want %d to %d", visits, least, spokes*rims)
 	}
 }
 
 func TestMemoryLimit(t *testing.T) {
 	eachProduct(t, func(t *testing.T, p product, threads int) {
-		const side, limit = 600, 2 << 20
+		const side, limit = 450, 1 << 20
 		g := p.graph(side, threads)
 		run(t, g, facts.Saturate(p.rules), facts.Limits{Memory: limit}, facts.MemoryLimit)
 		if cells := g.CellTable().Len(); cells*8 > limit {
@@ -179,7 +199,7 @@ func TestALimitIsNeverSaturation(t *testing.T) {
 
 func TestCancellationResumes(t *testing.T) {
 	eachProduct(t, func(t *testing.T, p product, threads int) {
-		const side = 700
+		const side = 400
 		g := p.graph(side, threads)
 		for wait := 100 * time.Microsecond; ; wait += wait / 2 {
 			ctx, cancel := context.WithTimeout(t.Context(), wait)

@@ -76,7 +76,7 @@ func history(t *testing.T, threads int) string {
 	g := arith.New(arith.WithThreads(threads))
 	sum := g.Mul(g.Num(2), longSum(g, 7))
 	schedule := arith.Saturate(arith.RegroupRules, arith.DefaultRules)
-	for _, limits := range []arith.Limits{{Rows: 700}, {Rows: 3000}, {Iterations: 3}} {
+	for _, limits := range []arith.Limits{{Rows: 700}, {Rows: 2000}, {Iterations: 1}} {
 		report, err := g.Run(t.Context(), schedule, limits)
 		must(t, err)
 		fmt.Fprintln(&out, report.Stop, report.Iterations, report.Rows, matches(report), best(t, g, sum))

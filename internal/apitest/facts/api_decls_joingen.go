@@ -1140,6 +1140,78 @@ func (t *TaggedTable) Subsumed(arg0 int64, arg1 Item) bool {
 	return c.Subsumed(14, c.IntWord(arg0), c.ValueWord(arg1.ofItem))
 }
 
+// OwnsRow is a row of [OwnsTable].
+type OwnsRow struct {
+	Arg0 Item
+	Arg1 int64
+}
+
+// OwnsTable is a relation: a set of rows.
+//
+//	(relation owns (Item i64))
+type OwnsTable Graph
+
+// OwnsTable returns the table owns of g.
+func (g *Graph) OwnsTable() *OwnsTable {
+	return (*OwnsTable)(g)
+}
+
+// Insert adds a row.
+func (t *OwnsTable) Insert(arg0 Item, arg1 int64) {
+	c := t.core.Build()
+	c.Insert(15, c.ValueWord(arg0.ofItem), c.IntWord(arg1))
+}
+
+// InsertAll adds many rows at once.
+func (t *OwnsTable) InsertAll(rows []OwnsRow) {
+	c := t.core.Write()
+	words := make([]uint32, 0, len(rows)*2)
+	for _, row := range rows {
+		words = append(words, c.ValueWord(row.Arg0.ofItem), c.IntWord(row.Arg1))
+	}
+	c.InsertAll(15, words, len(rows))
+}
+
+// Has reports whether a row is present.
+func (t *OwnsTable) Has(arg0 Item, arg1 int64) bool {
+	c := t.core.Read()
+	return c.Has(15, c.ValueWord(arg0.ofItem), c.IntWord(arg1))
+}
+
+// Len returns the number of rows.
+func (t *OwnsTable) Len() int {
+	return t.core.Len(15)
+}
+
+// All yields the rows that are there when the loop starts. The loop may change the graph.
+func (t *OwnsTable) All() iter.Seq[OwnsRow] {
+	return func(yield func(OwnsRow) bool) {
+		c := &t.core
+		rows := c.Scan(15)
+		for rows.Next() && yield(OwnsRow{Item{c.Value(rows.Row[0])}, c.Int(rows.Row[1])}) {
+		}
+		rows.Close()
+	}
+}
+
+// Delete removes a row, if it is present.
+func (t *OwnsTable) Delete(arg0 Item, arg1 int64) {
+	c := t.core.Remove()
+	c.Delete(15, c.ValueWord(arg0.ofItem), c.IntWord(arg1))
+}
+
+// Subsume hides a row from rules and extraction, adding it if need be.
+func (t *OwnsTable) Subsume(arg0 Item, arg1 int64) {
+	c := t.core.Write()
+	c.Subsume(15, c.ValueWord(arg0.ofItem), c.IntWord(arg1))
+}
+
+// Subsumed reports whether a row is present and subsumed.
+func (t *OwnsTable) Subsumed(arg0 Item, arg1 int64) bool {
+	c := t.core.Read()
+	return c.Subsumed(15, c.ValueWord(arg0.ofItem), c.IntWord(arg1))
+}
+
 // CounterRow is a row of [CounterTable].
 type CounterRow struct {
 	Arg0 int64
@@ -1160,7 +1232,7 @@ func (g *Graph) CounterTable() *CounterTable {
 // Insert adds a row.
 func (t *CounterTable) Insert(arg0 int64) {
 	c := t.core.Build()
-	c.Insert(15, c.IntWord(arg0))
+	c.Insert(16, c.IntWord(arg0))
 }
 
 // InsertAll adds many rows at once.
@@ -1170,25 +1242,25 @@ func (t *CounterTable) InsertAll(rows []CounterRow) {
 	for _, row := range rows {
 		words = append(words, c.IntWord(row.Arg0))
 	}
-	c.InsertAll(15, words, len(rows))
+	c.InsertAll(16, words, len(rows))
 }
 
 // Has reports whether a row is present.
 func (t *CounterTable) Has(arg0 int64) bool {
 	c := t.core.Read()
-	return c.Has(15, c.IntWord(arg0))
+	return c.Has(16, c.IntWord(arg0))
 }
 
 // Len returns the number of rows.
 func (t *CounterTable) Len() int {
-	return t.core.Len(15)
+	return t.core.Len(16)
 }
 
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *CounterTable) All() iter.Seq[CounterRow] {
 	return func(yield func(CounterRow) bool) {
 		c := &t.core
-		rows := c.Scan(15)
+		rows := c.Scan(16)
 		for rows.Next() && yield(CounterRow{c.Int(rows.Row[0])}) {
 		}
 		rows.Close()
@@ -1198,19 +1270,19 @@ func (t *CounterTable) All() iter.Seq[CounterRow] {
 // Delete removes a row, if it is present.
 func (t *CounterTable) Delete(arg0 int64) {
 	c := t.core.Remove()
-	c.Delete(15, c.IntWord(arg0))
+	c.Delete(16, c.IntWord(arg0))
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
 func (t *CounterTable) Subsume(arg0 int64) {
 	c := t.core.Write()
-	c.Subsume(15, c.IntWord(arg0))
+	c.Subsume(16, c.IntWord(arg0))
 }
 
 // Subsumed reports whether a row is present and subsumed.
 func (t *CounterTable) Subsumed(arg0 int64) bool {
 	c := t.core.Read()
-	return c.Subsumed(15, c.IntWord(arg0))
+	return c.Subsumed(16, c.IntWord(arg0))
 }
 
 var jgBuilders = jg.Builders{

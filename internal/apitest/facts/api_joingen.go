@@ -118,16 +118,20 @@ const (
 	WheelRules Ruleset = 3
 	// TagsRules is the ruleset tags.
 	TagsRules Ruleset = 4
+	// TwinsRules is the ruleset twins.
+	//
+	// Matches that differ only in a variable that the actions ignore.
+	TwinsRules Ruleset = 5
 	// SearchRules is the ruleset search.
 	//
 	// Matching without end, and without any rows to show for it.
-	SearchRules Ruleset = 5
+	SearchRules Ruleset = 6
 	// CountUpRules is the ruleset count-up.
-	CountUpRules Ruleset = 6
+	CountUpRules Ruleset = 7
 	// EverythingRules is the ruleset everything.
-	EverythingRules Ruleset = 7
+	EverythingRules Ruleset = 8
 	// FaultyRules is the ruleset faulty.
-	FaultyRules Ruleset = 8
+	FaultyRules Ruleset = 9
 )
 
 // String returns the ruleset's name in the rule file.
@@ -312,22 +316,22 @@ func (g *Graph) Globals() *Globals {
 // The first item, which every graph has.
 func (g *Globals) Origin() Item {
 	c := &g.core
-	return Item{c.Value(c.Global(16))}
+	return Item{c.Value(c.Global(17))}
 }
 
 // Greeting returns the value of $greeting.
 func (g *Globals) Greeting() string {
 	c := &g.core
-	return c.String(c.Global(17))
+	return c.String(c.Global(18))
 }
 
 var jgPackage = jg.Package{
 	Program: &jgProgram,
-	Tables:  []engine.TableID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-	Rules:   []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7},
+	Tables:  []engine.TableID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+	Rules:   []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7, 8},
 	Prelude: []jg.Step{
-		{Global: 16, Code: engine.Code("\x01\r\x01\x04\x10\x00\x00\x004\x01\t")},
-		{Global: 17, Code: engine.Code("\x04\x11\x01\x00\x005\x01\t")},
-		{Global: jg.NoGlobal, Code: engine.Code("\x04\x02\x03\x03\x00\x006\x01\t")},
+		{Global: 17, Code: engine.Code("\x01\r\x01\x04\x11\x00\x00\x009\x01\t")},
+		{Global: 18, Code: engine.Code("\x04\x12\x01\x00\x00:\x01\t")},
+		{Global: jg.NoGlobal, Code: engine.Code("\x04\x02\x03\x03\x00\x00;\x01\t")},
 	},
 }

@@ -13,7 +13,8 @@ const (
 	jgTableReady   engine.TableID = 5
 	jgTableCell    engine.TableID = 8
 	jgTableVisits  engine.TableID = 9
-	jgTableCounter engine.TableID = 15
+	jgTableOwns    engine.TableID = 15
+	jgTableCounter engine.TableID = 16
 )
 
 // jgProgram describes the program to the engine. Nothing changes it.
@@ -38,6 +39,7 @@ var jgProgram = engine.Program{
 		{Name: "@rimSort", Kind: engine.Eq, HoldsIDs: true},
 		{Name: "Item", Kind: engine.Eq, HoldsIDs: true},
 		{Name: "@taggedSort", Kind: engine.Eq, HoldsIDs: true},
+		{Name: "@ownsSort", Kind: engine.Eq, HoldsIDs: true},
 		{Name: "@counterSort", Kind: engine.Eq, HoldsIDs: true},
 	},
 	Tables: []engine.TableDef{
@@ -56,10 +58,11 @@ var jgProgram = engine.Program{
 		{Name: "rim", Pos: "facts.egg:27:1", Kind: engine.Relation, Layout: &jgLayout2, Inputs: []engine.SortID{2, 2}, Output: 15, Cost: 1},
 		{Name: "Named", Pos: "facts.egg:32:16", Kind: engine.Constructor, Layout: &jgLayout1v, Inputs: []engine.SortID{2}, Output: 16, Cost: 1},
 		{Name: "tagged", Pos: "facts.egg:33:1", Kind: engine.Relation, Layout: &jgLayout2, Inputs: []engine.SortID{2, 16}, Output: 17, Cost: 1},
-		{Name: "counter", Pos: "facts.egg:42:1", Kind: engine.Relation, Layout: &jgLayout1, Inputs: []engine.SortID{2}, Output: 18, Cost: 1},
-		{Name: "$origin", Pos: "facts.egg:52:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 16, Cost: 1, Global: true},
-		{Name: "$greeting", Pos: "facts.egg:53:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 4, Cost: 1, Global: true},
-		{Name: "$late", Pos: "facts.egg:57:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 16, Cost: 1, Global: true},
+		{Name: "owns", Pos: "facts.egg:34:1", Kind: engine.Relation, Layout: &jgLayout2, Inputs: []engine.SortID{16, 2}, Output: 18, Cost: 1},
+		{Name: "counter", Pos: "facts.egg:47:1", Kind: engine.Relation, Layout: &jgLayout1, Inputs: []engine.SortID{2}, Output: 19, Cost: 1},
+		{Name: "$origin", Pos: "facts.egg:57:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 16, Cost: 1, Global: true},
+		{Name: "$greeting", Pos: "facts.egg:58:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 4, Cost: 1, Global: true},
+		{Name: "$late", Pos: "facts.egg:62:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 16, Cost: 1, Global: true},
 	},
 	Rulesets: []engine.Ruleset{
 		{Name: ""},
@@ -67,10 +70,11 @@ var jgProgram = engine.Program{
 		{Name: "grid", Rules: []engine.RuleID{2}},
 		{Name: "wheel", Rules: []engine.RuleID{3}},
 		{Name: "tags", Rules: []engine.RuleID{4}},
-		{Name: "search", Rules: []engine.RuleID{5}},
-		{Name: "count-up", Rules: []engine.RuleID{6}},
+		{Name: "twins", Rules: []engine.RuleID{5}},
+		{Name: "search", Rules: []engine.RuleID{6}},
+		{Name: "count-up", Rules: []engine.RuleID{7}},
 		{Name: "everything", Rules: []engine.RuleID{0, 1, 2}},
-		{Name: "faulty", Rules: []engine.RuleID{7}},
+		{Name: "faulty", Rules: []engine.RuleID{8}},
 	},
 	Rules: []engine.Rule{
 		{
@@ -161,30 +165,52 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name:        "tags",
-			Pos:         "facts.egg:35:1",
+			Pos:         "facts.egg:36:1",
 			Ruleset:     4,
-			Fingerprint: 0x8801077944948e77,
+			Fingerprint: 0x888bda107ee08681,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
 					{Table: 14, Cols: []engine.Reg{0, 1}},
 					{Table: 7, Cols: []engine.Reg{2}},
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{2, 2},
+				Frame:      []engine.Reg{0, 1, 2},
+				FrameSorts: []engine.SortID{2, 16, 2},
 				Nests: []engine.Nest{
 					{Order: []uint8{1, 0}, Match: jgMatchTagsFromRight},
 					{Order: []uint8{0, 1}, Match: jgMatchTagsFromTagged},
 				},
 				Counted: true,
 			},
-			Writes: 2,
+			Writes: 3,
 			Apply:  jgApplyTags,
 		},
 		{
-			Name:        "search",
-			Pos:         "facts.egg:39:1",
+			Name:        "twins",
+			Pos:         "facts.egg:40:1",
 			Ruleset:     5,
+			Fingerprint: 0x400ce91e558a498a,
+			Query: engine.Query{
+				Regs: 3,
+				Atoms: []engine.Atom{
+					{Table: 11, Cols: []engine.Reg{0, 1}},
+					{Table: 12, Cols: []engine.Reg{0, 2}},
+				},
+				Frame:      []engine.Reg{0, 2},
+				FrameSorts: []engine.SortID{2, 2},
+				Nests: []engine.Nest{
+					{Order: []uint8{0, 1}, Match: jgMatchTwinsFromSpoke},
+					{Order: []uint8{1, 0}, Match: jgMatchTwinsFromRim},
+				},
+				Counted: true,
+			},
+			Writes: 2,
+			Apply:  jgApplyTwins,
+		},
+		{
+			Name:        "search",
+			Pos:         "facts.egg:44:1",
+			Ruleset:     6,
 			Fingerprint: 0x256f1738a246d1a,
 			Query: engine.Query{
 				Constants: []uint32{0, 0},
@@ -212,13 +238,13 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name:        "count",
-			Pos:         "facts.egg:44:1",
-			Ruleset:     6,
+			Pos:         "facts.egg:49:1",
+			Ruleset:     7,
 			Fingerprint: 0x33ae814a764272df,
 			Query: engine.Query{
 				Regs: 1,
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0}},
+					{Table: 16, Cols: []engine.Reg{0}},
 				},
 				Frame:      []engine.Reg{0},
 				FrameSorts: []engine.SortID{2},
@@ -231,8 +257,8 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name:        "(rule ((ready)) ((panic \"not now\")) :ruleset faulty)",
-			Pos:         "facts.egg:49:1",
-			Ruleset:     8,
+			Pos:         "facts.egg:54:1",
+			Ruleset:     9,
 			Fingerprint: 0xd3f16e700c242543,
 			Query: engine.Query{
 				Constants: []uint32{0},
@@ -244,7 +270,7 @@ var jgProgram = engine.Program{
 				FrameSorts: []engine.SortID{0},
 			},
 			Writes: 0,
-			Code:   engine.Code("\x00\x001\x12\b\anot now"),
+			Code:   engine.Code("\x00\x006\x12\b\anot now"),
 		},
 	},
 	Primitives: []engine.Primitive{

@@ -353,7 +353,8 @@ func jgApplyWheel(batch *engine.Batch) {
 
 // jgMatchTagsFromRight finds matches of
 //
-//	(rule ((tagged x item) (right y)) ((cell x y) (set (visits x) 1)) :ruleset tags :name "tags")
+//	(rule ((tagged x item) (right y)) ((cell x y) (owns item y) (set (visits x) 1)) :ruleset tags
+//	:name "tags")
 //
 // by this plan:
 //
@@ -375,11 +376,11 @@ func jgMatchTagsFromRight(w *engine.Worker, start, out []uint32) []uint32 {
 			if tagged.Hides(r) {
 				continue
 			}
-			x := taggedRows[r][0]
+			x, item := taggedRows[r][0], taggedRows[r][1]
 			if len(out) == cap(out) {
 				out = w.Flush(out)
 			}
-			out = append(out, x, y)
+			out = append(out, x, item, y)
 		}
 	}
 	return out
@@ -387,7 +388,8 @@ func jgMatchTagsFromRight(w *engine.Worker, start, out []uint32) []uint32 {
 
 // jgMatchTagsFromTagged finds matches of
 //
-//	(rule ((tagged x item) (right y)) ((cell x y) (set (visits x) 1)) :ruleset tags :name "tags")
+//	(rule ((tagged x item) (right y)) ((cell x y) (owns item y) (set (visits x) 1)) :ruleset tags
+//	:name "tags")
 //
 // by this plan:
 //
@@ -404,7 +406,7 @@ func jgMatchTagsFromTagged(w *engine.Worker, start, out []uint32) []uint32 {
 		if tagged.Hides(r) {
 			continue
 		}
-		x := taggedRows[r][0]
+		x, item := taggedRows[r][0], taggedRows[r][1]
 		for r := right.Lo; r < right.Hi; r++ {
 			if right.Hides(r) {
 				continue
@@ -413,7 +415,7 @@ func jgMatchTagsFromTagged(w *engine.Worker, start, out []uint32) []uint32 {
 			if len(out) == cap(out) {
 				out = w.Flush(out)
 			}
-			out = append(out, x, y)
+			out = append(out, x, item, y)
 		}
 	}
 	return out
@@ -421,11 +423,96 @@ func jgMatchTagsFromTagged(w *engine.Worker, start, out []uint32) []uint32 {
 
 // jgApplyTags runs the actions of
 //
-//	(rule ((tagged x item) (right y)) ((cell x y) (set (visits x) 1)) :ruleset tags :name "tags")
+//	(rule ((tagged x item) (right y)) ((cell x y) (owns item y) (set (visits x) 1)) :ruleset tags
+//	:name "tags")
 func jgApplyTags(batch *engine.Batch) {
-	const x, y = 0, 1
+	const x, item, y = 0, 1, 2
 	batch.Construct(jgTableCell, x, y)
+	batch.Construct(jgTableOwns, item, y)
 	batch.Set(jgTableVisits, x, batch.Const(1))
+}
+
+// jgMatchTwinsFromSpoke finds matches of
+//
+//	(rule ((spoke h x) (rim h y)) ((cell h y) (set (visits h) 1)) :ruleset twins :name "twins")
+//
+// by this plan:
+//
+//	scan (spoke h x); probe rim by h; for each (rim h y)
+func jgMatchTwinsFromSpoke(w *engine.Worker, start, out []uint32) []uint32 {
+	spoke := jgAtom2{w.Atom(0)}
+	spokeRows := spoke.rows()
+	rim := jgAtom2{w.Atom(1)}
+	rimRows := rim.rows()
+	for _, r := range start {
+		if w.Stopped() {
+			return out
+		}
+		if spoke.Hides(r) {
+			continue
+		}
+		h := spokeRows[r][0]
+		rimHits := rim.by0(h)
+		if len(rimHits) == 0 {
+			continue
+		}
+		for _, r := range rimHits {
+			if rim.Hides(r) {
+				continue
+			}
+			y := rimRows[r][1]
+			if len(out) == cap(out) {
+				out = w.Flush(out)
+			}
+			out = append(out, h, y)
+		}
+	}
+	return out
+}
+
+// jgMatchTwinsFromRim finds matches of
+//
+//	(rule ((spoke h x) (rim h y)) ((cell h y) (set (visits h) 1)) :ruleset twins :name "twins")
+//
+// by this plan:
+//
+//	scan (rim h y); probe spoke by h; for each (spoke h x)
+func jgMatchTwinsFromRim(w *engine.Worker, start, out []uint32) []uint32 {
+	rim := jgAtom2{w.Atom(1)}
+	rimRows := rim.rows()
+	spoke := jgAtom2{w.Atom(0)}
+	for _, r := range start {
+		if w.Stopped() {
+			return out
+		}
+		if rim.Hides(r) {
+			continue
+		}
+		h, y := rimRows[r][0], rimRows[r][1]
+		spokeHits := spoke.by0(h)
+		if len(spokeHits) == 0 {
+			continue
+		}
+		for _, r := range spokeHits {
+			if spoke.Hides(r) {
+				continue
+			}
+			if len(out) == cap(out) {
+				out = w.Flush(out)
+			}
+			out = append(out, h, y)
+		}
+	}
+	return out
+}
+
+// jgApplyTwins runs the actions of
+//
+//	(rule ((spoke h x) (rim h y)) ((cell h y) (set (visits h) 1)) :ruleset twins :name "twins")
+func jgApplyTwins(batch *engine.Batch) {
+	const h, y = 0, 1
+	batch.Construct(jgTableCell, h, y)
+	batch.Set(jgTableVisits, h, batch.Const(1))
 }
 
 // jgMatchSearchFromLeft finds matches of
@@ -640,7 +727,7 @@ func jgMatchCount(w *engine.Worker, start, out []uint32) []uint32 {
 //	(rule ((counter n)) ((counter (+ n 1))) :ruleset count-up :name "count")
 func jgApplyCount(batch *engine.Batch) {
 	const n = 0
-	value := jgMap_0(batch.Worker, batch, "facts.egg:44:31", n, batch.Const(1))
+	value := jgMap_0(batch.Worker, batch, "facts.egg:49:31", n, batch.Const(1))
 	batch.Construct(jgTableCounter, value)
 }
 

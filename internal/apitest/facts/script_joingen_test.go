@@ -18,10 +18,10 @@ func TestJoingenScript(t *testing.T) {
 }
 
 var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
-	{Pos: "facts.egg:2:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 18}, Rules: jgscript.Range{From: 0, To: 8}, Key: 0xe05a833217a1fdb0, Code: engine.Code("\x01\r\x01\x04\x10\x00\x00\x004\x01\t\x04\x11\x01\x00\x005\x01\t\x04\x02\x03\x03\x00\x006\x01\t")},
-	{Pos: "facts.egg:56:1", Op: jgscript.Run, Schedule: &engine.Schedule{Kind: engine.Repeat, Times: 1, Body: []engine.Schedule{
+	{Pos: "facts.egg:2:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 19}, Rules: jgscript.Range{From: 0, To: 9}, Key: 0xe05a833217a1fdb0, Code: engine.Code("\x01\r\x01\x04\x11\x00\x00\x009\x01\t\x04\x12\x01\x00\x00:\x01\t\x04\x02\x03\x03\x00\x00;\x01\t")},
+	{Pos: "facts.egg:61:1", Op: jgscript.Run, Schedule: &engine.Schedule{Kind: engine.Repeat, Times: 1, Body: []engine.Schedule{
 		{Kind: engine.Iterate, Ruleset: 1},
 	}}},
-	{Pos: "facts.egg:57:1", Op: jgscript.Do, Tables: jgscript.Range{From: 18, To: 19}, Key: 0x356bc62cee2907c3, Code: engine.Code("\x01\r\x03\x04\x12\x00\x00\x009\x01\t\x01\x00\xc9\x01\xcb\x01\x00\x00:\x01\t")},
-	{Pos: "facts.egg:58:1", Op: jgscript.EndOfFile, Text: "facts.egg"},
+	{Pos: "facts.egg:62:1", Op: jgscript.Do, Tables: jgscript.Range{From: 19, To: 20}, Key: 0x356bc62cee2907c3, Code: engine.Code("\x01\r\x03\x04\x13\x00\x00\x00>\x01\t\x01\x00\xc9\x01\xcb\x01\x00\x00?\x01\t")},
+	{Pos: "facts.egg:63:1", Op: jgscript.EndOfFile, Text: "facts.egg"},
 }}
