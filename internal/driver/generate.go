@@ -78,7 +78,7 @@ func (t *target) portable(dir string) (*ir.Program, error) {
 			if !taken || sameFile(owner, file) {
 				break
 			}
-			name = "./" + name
+			name += "~"
 		}
 		typed[name] = file
 		names = append(names, name)

@@ -1,0 +1,44 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestTutorial types in docs/tutorial.md: it saves its files, runs its commands and expects its output.
+func TestTutorial(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
+		t.Skip("needs sh, and builds joingen once more")
+	}
+	r := released(t)
+	if err := completeModuleCache(r); err != nil {
+		t.Fatal(err)
+	}
+	page, err := os.ReadFile(filepath.Join(checkout, "docs", "tutorial.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	script, want := "set -e\nexport GOPROXY=$DEPS\n", ""
+	blocks := regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n)?```(\\w+)\n(.*?)```\n")
+	for _, block := range blocks.FindAllStringSubmatch(string(page), -1) {
+		switch file, language, text := block[1], block[2], block[3]; {
+		case file != "":
+			script += "cat >" + file + " <<'END'\n" + text + "END\n"
+		case language == "sh":
+			script += text
+		default:
+			want = text
+		}
+	}
+	dir := t.TempDir()
+	env := append([]string{"REPO=" + r.tree, "GOMODCACHE=" + filepath.Join(dir, ".modules")}, r.env...)
+	got, err := output(dir, env, "sh", "-c", script)
+	if err != nil || want == "" || !strings.HasSuffix(got, want) {
+		t.Fatalf("got error %v and output\n%s\nwant it to end in\n%s", err, got, want)
+	}
+}
