@@ -20,7 +20,7 @@ const (
 
 const dotHeader = `digraph egraph {
   compound=true
-  graph [fontname=helvetica, fontsize=9, labeljust=l, colorscheme=set312]
+  graph [fontname=helvetica, fontsize=9, labeljust=l]
   node [shape=box, style="rounded,filled", fillcolor=white, fontname=helvetica, height=0.3, width=0.3]
   edge [arrowsize=0.6, fontname=helvetica, fontsize=8]
 `
@@ -61,7 +61,7 @@ func (g *graph) appendCluster(text []byte, c int) []byte {
 	if slices.Contains(g.roots, c) {
 		outline = "bold"
 	}
-	text = fmt.Appendf(text, "  subgraph cluster_%d {\n    graph [style=\"%s,rounded,filled\", fillcolor=%d, label=%s, tooltip=%s]\n",
+	text = fmt.Appendf(text, "  subgraph cluster_%d {\n    graph [style=\"%s,rounded,filled\", fillcolor=\"/set312/%d\", label=%s, tooltip=%s]\n",
 		c, outline, class.Sort%sortColours+1, dotString(strings.Join(class.globals, ", ")), dotString(g.classID(c)))
 	for _, n := range class.nodes {
 		text = fmt.Appendf(text, "    n%d [label=%s", n, dotString(g.nodes[n].op))
