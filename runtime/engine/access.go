@@ -43,12 +43,23 @@ func clip(rows []uint32, lo, hi uint32) []uint32 {
 		return nil
 	}
 	if rows[len(rows)-1] >= hi {
-		rows = rows[:lowerBound(rows, hi)]
+		rows = rows[:lowerBoundNearEnd(rows, hi)]
 	}
 	if lo > 0 {
-		rows = rows[lowerBound(rows, lo):]
+		rows = rows[lowerBoundNearEnd(rows, lo):]
 	}
 	return rows
+}
+
+// lowerBoundNearEnd is lowerBound for a mark, which few of a group's rows follow.
+func lowerBoundNearEnd(values []uint32, v uint32) int {
+	end, step := len(values), 8
+	for end > step && values[end-step] >= v {
+		end -= step
+		step *= 4
+	}
+	start := max(0, end-step)
+	return start + lowerBound(values[start:end], v)
 }
 
 // lowerBound returns how many of the ascending values are less than v.

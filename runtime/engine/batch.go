@@ -187,7 +187,7 @@ func (w *Worker) findAll(t *Table, in *Write, rows []uint32, lo, hi int) {
 	w.key = arena.Resize(w.key, t.Keys)
 	for i := lo; i < hi; i++ {
 		if (i-lo)%Block == 0 {
-			w.sink = t.Touch(in.Hashes[i:min(i+Block, hi)])
+			t.Prefetch(in.Hashes[lo:hi], i-lo)
 		}
 		for c, values := range in.Keys {
 			w.key[c] = values[i]

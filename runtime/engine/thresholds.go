@@ -19,9 +19,9 @@ const (
 // Sizes that only decide speed.
 const (
 	// Block is how many keys have their cache misses overlapped.
-	Block = 64
-	// touchSlots is the size from which a primary-key index misses the cache.
-	touchSlots = 1 << 14
+	Block = 16
+	// prefetchFromSlots is the size from which a primary-key index misses the cache.
+	prefetchFromSlots = 1 << 15
 
 	parallelWriteRows   = 2048
 	parallelScanRows    = 1 << 14

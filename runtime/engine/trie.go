@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/joingen/joingen/runtime/internal/arena"
 )
@@ -116,8 +117,8 @@ func (a *Access) Pack(pairs []uint64) Node {
 }
 
 func (t *tries) locate(first *uint32, rows, column uint32) int {
-	mask := len(t.entries) - 1
-	for at := int(Sum(Mix(0, *first, rows<<8^column))>>1) & mask; ; at = (at + 1) & mask {
+	mask, address := len(t.entries)-1, uint32(uintptr(unsafe.Pointer(first)))
+	for at := int(Sum(Mix(0, address, rows<<8^column))>>1) & mask; ; at = (at + 1) & mask {
 		if e := &t.entries[at]; e.first == nil || e.first == first && e.rows == rows && e.column == column {
 			return at
 		}

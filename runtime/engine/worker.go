@@ -29,7 +29,6 @@ type Worker struct {
 	dense   []uint32 // a range of starting rows, spelled out
 	key     []uint32 // of a scalar action
 	args    []uint32 // a stack of primitives' arguments
-	sink    uint64   // keeps the loads of Touch alive
 	aborted error
 
 	sequencer   sequencer

@@ -22,38 +22,24 @@ type Write struct {
 	Outputs []uint32
 	Hits    []uint8
 
-	sink   uint64 // keeps the loads of Touch alive
 	shards []Shard
 	added  rankedBits
 }
 
-// Touch loads the home slots of the hashes, and then the rows that they name,
-// in two tight loops whose cache misses overlap. The result means nothing.
-func (t *Table) Touch(hashes []uint32) uint64 {
-	if len(t.Slots) < touchSlots {
-		return 0
+// Prefetch overlaps the cache misses of probing the hashes in turn. Called before
+// each Block of them, with i its first, it starts on the slots of the block after
+// next and on the rows of the next.
+func (t *Table) Prefetch(hashes []uint32, i int) {
+	if len(t.Slots) < prefetchFromSlots {
+		return
 	}
-	slots, shift := t.Slots, t.Shift&31
-	var sum uint64
-	for _, hash := range hashes {
-		sum += uint64(slots[hash>>shift])
+	n := len(hashes)
+	if i == 0 {
+		t.warmSlots(hashes[:min(n, 2*Block)])
 	}
-	words, stride := t.words, t.Stride
-	for _, hash := range hashes {
-		slot := slots[hash>>shift]
-		at := int(slot.Row()) * stride
-		if slot.Hash() != hash {
-			at = 0
-		}
-		if uint(at) < uint(len(words)) {
-			sum += uint64(words[at])
-		}
-	}
-	return sum
+	t.warmSlots(hashes[min(n, i+2*Block):min(n, i+3*Block)])
+	t.warmRows(hashes[min(n, i+Block):min(n, i+2*Block)])
 }
-
-// Keep stops the compiler from dropping a call of Touch.
-func (in *Write) Keep(touched uint64) { in.sink = touched }
 
 // write finds or adds in.Keys, and reports false if t is full.
 func (db *DB) write(t *Table, in *Write) bool {
@@ -95,12 +81,8 @@ type Shard struct {
 	Claimed       []uint32 // slots
 
 	added []uint64
-	sink  uint64
 	_     [64]byte
 }
-
-// Keep stops the compiler from dropping a call of Touch.
-func (s *Shard) Keep(touched uint64) { s.sink = touched }
 
 func (in *Write) insertInParallel(t *Table, pool *par.Pool) uint32 {
 	workers := pool.Workers()

@@ -19,15 +19,14 @@ type nestPrinter struct {
 	nest   *plan.Nest
 	locals *scope
 
-	regs    []string     // by register
-	forms   []prims.Form // by register
-	atoms   []string     // by atom
-	stored  []string     // by atom: its rows
-	lists   []string     // by step: what a Probe found
-	nodes   [][]string   // by step and side: the tries of an Intersect
-	cursors [][]string
-	used    map[string]bool
-	rooms   []jen.Code // the residual indexes
+	regs   []string      // by register
+	forms  []prims.Form  // by register
+	atoms  []string      // by atom
+	stored []string      // by atom: its rows
+	lists  []string      // by step: what a Probe found
+	sides  [][]sideNames // by step
+	used   map[string]bool
+	rooms  []jen.Code // the residual indexes
 }
 
 func (e *Emitter) nest(f *jen.File, name string, q *plan.Query, nest *plan.Nest) {
@@ -64,7 +63,7 @@ func (p *nestPrinter) nameAll() {
 	q, steps := p.query, p.nest.Steps
 	p.regs, p.forms = make([]string, len(q.Regs)), make([]prims.Form, len(q.Regs))
 	p.atoms, p.stored = make([]string, len(q.Atoms)), make([]string, len(q.Atoms))
-	p.lists, p.nodes, p.cursors = make([]string, len(steps)), make([][]string, len(steps)), make([][]string, len(steps))
+	p.lists, p.sides = make([]string, len(steps)), make([][]sideNames, len(steps))
 	for reg, register := range q.Regs {
 		if register.Name != "" {
 			p.regs[reg] = p.locals.local(register.Name, "v")
@@ -87,8 +86,8 @@ func (p *nestPrinter) nameAll() {
 			_, p.forms[q.Calls[step.Call].Out] = prims.Signature(q.Calls[step.Call].Primitive)
 		}
 		for j, side := range step.Sides {
-			p.nodes[i] = append(p.nodes[i], p.locals.unique(p.atoms[side.Atom]+"Trie"))
-			p.cursors[i] = append(p.cursors[i], p.locals.unique(string(rune('i'+j))))
+			atom := p.atoms[side.Atom]
+			p.sides[i] = append(p.sides[i], sideNames{p.locals.unique(atom + "Trie"), p.locals.unique(string(rune('i' + j))), p.locals.unique(atom + "Group")})
 		}
 	}
 }
@@ -128,7 +127,7 @@ func (p *nestPrinter) from(i int) []jen.Code {
 	step, scope := &p.nest.Steps[i], p.from(i+1)
 	switch step.Kind {
 	case plan.Probe:
-		return append(p.probe(i, step), scope...)
+		return append(p.probe(p.lists[i], step.Atom, step.Columns), scope...)
 	case plan.Lookup:
 		return append(p.lookup(step), scope...)
 	case plan.Exists:
@@ -183,7 +182,7 @@ func (p *nestPrinter) loop(step *plan.Step) *jen.Statement {
 	case plan.FromProbe:
 		rows = jen.Id(p.lists[step.From])
 	case plan.FromIntersection:
-		rows = jen.Id(p.nodes[step.From][step.Side]).Dot("Rows").Call(jen.Id(p.cursors[step.From][step.Side]))
+		rows = jen.Id(p.sides[step.From][step.Side].rows)
 	}
 	return jen.For(jen.List(jen.Id("_"), jen.Id("r")).Op(":=").Range().Add(rows))
 }
@@ -230,8 +229,9 @@ func (p *nestPrinter) lookup(step *plan.Step) []jen.Code {
 	return append([]jen.Code{find}, p.row(step, r, jen.Op("!").Id(atom).Dot("Has").Call(jen.Id(r)))...)
 }
 
-func (p *nestPrinter) probe(i int, step *plan.Step) []jen.Code {
-	probe := templates.Probe{Layout: p.layout(step.Atom), Columns: step.Columns}
+// probeCall returns the call that finds an atom's rows by some columns.
+func (p *nestPrinter) probeCall(atom int, columns []int) jen.Code {
+	probe := templates.Probe{Layout: p.layout(atom), Columns: columns}
 	p.probes[probe.Suffix()+probe.Name()] = probe
 	var args []jen.Code
 	if len(probe.Rest()) > 0 {
@@ -243,33 +243,14 @@ func (p *nestPrinter) probe(i int, step *plan.Step) []jen.Code {
 			p.tries[trie] = false
 		}
 	}
-	for _, c := range step.Columns {
-		args = append(args, p.value(p.query.Atoms[step.Atom].Cols[c]).as(prims.Word))
+	for _, c := range columns {
+		args = append(args, p.value(p.query.Atoms[atom].Cols[c]).as(prims.Word))
 	}
-	return []jen.Code{
-		jen.Id(p.lists[i]).Op(":=").Id(p.atoms[step.Atom]).Dot(probe.Name()).Call(args...),
-		skipIf(jen.Len(jen.Id(p.lists[i])).Op("==").Lit(0)),
-	}
+	return jen.Id(p.atoms[atom]).Dot(probe.Name()).Call(args...)
 }
 
-func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.Code {
-	var code, keys, cursors, zeros, nexts []jen.Code
-	for j, side := range step.Sides {
-		p.tries[templates.Trie{Layout: p.layout(side.Atom), Column: side.Column}] = true
-		node, cursor := p.nodes[i][j], p.cursors[i][j]
-		code = append(code, jen.Id(node).Op(":=").Id(p.atoms[side.Atom]).Dot(fmt.Sprint("group", side.Column)).Call(p.room(), jen.Id(p.lists[side.Probe])))
-		keys, cursors = append(keys, jen.Id(node).Dot("Keys").Call()), append(cursors, jen.Id(cursor))
-		zeros, nexts = append(zeros, jen.Lit(0)), append(nexts, jen.Id(cursor).Op("+").Lit(1))
-	}
-	meet := map[int]string{2: "Meet", 3: "Meet3"}[len(step.Sides)]
-	body := append(p.poll(i), jen.If(
-		jen.List(cursors...).Op("=").Add(engine(meet)).Call(append(slices.Clone(keys), cursors...)...), jen.Add(cursors[0]).Op("<").Lit(0),
-	).Block(jen.Break()))
-	if name := p.regs[step.Reg]; p.used[name] {
-		body = append(body, jen.Id(name).Op(":=").Add(keys[0]).Index(cursors[0]))
-	}
-	loop := jen.For(jen.List(cursors...).Op(":=").List(zeros...), jen.Empty(), jen.List(cursors...).Op("=").List(nexts...))
-	return append(append(code, p.label(i)...), loop.Block(append(body, scope...)...))
+func (p *nestPrinter) probe(list string, atom int, columns []int) []jen.Code {
+	return []jen.Code{jen.Id(list).Op(":=").Add(p.probeCall(atom, columns)), skipIf(jen.Len(jen.Id(list)).Op("==").Lit(0))}
 }
 
 func (p *nestPrinter) apply(step *plan.Step) []jen.Code {

@@ -57,7 +57,12 @@ type Step struct {
 // Side is one of the row lists of an Intersect.
 type Side struct {
 	Atom, Column int
-	Probe        int // the step that found the rows
+	// Probe is the step that found the rows. The second of two sides has none: its
+	// rows are found by Columns, and only if the first side has more than a few.
+	// Otherwise each of those probes it directly, by Direct or, if that is empty, by key.
+	Probe           int
+	Columns, Direct []int
+	Unused          bool // no loop draws on it
 }
 
 // nester lays out the steps of a nest.
@@ -202,21 +207,36 @@ func (n *nester) sharedVariable(atom int) (Reg, []Side) {
 
 func (n *nester) intersect(reg Reg, sides []Side) {
 	step := &Step{Kind: Intersect, Reg: reg, Sides: sides}
-	for _, side := range sides {
+	probed := sides
+	if len(sides) == 2 {
+		probed, sides[1].Columns = sides[:1], n.probeColumns(n.Atoms[sides[1].Atom], n.bound)
+	}
+	for _, side := range probed {
 		n.sideProbes[step] = append(n.sideProbes[step], n.probe(side.Atom))
 	}
 	n.steps = append(n.steps, step)
 	n.bound[reg], n.boundBy[reg] = true, step
+	if len(sides) == 2 && !n.hasKey(sides[1].Atom) {
+		sides[1].Direct = n.probeColumns(n.Atoms[sides[1].Atom], n.bound)
+	}
 	before := slices.Clone(n.bound)
 	for i, side := range sides {
 		n.applyReady()
 		// A side that the others have narrowed further is better probed afresh.
-		if slices.ContainsFunc(n.Atoms[side.Atom].Cols, func(r Reg) bool { return n.bound[r] && !before[r] }) {
+		if i > 0 && slices.ContainsFunc(n.Atoms[side.Atom].Cols, func(r Reg) bool { return n.bound[r] && !before[r] }) {
+			sides[i].Unused = true
 			continue
 		}
 		loop := &Step{Kind: Loop, Atom: side.Atom, Source: FromIntersection, Side: i}
 		n.from[loop] = step
-		n.visit(loop, append(exactColumns(n.sideProbes[step][i]), side.Column))
+		var exact []int
+		if i < len(probed) {
+			exact = append(exactColumns(n.sideProbes[step][i]), side.Column)
+		} else if keys := len(n.Atoms[side.Atom].Key()); side.Direct == nil && len(side.Columns) == 1 {
+			// Both ways of finding the second side are exact on these, if they are part of the key.
+			exact = slices.DeleteFunc([]int{side.Columns[0], side.Column}, func(c int) bool { return c == keys })
+		}
+		n.visit(loop, exact)
 	}
 }
 
