@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 )
@@ -54,10 +56,8 @@ func Find(native bool) (*Toolchain, error) {
 	t.flags = append(append(t.flags, "-tags="+tags), extra...)
 
 	cgo := "CGO_ENABLED=0"
-	for _, flag := range extra {
-		if flag == "-race" {
-			cgo = "CGO_ENABLED=1"
-		}
+	if slices.Contains(extra, "-race") {
+		cgo = "CGO_ENABLED=1"
 	}
 	// GOFLAGS must not be empty, or the value from "go env -w" would apply.
 	t.settings = []string{"GOFLAGS=-mod=readonly -buildvcs=false", "GOWORK=off", "GO111MODULE=on", cgo}
@@ -94,6 +94,7 @@ func (t *Toolchain) Build(ctx context.Context, dir string, runtimeSource fs.FS, 
 	if err := writeModule(dir, runtimeSource, files); err != nil {
 		return "", err
 	}
+	debug.FreeOSMemory() // the compiler needs what the generator is done with
 	executable := filepath.Join(dir, "program.exe")
 	args := append(append([]string{"build", "-o", executable}, t.flags...), "./"+mainFolder)
 	output, err := t.run(ctx, dir, args...)
@@ -122,7 +123,8 @@ func (t *Toolchain) explain(ctx context.Context, dir, output string, err error) 
 func (t *Toolchain) run(ctx context.Context, dir string, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, t.path, args...)
 	command.Dir = dir
-	command.Env = append(command.Environ(), t.settings...)
+	// The compiler is faster if it collects less often. The user's own values, being later, win.
+	command.Env = slices.Concat([]string{"GOGC=400", "GOMEMLIMIT=2GiB"}, command.Environ(), t.settings)
 	command.WaitDelay = time.Second
 	output, err := command.CombinedOutput()
 	var quoted strings.Builder

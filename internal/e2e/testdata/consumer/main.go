@@ -11,7 +11,7 @@ import (
 func main() {
 	g := arith.New()
 	e := arith.Sample(g)
-	if _, err := g.Run(context.Background(), arith.SimplifyRules, arith.Limits{}); err != nil {
+	if _, err := g.Run(context.Background(), arith.Saturate(arith.SimplifyRules), arith.Limits{}); err != nil {
 		log.Fatal(err)
 	}
 	best, _, err := g.ExtractExpr(e)
