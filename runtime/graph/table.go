@@ -1,10 +1,6 @@
 package graph
 
-import (
-	"slices"
-
-	"github.com/joingen/joingen/runtime/engine"
-)
+import "github.com/joingen/joingen/runtime/engine"
 
 // Construct returns the class of a constructor row, which it adds if need be. It follows Build.
 //
@@ -107,21 +103,7 @@ func (g *Graph) Subsume(table engine.TableID, key ...uint32) {
 //
 //go:noinline
 func (g *Graph) Subsumed(table engine.TableID, key ...uint32) bool {
-	output, ok := g.Lookup(table, key...)
-	if !ok {
-		return false
-	}
-	t := &g.db.Tables[table]
-	if t.Stride == 0 {
-		return t.State(t.Len()-1) == engine.Subsumed
-	}
-	column, value := t.Keys, output
-	if t.Stride == t.Keys {
-		column, value = 0, key[0]
-	}
-	return slices.ContainsFunc(g.db.RowsWith(table, column, value), func(r uint32) bool {
-		return t.State(r) == engine.Subsumed && slices.Equal(t.Row(r)[:t.Keys], key)
-	})
+	return !g.missed && g.db.Subsumed(table, key...)
 }
 
 // Len returns the number of rows in a table.
