@@ -46,11 +46,7 @@ func compareBatch(t *testing.T, subjects []*subject) {
 			continue
 		}
 		for i, trial := range s.trials {
-			chosen := modes
-			if !*allModes && len(s.trials) > 1 {
-				chosen = modes[(i+len(s.source))%len(modes):][:1]
-			}
-			if err := compare(executable, s, trial, chosen); err != nil {
+			if err := compare(executable, s, trial, modesFor(s, i)); err != nil {
 				report(t, s, trial, err)
 				if *shrinking {
 					shrink(t, executable, s, trial)
@@ -80,6 +76,20 @@ var (
 		{"-j 2", ""}, {"-j 3", ""}, {"-j 8", ""}, stable,
 	}
 )
+
+// modesFor spreads the reruns of a program over its trials and the modes, differently for each program.
+func modesFor(s *subject, trial int) []mode {
+	if *reruns < 0 || len(s.trials) == 1 {
+		return modes
+	}
+	var chosen []mode
+	for i := range *reruns {
+		if turn := len(s.source) + i; (turn+turn/len(modes))%len(s.trials) == trial {
+			chosen = append(chosen, modes[turn%len(modes)])
+		}
+	}
+	return chosen
+}
 
 // compare checks the baseline against the oracle, and the chosen modes against the baseline.
 func compare(executable string, s *subject, t trial, chosen []mode) (err error) {

@@ -18,7 +18,7 @@ var (
 	factSets  = flag.Int("sets", 10, "fact sets for each program")
 	budget    = flag.Int64("budget", 1e6, "the most work the oracle may spend on one fact set")
 	batchSize = flag.Int("batch", 50, "programs to one go build")
-	allModes  = flag.Bool("threads", false, "try every thread count on every fact set, not one each in turn")
+	reruns    = flag.Int("reruns", 4, "how often a program's fact sets, all together, run again in another mode; -1 for every mode on every set")
 	goFlags   = flag.String("goflags", "", "more flags for the go build of the programs, such as -race")
 	optimize  = flag.Bool("optimize", true, "let the Go compiler optimize the programs; without it they build faster")
 	shrinking = flag.Bool("shrink", false, "remove the commands and facts that a failure does not need")

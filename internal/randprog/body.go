@@ -17,6 +17,8 @@ type body struct {
 	example map[string]string // a ground term for each variable of an atom
 	plan    []string          // actions that make the example a match
 	novelty int               // the chance that a column takes a new variable when an old one would do
+	rowIDs  map[*table]string // a variable for the id of a relation's latest atom
+	literal bool              // arguments are constants where they can be
 	strict  bool              // every variable has a name
 	serial  int
 }
@@ -35,7 +37,10 @@ func (a atom) flat() bool {
 
 // newBody starts a query. A plain one reads nothing that a union can change.
 func (g *generator) newBody(plain bool, r risk) *body {
-	b := &body{scope: scope{generator: g, risk: r}, example: map[string]string{}}
+	b := &body{scope: scope{generator: g, risk: r}, example: map[string]string{}, literal: g.chance(4)}
+	if g.chance(10) {
+		b.rowIDs = map[*table]string{}
+	}
 	b.usable = filter(g.tables, func(t *table) bool { return !plain || !t.holdsIDs() })
 	if v := pick(g, g.globals...); v.sort != nil && (!plain || !v.sort.holdsIDs()) && g.chance(40) {
 		b.vars = append(b.vars, v)
@@ -46,6 +51,9 @@ func (g *generator) newBody(plain bool, r risk) *body {
 func (g *generator) bodySize() int {
 	if g.chance(22) {
 		return pick(g, 5, 5, 6, 6, 7, 8, 10, 13, 20)
+	}
+	if g.chance(2) {
+		return 0
 	}
 	return pick(g, 1, 1, 2, 2, 2, 3, 3, 4, 4)
 }
@@ -61,6 +69,11 @@ func (b *body) grow(size int) {
 	}
 	for range pick(b.generator, 0, 0, 0, 1, 1, 2) {
 		b.addPrimitive()
+	}
+	if v := b.variable(b.integer()); v != "" && b.chance(1) { // more calls than a loop nest takes
+		for i := range 40 {
+			b.facts = append(b.facts, call("!=", v, fmt.Sprint(3*i+5)))
+		}
 	}
 }
 
@@ -161,7 +174,7 @@ func (b *body) argument(of *sort, earlier scope, depth, arity int) string {
 	earlier.risk = safe
 	switch n := b.IntN(100); {
 	case arity > 4 && b.chance(90):
-	case n < 5:
+	case n < 5 || b.literal && n < 90:
 		text = earlier.simple(of)
 	case n < 11 && len(earlier.vars) > 0:
 		text = earlier.compound(of, 1)
@@ -189,6 +202,11 @@ func (b *body) finishAtom(a atom) {
 	for i, arg := range a.args {
 		example.args[i] = b.instance(arg)
 	}
+	if t.kind == ir.Relation && b.rowIDs != nil {
+		b.compareRows(a)
+		b.plan = append(b.plan, example.text())
+		return
+	}
 	if t.output == nil || t.kind == ir.Constructor && b.chance(15) {
 		b.facts, b.plan = append(b.facts, a.text()), append(b.plan, example.text())
 		return
@@ -210,6 +228,16 @@ func (b *body) finishAtom(a atom) {
 	default:
 		b.plan = append(b.plan, call("union", b.instance(out), example.text()))
 	}
+}
+
+// compareRows names the id of a relation's row, and compares it with that of an earlier atom.
+func (b *body) compareRows(a atom) {
+	id := fmt.Sprint("row", len(b.facts))
+	b.facts = append(b.facts, call("=", id, a.text()))
+	if earlier := b.rowIDs[a.table]; earlier != "" {
+		b.facts = append(b.facts, call(pick(b.generator, "!=", "!=", "="), earlier, id))
+	}
+	b.rowIDs[a.table] = id
 }
 
 // addPrimitive adds a test, or binds a variable that no atom uses.

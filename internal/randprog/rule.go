@@ -76,7 +76,11 @@ func (g *generator) declareRule(b *body, set *ruleset, f firing, targets []*tabl
 	}
 	if targets == nil {
 		actions = append(actions, s.record(b, f)...)
-		for range pick(g, 0, 1, 1, 2) {
+		more := pick(g, 0, 1, 1, 2)
+		if g.chance(1) {
+			more = 80 // so many that they are emitted as data
+		}
+		for range more {
 			actions = append(actions, s.action(b.atoms))
 		}
 	}
