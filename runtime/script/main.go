@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+
+	"github.com/joingen/joingen/runtime/internal/arena"
 )
 
 // Exit statuses.
@@ -22,6 +24,7 @@ func Exec(s *Script) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(shortLivedGCPercent)
 	}
+	arena.WarmHeap()
 	stopProfile := startProfile()
 	status := Main(s, os.Args[1:], os.Stdout, os.Stderr)
 	stopProfile()

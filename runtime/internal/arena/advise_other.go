@@ -5,3 +5,6 @@ package arena
 func adviseHuge([]byte) {}
 
 func adviseFree([]byte) {}
+
+// WarmHeap has nothing to ask of this system.
+func WarmHeap() {}

@@ -9,14 +9,13 @@ type Word interface {
 	~uint8 | ~uint32 | ~uint64
 }
 
-// largeBytes is the size from which a slab is worth system calls: one huge page.
-const largeBytes = 2 << 20
+const hugePage = 2 << 20
 
 // Make returns a zeroed slab. Large ones ask for huge pages, which spares most
 // of the page faults and TLB misses of a big hash table.
 func Make[T Word](length, capacity int) []T {
 	slab := make([]T, length, capacity)
-	if bytes := bytesOf(slab); len(bytes) >= 2*largeBytes {
+	if bytes := bytesOf(slab); len(bytes) >= hugePage/4 {
 		adviseHuge(bytes)
 	}
 	return slab
@@ -25,7 +24,7 @@ func Make[T Word](length, capacity int) []T {
 // Release gives the pages of a large slab back without waiting for the
 // collector. The slab's contents are undefined afterwards.
 func Release[T Word](slab []T) {
-	if bytes := bytesOf(slab); len(bytes) >= largeBytes/8 {
+	if bytes := bytesOf(slab); len(bytes) >= hugePage {
 		adviseFree(bytes)
 	}
 }
