@@ -17,18 +17,23 @@ func TestSchedules(t *testing.T) {
 		longest  int64
 		stop     facts.StopReason
 	}{
-		"one iteration":   {closure, 1, facts.Finished},
-		"combined":        {facts.EverythingRules, 1, facts.Finished},
-		"sequence":        {facts.Sequence(closure, closure), 2, facts.Finished},
-		"repeat":          {facts.Repeat(3, closure), 3, facts.Finished},
-		"nested":          {facts.Repeat(2, closure, facts.Repeat(2, closure)), 6, facts.Finished},
-		"no repeats":      {facts.Repeat(0, closure), 0, facts.Finished},
-		"negative repeat": {facts.Repeat(-1, closure), 0, facts.Finished},
-		"ample repeat":    {facts.Repeat(1000, closure), 10, facts.Saturated},
-		"saturate":        {facts.Saturate(closure), 10, facts.Saturated},
-		"until":           {facts.Until(reaches(4), closure), 4, facts.Finished},
-		"until, never":    {facts.Until(reaches(99), closure), 10, facts.Saturated},
-		"back-off":        {facts.BackOff(closure, 2, 1), 10, facts.Saturated},
+		"one iteration":    {closure, 1, facts.Finished},
+		"combined":         {facts.EverythingRules, 1, facts.Finished},
+		"sequence":         {facts.Sequence(closure, closure), 2, facts.Finished},
+		"repeat":           {facts.Repeat(3, closure), 3, facts.Finished},
+		"nested":           {facts.Repeat(2, closure, facts.Repeat(2, closure)), 6, facts.Finished},
+		"no repeats":       {facts.Repeat(0, closure), 0, facts.Finished},
+		"negative repeat":  {facts.Repeat(-1, closure), 0, facts.Finished},
+		"ample repeat":     {facts.Repeat(1000, closure), 10, facts.Saturated},
+		"saturate":         {facts.Saturate(closure), 10, facts.Saturated},
+		"until":            {facts.Until(reaches(4), closure), 4, facts.Finished},
+		"until, never":     {facts.Until(reaches(99), closure), 10, facts.Saturated},
+		"until, in a pass": {facts.Until(reaches(3), closure, closure, facts.GridRules), 3, facts.Finished},
+		"until, in a loop": {facts.Until(reaches(4), facts.Saturate(closure)), 4, facts.Finished},
+		"until, back-off":  {facts.Until(reaches(4), facts.BackOff(closure, 0, 0)), 4, facts.Finished},
+		"until, twice":     {facts.Until(reaches(2), facts.Until(reaches(5), closure)), 2, facts.Finished},
+		"until, then more": {facts.Sequence(facts.Until(reaches(2), closure), closure), 3, facts.Finished},
+		"back-off":         {facts.BackOff(closure, 2, 1), 10, facts.Saturated},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := chain(10)

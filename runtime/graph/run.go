@@ -33,15 +33,31 @@ func (g *Graph) BackOff(ruleset engine.RulesetID, matchLimit, banLength int) eng
 	return s
 }
 
-// Condition lets done read the graph while a schedule runs.
-func (g *Graph) Condition(done func() bool) func() bool {
-	return func() bool {
+// Until returns s with each of its iterations skipped once done, which may read the graph, reports true.
+func (g *Graph) Until(s engine.Schedule, done func() bool) engine.Schedule {
+	guard(&s, func() bool {
 		defer g.restore(g.lend())
 		return done()
+	})
+	return s
+}
+
+func guard(s *engine.Schedule, done func() bool) {
+	switch inner := s.Done; {
+	case s.Kind == engine.Iterate:
+		*s = engine.Schedule{Kind: engine.Repeat, Times: 1, Done: done, Body: []engine.Schedule{*s}}
+	case inner != nil:
+		s.Done = func() bool { return done() || inner() }
+	case s.Kind == engine.BackOff:
+		s.Done = done
+	default:
+		for i := range s.Body {
+			guard(&s.Body[i], done)
+		}
 	}
 }
 
-// Require panics unless a part of a schedule is present.
+// Require panics unless something that must not be nil is present.
 func Require(present bool, what string) {
 	if !present {
 		panic(misuse("%s is nil", what))

@@ -128,12 +128,13 @@ func jgApplyImportsReaches(batch *engine.Batch) {
 //
 // by this plan:
 //
-//	scan (imports a c); probe imports by a; probe reaches by c; intersect on b; test for (imports a
-//	b); test for (reaches b c)
+//	scan (imports a c); probe imports by a; intersect on b; test for (imports a b); test for
+//	(reaches b c)
 func jgMatchReachesImportsImportsFromImports(w *engine.Worker, start, out []uint32) []uint32 {
 	imports := jgAtom2{w.Atom(0)}
 	importsRows := imports.rows()
 	imports2 := jgAtom2{w.Atom(1)}
+	imports2Rows := imports2.rows()
 	reaches := jgAtom2{w.Atom(2)}
 	var room2, room engine.Residual
 matches:
@@ -149,21 +150,38 @@ matches:
 		if len(imports2Hits) == 0 {
 			continue
 		}
-		reachesHits := reaches.by1(c)
-		if len(reachesHits) == 0 {
-			continue
+		var imports2Trie, reachesTrie engine.Node
+		if len(imports2Hits) > engine.Small {
+			reachesHits := reaches.by1(c)
+			if len(reachesHits) == 0 {
+				continue
+			}
+			imports2Trie, reachesTrie = imports2.trie1(imports2Hits), reaches.group0(&room, reachesHits)
 		}
-		imports2Trie := imports2.group1(&room, imports2Hits)
-		reachesTrie := reaches.group0(&room2, reachesHits)
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
 				return out
 			}
-			if i, j = engine.Meet(imports2Trie.Keys(), reachesTrie.Keys(), i, j); i < 0 {
-				break
+			var b uint32
+			var imports2Group, reachesGroup []uint32
+			if imports2Trie == nil {
+				if i == len(imports2Hits) {
+					break
+				}
+				b = imports2Rows[imports2Hits[i]][1]
+				if reachesGroup = reaches.byKey(&room2, b, c); len(reachesGroup) == 0 {
+					continue
+				}
+				imports2Group = imports2Hits[i : i+1]
+			} else {
+				if i, j = engine.Meet(imports2Trie.Keys(), reachesTrie.Keys(), i, j); i < 0 {
+					break
+				}
+				imports2Group, reachesGroup = imports2Trie.Rows(i), reachesTrie.Rows(j)
+				b = imports2Trie.Keys()[i]
 			}
 			hasImports2 := false
-			for _, r := range imports2Trie.Rows(i) {
+			for _, r := range imports2Group {
 				if imports2.Hides(r) {
 					continue
 				}
@@ -174,7 +192,7 @@ matches:
 				continue
 			}
 			hasReaches := false
-			for _, r := range reachesTrie.Rows(j) {
+			for _, r := range reachesGroup {
 				if reaches.Hides(r) {
 					continue
 				}
@@ -200,12 +218,13 @@ matches:
 //
 // by this plan:
 //
-//	scan (imports a b); probe imports by a; probe reaches by b; intersect on c; test for (imports a
-//	c); test for (reaches b c)
+//	scan (imports a b); probe imports by a; intersect on c; test for (imports a c); test for
+//	(reaches b c)
 func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uint32) []uint32 {
 	imports := jgAtom2{w.Atom(1)}
 	importsRows := imports.rows()
 	imports2 := jgAtom2{w.Atom(0)}
+	imports2Rows := imports2.rows()
 	reaches := jgAtom2{w.Atom(2)}
 	var room2, room engine.Residual
 	for _, r := range start {
@@ -220,22 +239,38 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 		if len(imports2Hits) == 0 {
 			continue
 		}
-		reachesHits := reaches.by0(b)
-		if len(reachesHits) == 0 {
-			continue
+		var imports2Trie, reachesTrie engine.Node
+		if len(imports2Hits) > engine.Small {
+			reachesHits := reaches.by0(b)
+			if len(reachesHits) == 0 {
+				continue
+			}
+			imports2Trie, reachesTrie = imports2.trie1(imports2Hits), reaches.group1(&room, reachesHits)
 		}
-		imports2Trie := imports2.group1(&room, imports2Hits)
-		reachesTrie := reaches.group1(&room2, reachesHits)
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
 				return out
 			}
-			if i, j = engine.Meet(imports2Trie.Keys(), reachesTrie.Keys(), i, j); i < 0 {
-				break
+			var c uint32
+			var imports2Group, reachesGroup []uint32
+			if imports2Trie == nil {
+				if i == len(imports2Hits) {
+					break
+				}
+				c = imports2Rows[imports2Hits[i]][1]
+				if reachesGroup = reaches.byKey(&room2, b, c); len(reachesGroup) == 0 {
+					continue
+				}
+				imports2Group = imports2Hits[i : i+1]
+			} else {
+				if i, j = engine.Meet(imports2Trie.Keys(), reachesTrie.Keys(), i, j); i < 0 {
+					break
+				}
+				imports2Group, reachesGroup = imports2Trie.Rows(i), reachesTrie.Rows(j)
+				c = imports2Trie.Keys()[i]
 			}
-			c := imports2Trie.Keys()[i]
 			hasImports2 := false
-			for _, r := range imports2Trie.Rows(i) {
+			for _, r := range imports2Group {
 				if imports2.Hides(r) {
 					continue
 				}
@@ -246,7 +281,7 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 				continue
 			}
 			hasReaches := false
-			for _, r := range reachesTrie.Rows(j) {
+			for _, r := range reachesGroup {
 				if reaches.Hides(r) {
 					continue
 				}
@@ -271,12 +306,13 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 //
 // by this plan:
 //
-//	scan (reaches b c); probe imports by c; probe imports by b; intersect on a; test for (imports a
-//	c); test for (imports a b)
+//	scan (reaches b c); probe imports by c; intersect on a; test for (imports a c); test for
+//	(imports a b)
 func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint32) []uint32 {
 	reaches := jgAtom2{w.Atom(2)}
 	reachesRows := reaches.rows()
 	imports := jgAtom2{w.Atom(0)}
+	importsRows := imports.rows()
 	imports2 := jgAtom2{w.Atom(1)}
 	var room2, room engine.Residual
 	for _, r := range start {
@@ -291,22 +327,38 @@ func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint
 		if len(importsHits) == 0 {
 			continue
 		}
-		imports2Hits := imports2.by1(b)
-		if len(imports2Hits) == 0 {
-			continue
+		var importsTrie, imports2Trie engine.Node
+		if len(importsHits) > engine.Small {
+			imports2Hits := imports2.by1(b)
+			if len(imports2Hits) == 0 {
+				continue
+			}
+			importsTrie, imports2Trie = imports.trie0(importsHits), imports2.group0(&room, imports2Hits)
 		}
-		importsTrie := imports.group0(&room, importsHits)
-		imports2Trie := imports2.group0(&room2, imports2Hits)
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
 				return out
 			}
-			if i, j = engine.Meet(importsTrie.Keys(), imports2Trie.Keys(), i, j); i < 0 {
-				break
+			var a uint32
+			var importsGroup, imports2Group []uint32
+			if importsTrie == nil {
+				if i == len(importsHits) {
+					break
+				}
+				a = importsRows[importsHits[i]][0]
+				if imports2Group = imports2.byKey(&room2, a, b); len(imports2Group) == 0 {
+					continue
+				}
+				importsGroup = importsHits[i : i+1]
+			} else {
+				if i, j = engine.Meet(importsTrie.Keys(), imports2Trie.Keys(), i, j); i < 0 {
+					break
+				}
+				importsGroup, imports2Group = importsTrie.Rows(i), imports2Trie.Rows(j)
+				a = importsTrie.Keys()[i]
 			}
-			a := importsTrie.Keys()[i]
 			hasImports := false
-			for _, r := range importsTrie.Rows(i) {
+			for _, r := range importsGroup {
 				if imports.Hides(r) {
 					continue
 				}
@@ -317,7 +369,7 @@ func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint
 				continue
 			}
 			hasImports2 := false
-			for _, r := range imports2Trie.Rows(j) {
+			for _, r := range imports2Group {
 				if imports2.Hides(r) {
 					continue
 				}

@@ -331,8 +331,8 @@ func jgApplyMulAdd(batch *engine.Batch) {
 //
 // by this plan:
 //
-//	scan (Add #2 #4) = #5; probe Mul by #2; probe Mul by #4; intersect on a; for each (Mul a b) =
-//	#2; for each (Mul a c) = #4
+//	scan (Add #2 #4) = #5; probe Mul by #2; intersect on a; for each (Mul a b) = #2; for each (Mul a
+//	c) = #4
 func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 	add := jgAtom2v{w.Atom(2)}
 	addRows := add.rows()
@@ -353,21 +353,37 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(mulHits) == 0 {
 			continue
 		}
-		mul2Hits := mul2.by2(v4)
-		if len(mul2Hits) == 0 {
-			continue
+		var mulTrie, mul2Trie engine.Node
+		if len(mulHits) > engine.Small {
+			mul2Hits := mul2.by2(v4)
+			if len(mul2Hits) == 0 {
+				continue
+			}
+			mulTrie, mul2Trie = mul.trie0(mulHits), mul2.group0(&room, mul2Hits)
 		}
-		mulTrie := mul.group0(&room, mulHits)
-		mul2Trie := mul2.group0(&room2, mul2Hits)
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
 				return out
 			}
-			if i, j = engine.Meet(mulTrie.Keys(), mul2Trie.Keys(), i, j); i < 0 {
-				break
+			var a uint32
+			var mulGroup, mul2Group []uint32
+			if mulTrie == nil {
+				if i == len(mulHits) {
+					break
+				}
+				a = mulRows[mulHits[i]][0]
+				if mul2Group = mul2.by2And0(&room2, v4, a); len(mul2Group) == 0 {
+					continue
+				}
+				mulGroup = mulHits[i : i+1]
+			} else {
+				if i, j = engine.Meet(mulTrie.Keys(), mul2Trie.Keys(), i, j); i < 0 {
+					break
+				}
+				mulGroup, mul2Group = mulTrie.Rows(i), mul2Trie.Rows(j)
+				a = mulTrie.Keys()[i]
 			}
-			a := mulTrie.Keys()[i]
-			for _, r := range mulTrie.Rows(i) {
+			for _, r := range mulGroup {
 				if w.Stopped() {
 					return out
 				}
@@ -375,8 +391,8 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				b := mulRows[r][1]
-				for _, r := range mul2Trie.Rows(j) {
-					if mul2.Hides(r) {
+				for _, r := range mul2Group {
+					if mul2.Hides(r) || mul2Rows[r][0] != a || mul2Rows[r][2] != v4 {
 						continue
 					}
 					c := mul2Rows[r][1]
@@ -397,8 +413,8 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 //
 // by this plan:
 //
-//	scan (Mul a b) = #2; probe Mul by a; probe Add by #2; intersect on #4; for each (Mul a c) = #4;
-//	for each (Add #2 #4) = #5
+//	scan (Mul a b) = #2; probe Mul by a; intersect on #4; for each (Mul a c) = #4; for each (Add #2
+//	#4) = #5
 func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 	mul := jgAtom2v{w.Atom(0)}
 	mulRows := mul.rows()
@@ -419,20 +435,37 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(mul2Hits) == 0 {
 			continue
 		}
-		addHits := add.by0(v2)
-		if len(addHits) == 0 {
-			continue
+		var mul2Trie, addTrie engine.Node
+		if len(mul2Hits) > engine.Small {
+			addHits := add.by0(v2)
+			if len(addHits) == 0 {
+				continue
+			}
+			mul2Trie, addTrie = mul2.trie2(mul2Hits), add.group1(&room, addHits)
 		}
-		mul2Trie := mul2.group2(&room, mul2Hits)
-		addTrie := add.group1(&room2, addHits)
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
 				return out
 			}
-			if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
-				break
+			var v4 uint32
+			var mul2Group, addGroup []uint32
+			if mul2Trie == nil {
+				if i == len(mul2Hits) {
+					break
+				}
+				v4 = mul2Rows[mul2Hits[i]][2]
+				if addGroup = add.byKey(&room2, v2, v4); len(addGroup) == 0 {
+					continue
+				}
+				mul2Group = mul2Hits[i : i+1]
+			} else {
+				if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+					break
+				}
+				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
+				v4 = mul2Trie.Keys()[i]
 			}
-			for _, r := range mul2Trie.Rows(i) {
+			for _, r := range mul2Group {
 				if w.Stopped() {
 					return out
 				}
@@ -440,7 +473,7 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				c := mul2Rows[r][1]
-				for _, r := range addTrie.Rows(j) {
+				for _, r := range addGroup {
 					if add.Hides(r) {
 						continue
 					}
@@ -462,8 +495,8 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 //
 // by this plan:
 //
-//	scan (Mul a c) = #4; probe Mul by a; probe Add by #4; intersect on #2; for each (Mul a b) = #2;
-//	for each (Add #2 #4) = #5
+//	scan (Mul a c) = #4; probe Mul by a; intersect on #2; for each (Mul a b) = #2; for each (Add #2
+//	#4) = #5
 func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 	mul := jgAtom2v{w.Atom(1)}
 	mulRows := mul.rows()
@@ -484,20 +517,37 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(mul2Hits) == 0 {
 			continue
 		}
-		addHits := add.by1(v4)
-		if len(addHits) == 0 {
-			continue
+		var mul2Trie, addTrie engine.Node
+		if len(mul2Hits) > engine.Small {
+			addHits := add.by1(v4)
+			if len(addHits) == 0 {
+				continue
+			}
+			mul2Trie, addTrie = mul2.trie2(mul2Hits), add.group0(&room, addHits)
 		}
-		mul2Trie := mul2.group2(&room, mul2Hits)
-		addTrie := add.group0(&room2, addHits)
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
 				return out
 			}
-			if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
-				break
+			var v2 uint32
+			var mul2Group, addGroup []uint32
+			if mul2Trie == nil {
+				if i == len(mul2Hits) {
+					break
+				}
+				v2 = mul2Rows[mul2Hits[i]][2]
+				if addGroup = add.byKey(&room2, v2, v4); len(addGroup) == 0 {
+					continue
+				}
+				mul2Group = mul2Hits[i : i+1]
+			} else {
+				if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+					break
+				}
+				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
+				v2 = mul2Trie.Keys()[i]
 			}
-			for _, r := range mul2Trie.Rows(i) {
+			for _, r := range mul2Group {
 				if w.Stopped() {
 					return out
 				}
@@ -505,7 +555,7 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				b := mul2Rows[r][1]
-				for _, r := range addTrie.Rows(j) {
+				for _, r := range addGroup {
 					if add.Hides(r) {
 						continue
 					}

@@ -62,10 +62,8 @@ func (w *writer) combinators() {
 	schedule := func(body ...jen.Code) jen.Code {
 		return jen.Return(jen.Id("jgSchedule").Call(jen.Func().Add(planSignature()).Block(body...)))
 	}
-	doneType := func() jen.Code { return jen.Func().Params(pointer("Graph")).Bool() }
 	w.function("jgCompose", "",
-		jen.Params(jen.Id("kind").Add(engine("ScheduleKind")), jen.Id("times").Int(), jen.Id("done").Add(doneType()),
-			jen.Id("body").Index().Id("Schedule")).Id("Schedule"),
+		jen.Params(jen.Id("kind").Add(engine("ScheduleKind")), jen.Id("times").Int(), jen.Id("body").Index().Id("Schedule")).Id("Schedule"),
 		jen.Id("parts").Op(":=").Make(jen.Index().Id("Schedule"), jen.Len(jen.Id("body"))),
 		jen.For(jen.List(jen.Id("i"), jen.Id("part")).Op(":=").Range().Id("body")).Block(
 			require("part", "part of a schedule"),
@@ -73,9 +71,6 @@ func (w *writer) combinators() {
 		schedule(
 			jen.Id("plan").Op(":=").Add(engine("Schedule")).Values(
 				jen.Id("Kind").Op(":").Id("kind"), jen.Id("Times").Op(":").Int64().Call(jen.Id("times"))),
-			jen.If(jen.Id("done").Op("!=").Nil()).Block(
-				jen.Id("plan").Dot("Done").Op("=").Add(core()).Dot("Condition").Call(
-					jen.Func().Params().Bool().Block(jen.Return(jen.Id("done").Call(jen.Id("g")))))),
 			jen.For(jen.List(jen.Id("_"), jen.Id("part")).Op(":=").Range().Id("parts")).Block(
 				jen.Id("plan").Dot("Body").Op("=").Append(jen.Id("plan").Dot("Body"), call("part", "jgPlan", jen.Id("g")))),
 			jen.Return(jen.Id("plan"))))
@@ -83,16 +78,20 @@ func (w *writer) combinators() {
 	signature := func(first ...jen.Code) jen.Code {
 		return jen.Params(append(first, jen.Id("body").Op("...").Id("Schedule"))...).Id("Schedule")
 	}
-	compose := func(kind string, times, done jen.Code) jen.Code {
-		return jen.Return(jen.Id("jgCompose").Call(engine(kind), times, done, jen.Id("body")))
+	compose := func(kind string, times jen.Code) jen.Code {
+		return jen.Return(jen.Id("jgCompose").Call(engine(kind), times, jen.Id("body")))
 	}
-	w.function("Sequence", "runs each schedule once, in order.", signature(), compose("Sequence", jen.Lit(0), jen.Nil()))
+	w.function("Sequence", "runs each schedule once, in order.", signature(), compose("Sequence", jen.Lit(0)))
 	w.function("Repeat", "runs the schedules in order at most n times, and stops after a pass that changes nothing.",
-		signature(jen.Id("n").Int()), compose("Repeat", jen.Id("n"), jen.Nil()))
-	w.function("Saturate", "runs the schedules in order until a pass changes nothing.", signature(), compose("Saturate", jen.Lit(0), jen.Nil()))
+		signature(jen.Id("n").Int()), compose("Repeat", jen.Id("n")))
+	w.function("Saturate", "runs the schedules in order until a pass changes nothing.", signature(), compose("Saturate", jen.Lit(0)))
 	w.function("Until", `is [Saturate] that also stops once done reports true. It asks before each
-pass. done may read the graph, and extract from it, but not change it.`,
-		signature(jen.Id("done").Add(doneType())), require("done", "the condition"), compose("Saturate", jen.Lit(0), jen.Id("done")))
+iteration, however deep in body. done may read the graph, and extract from it, but not change it.`,
+		signature(jen.Id("done").Func().Params(pointer("Graph")).Bool()),
+		require("done", "the condition"),
+		jen.Id("loop").Op(":=").Id("Saturate").Call(jen.Id("body").Op("...")),
+		schedule(jen.Return(core().Dot("Until").Call(call("loop", "jgPlan", jen.Id("g")),
+			jen.Func().Params().Bool().Block(jen.Return(jen.Id("done").Call(jen.Id("g"))))))))
 	w.function("BackOff", `saturates a ruleset while holding back its explosive rules. A rule with more
 than matchLimit matches in an iteration sits out banLength iterations, and both numbers
 then double for that rule. Its matches are put off, not lost. Zero means 1,000 and 5.`,

@@ -38,7 +38,7 @@ func jgInsert0v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -74,7 +74,7 @@ func jgClaim0v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -181,7 +181,7 @@ func jgInsert1(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -213,7 +213,7 @@ func jgClaim1(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -320,7 +320,7 @@ func jgInsert1v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -359,7 +359,7 @@ func jgClaim1v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -471,7 +471,7 @@ func jgInsert2v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -512,7 +512,7 @@ func jgClaim2v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -632,7 +632,7 @@ func jgInsert6v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -681,7 +681,7 @@ func jgClaim6v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -768,6 +768,14 @@ func (a jgAtom1v) find(k0 uint32) uint32 {
 	return engine.NoRow
 }
 
+// byKey is find as a probe: it returns the one row, in room, or none.
+func (a jgAtom1v) byKey(room *engine.Residual, k0 uint32) []uint32 {
+	if room[0] = a.find(k0); !a.Has(room[0]) {
+		return nil
+	}
+	return room[:1]
+}
+
 // jgAtom2v is an atom of a loop nest over rows of type jgRow2v.
 type jgAtom2v struct{ *engine.Access }
 
@@ -784,6 +792,14 @@ func (a jgAtom2v) find(k0, k1 uint32) uint32 {
 		}
 	}
 	return engine.NoRow
+}
+
+// byKey is find as a probe: it returns the one row, in room, or none.
+func (a jgAtom2v) byKey(room *engine.Residual, k0, k1 uint32) []uint32 {
+	if room[0] = a.find(k0, k1); !a.Has(room[0]) {
+		return nil
+	}
+	return room[:1]
 }
 
 // jgFoldRowSums commits staged rows through jgMergeRowSums.
