@@ -125,6 +125,7 @@ func (t *Toolchain) run(ctx context.Context, dir string, args ...string) (string
 	command.Dir = dir
 	// The compiler is faster if it collects less often. The user's own values, being later, win.
 	command.Env = slices.Concat([]string{"GOGC=400", "GOMEMLIMIT=2GiB"}, command.Environ(), t.settings)
+	command.Env = append(command.Env, "GOTMPDIR="+dir) // so that what an interrupt leaves goes with dir
 	command.WaitDelay = time.Second
 	output, err := command.CombinedOutput()
 	var quoted strings.Builder
