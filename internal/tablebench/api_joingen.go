@@ -131,7 +131,7 @@ func (s jgSchedule) jgPlan(g *Graph) engine.Schedule {
 	return s(g)
 }
 
-func jgCompose(kind engine.ScheduleKind, times int, done func(*Graph) bool, body []Schedule) Schedule {
+func jgCompose(kind engine.ScheduleKind, times int, body []Schedule) Schedule {
 	parts := make([]Schedule, len(body))
 	for i, part := range body {
 		jg.Require(part != nil, "part of a schedule")
@@ -139,11 +139,6 @@ func jgCompose(kind engine.ScheduleKind, times int, done func(*Graph) bool, body
 	}
 	return jgSchedule(func(g *Graph) engine.Schedule {
 		plan := engine.Schedule{Kind: kind, Times: int64(times)}
-		if done != nil {
-			plan.Done = g.core.Condition(func() bool {
-				return done(g)
-			})
-		}
 		for _, part := range parts {
 			plan.Body = append(plan.Body, part.jgPlan(g))
 		}
@@ -153,24 +148,29 @@ func jgCompose(kind engine.ScheduleKind, times int, done func(*Graph) bool, body
 
 // Sequence runs each schedule once, in order.
 func Sequence(body ...Schedule) Schedule {
-	return jgCompose(engine.Sequence, 0, nil, body)
+	return jgCompose(engine.Sequence, 0, body)
 }
 
 // Repeat runs the schedules in order at most n times, and stops after a pass that changes nothing.
 func Repeat(n int, body ...Schedule) Schedule {
-	return jgCompose(engine.Repeat, n, nil, body)
+	return jgCompose(engine.Repeat, n, body)
 }
 
 // Saturate runs the schedules in order until a pass changes nothing.
 func Saturate(body ...Schedule) Schedule {
-	return jgCompose(engine.Saturate, 0, nil, body)
+	return jgCompose(engine.Saturate, 0, body)
 }
 
 // Until is [Saturate] that also stops once done reports true. It asks before each
-// pass. done may read the graph, and extract from it, but not change it.
+// iteration, however deep in body. done may read the graph, and extract from it, but not change it.
 func Until(done func(*Graph) bool, body ...Schedule) Schedule {
 	jg.Require(done != nil, "the condition")
-	return jgCompose(engine.Saturate, 0, done, body)
+	loop := Saturate(body...)
+	return jgSchedule(func(g *Graph) engine.Schedule {
+		return g.core.Until(loop.jgPlan(g), func() bool {
+			return done(g)
+		})
+	})
 }
 
 // BackOff saturates a ruleset while holding back its explosive rules. A rule with more

@@ -44,7 +44,7 @@ func jgInsert1(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -76,7 +76,7 @@ func jgClaim1(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -183,7 +183,7 @@ func jgInsert1v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -222,7 +222,7 @@ func jgClaim1v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -339,7 +339,7 @@ func jgInsert5(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -379,7 +379,7 @@ func jgClaim5(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -461,6 +461,14 @@ func (a jgAtom1) find(k0 uint32) uint32 {
 		}
 	}
 	return engine.NoRow
+}
+
+// byKey is find as a probe: it returns the one row, in room, or none.
+func (a jgAtom1) byKey(room *engine.Residual, k0 uint32) []uint32 {
+	if room[0] = a.find(k0); !a.Has(room[0]) {
+		return nil
+	}
+	return room[:1]
 }
 
 // jgFoldWeight commits staged rows through jgMergeWeight.

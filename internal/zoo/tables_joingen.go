@@ -37,7 +37,7 @@ func jgInsert0(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -63,7 +63,7 @@ func jgClaim0(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -154,7 +154,7 @@ func jgInsert0v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -190,7 +190,7 @@ func jgClaim0v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -297,7 +297,7 @@ func jgInsert1(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -329,7 +329,7 @@ func jgClaim1(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -436,7 +436,7 @@ func jgInsert1v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -475,7 +475,7 @@ func jgClaim1v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -586,7 +586,7 @@ func jgInsert2(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -620,7 +620,7 @@ func jgClaim2(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -729,7 +729,7 @@ func jgInsert2v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -770,7 +770,7 @@ func jgClaim2v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -890,7 +890,7 @@ func jgInsert6v(t *engine.Table, in *engine.Write) uint32 {
 keys:
 	for i, hash := range hashes {
 		if i%engine.Block == 0 {
-			in.Keep(t.Touch(hashes[i:min(i+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, i)
 		}
 		at := hash >> (t.Shift & 31)
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
@@ -939,7 +939,7 @@ func jgClaim6v(t *engine.Table, in *engine.Write, s *engine.Shard) {
 keys:
 	for k, hash := range hashes {
 		if k%engine.Block == 0 {
-			s.Keep(t.Touch(hashes[k:min(k+engine.Block, len(hashes))]))
+			t.Prefetch(hashes, k)
 		}
 		i, at := s.Keys[k], hash>>(t.Shift&31)
 		for slots[at] != 0 {
@@ -1024,6 +1024,14 @@ func (a jgAtom2) find(k0, k1 uint32) uint32 {
 		}
 	}
 	return engine.NoRow
+}
+
+// byKey is find as a probe: it returns the one row, in room, or none.
+func (a jgAtom2) byKey(room *engine.Residual, k0, k1 uint32) []uint32 {
+	if room[0] = a.find(k0, k1); !a.Has(room[0]) {
+		return nil
+	}
+	return room[:1]
 }
 
 // by0 returns the rows with k0 in column 0.
