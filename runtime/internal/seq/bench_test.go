@@ -65,24 +65,41 @@ func (x trial) verify(tb testing.TB) {
 	}
 }
 
+func (c benchmark) measure(b *testing.B, rows int, pool *par.Pool) {
+	items := 0
+	for b.Loop() {
+		b.StopTimer()
+		x := c.prepare(b, rows, pool)
+		pool.Stop()
+		runtime.GC()
+		b.StartTimer()
+		x.run()
+		pool.Stop()
+		x.verify(b)
+		items += x.items
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(items), "ns/item")
+}
+
 func BenchmarkTables(b *testing.B) {
 	for _, c := range benchmarks() {
 		for _, threads := range []int{1, 2, 4, 8, 12} {
 			b.Run(fmt.Sprintf("case=%s/threads=%d/table=%s", c.name, threads, c.table), func(b *testing.B) {
-				pool, items := par.New(threads, false), 0
-				for b.Loop() {
-					b.StopTimer()
-					x := c.prepare(b, fullSize, pool)
-					pool.Stop()
-					runtime.GC()
-					b.StartTimer()
-					x.run()
-					pool.Stop()
-					x.verify(b)
-					items += x.items
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(items), "ns/item")
+				c.measure(b, fullSize, par.New(threads, false))
 			})
+		}
+	}
+}
+
+// BenchmarkThresholds ignores the thresholds, to show from what size a second thread pays.
+func BenchmarkThresholds(b *testing.B) {
+	for _, c := range benchmarks() {
+		for rows := 1 << 10; rows <= 1<<16 && c.table != "fixed"; rows *= 4 {
+			for threads := 1; threads <= 2; threads++ {
+				b.Run(fmt.Sprintf("case=%s/table=%s/rows=%d/threads=%d", c.name, c.table, rows, threads), func(b *testing.B) {
+					c.measure(b, rows, par.New(threads, true))
+				})
+			}
 		}
 	}
 }
