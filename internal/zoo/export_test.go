@@ -107,7 +107,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	if _, err := exec.LookPath("dot"); err == nil {
 		dot := exec.Command("dot", "-Tplain")
 		dot.Stdin = strings.NewReader(text.String())
-		if layout, err := dot.CombinedOutput(); err != nil || strings.Count(string(layout), "\nnode ") != 5 {
+		if layout, err := dot.CombinedOutput(); err != nil || strings.Contains(string(layout), "Warning") || strings.Count(string(layout), "\nnode ") != 5 {
 			t.Errorf("Graphviz: %v\n%s", err, layout)
 		}
 	}

@@ -396,7 +396,7 @@ func TestRootIsReplacedByItsLeader(t *testing.T) {
 	}
 }
 
-// smallExtraction extracts from scratch on each call.
+// smallExtraction writes to the graph on each call, so that it extracts from scratch.
 func smallExtraction(tb testing.TB) func() {
 	f := newFixture(tb, &jgProgram)
 	two, x, three := f.make("Num", 2), f.make("Zero"), f.make("Num", 3)
@@ -405,9 +405,13 @@ func smallExtraction(tb testing.TB) func() {
 	f.Union(f.make("Times", two, three), f.make("Num", 6))
 	f.Union(root, f.make("Add", f.make("Times", two, x), f.make("Num", 6)))
 	f.commit()
-	terms, sort := extract.New(f.DB, nil), sortID("Expr")
+	terms, sort, total := extract.New(f.DB, nil), sortID("Expr"), tableID("total")
 	return func() {
-		terms.SetCost(nil)
+		before := f.Version()
+		f.Set(total, 0)
+		if err := f.Commit(); err != nil || f.Version() == before {
+			tb.Fatal("the graph did not change:", err)
+		}
 		terms.Best(sort, root)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -142,7 +143,7 @@ func TestALimitInAScopeSavesTheGraphOutsideIt(t *testing.T) {
 	inScratch(t)
 	runScript(t, &jgScript, 0, "^$", "-save", "whole")
 	whole := loadFile(t, "whole")
-	runScript(t, &jgScript, 1, "stopped by -max-rows", "-save", "stopped", "-max-rows", itoa(whole.Rows()+1))
+	runScript(t, &jgScript, 1, "stopped by -max-rows", "-save", "stopped", "-max-rows", strconv.Itoa(whole.Rows()+1))
 	equalText(t, dump(t, loadFile(t, "stopped").DB), dump(t, whole.DB))
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	goruntime "runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -21,8 +20,6 @@ const (
 	version1   = "testdata/version1.graph"
 	headerSize = 20
 )
-
-func itoa(n int) string { return strconv.Itoa(n) }
 
 func (f fixture) saved() []byte {
 	var file bytes.Buffer
@@ -50,6 +47,9 @@ func (f fixture) count(limits runtime.Limits) runtime.Report {
 
 func TestVersion1StillLoads(t *testing.T) {
 	equalText(t, dump(t, loadFile(t, version1).DB), readFile(t, "testdata/version1.txt"))
+	// The script's sums come out right only if its rules and commands are still recognised.
+	inScratch(t)
+	equalText(t, runScript(t, &jgScript, 0, "^$", "-load", version1), readFile(t, "testdata/stdout.txt"))
 }
 
 func TestRandomGraphsComeBackTheSame(t *testing.T) {
@@ -117,7 +117,7 @@ func TestProgramChanges(t *testing.T) {
 			p.Tables[len(p.Tables)-1].Name = "New"
 		}},
 		{"new literals", "", func(p *engine.Program) {
-			p.Strings = slices.Concat([]string{"a", "new"}, slices.DeleteFunc(slices.Clone(p.Strings), isA))
+			p.Strings = slices.Concat([]string{"a", "new"}, slices.DeleteFunc(slices.Clone(p.Strings), func(s string) bool { return s == "a" }))
 		}},
 		{"empty table gone", "", func(p *engine.Program) { p.Tables[tableID("Dear")].Name = "other" }},
 		{"table gone", `table "walks", which the program does not declare`, func(p *engine.Program) { p.Tables[tableID("walks")].Name = "other" }},
@@ -142,8 +142,6 @@ func TestProgramChanges(t *testing.T) {
 		})
 	}
 }
-
-func isA(s string) bool { return s == "a" }
 
 func TestLoadReadsNoFurther(t *testing.T) {
 	stream := strings.NewReader(readFile(t, version1) + "rest")

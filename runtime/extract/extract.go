@@ -45,12 +45,6 @@ func New(db *engine.DB, cost CostFunc) *Extractor {
 	return &Extractor{db: db, cost: cost, epoch: 1, rows: newRowIndex(db), bySort: make([]*solver, len(db.Program.Sorts))}
 }
 
-// SetCost replaces the cost function and forgets every result.
-func (e *Extractor) SetCost(cost CostFunc) {
-	e.cost = cost
-	e.epoch++
-}
-
 // Cost returns the cost of the best term of a value, without building the
 // term. It reports false if the value has no term.
 func (e *Extractor) Cost(sort engine.SortID, word uint32) (uint64, bool) {

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"slices"
+
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/arena"
 	"github.com/joingen/joingen/runtime/internal/contents"
@@ -143,7 +145,7 @@ func (s *solver) vertexOf(sort engine.SortID, word uint32) uint32 {
 		}
 		s.byHandle[handle{sort, word}] = next
 	}
-	s.vertices = append(s.vertices, vertex{sort: sort, word: word})
+	s.vertices = push(s.vertices, vertex{sort: sort, word: word})
 	return next
 }
 
@@ -158,9 +160,9 @@ func (s *solver) expand(v uint32) {
 	} else {
 		elements, firstLink := contents.Of(s.db, sort, word), uint32(len(s.links))
 		for i := range elements.Len() {
-			s.links = append(s.links, s.vertexOf(elements.At(i)))
+			s.links = push(s.links, s.vertexOf(elements.At(i)))
 		}
-		s.edges = append(s.edges, edge{table: NoTable, firstLink: firstLink, endLink: uint32(len(s.links)), owner: v})
+		s.edges = push(s.edges, edge{table: NoTable, firstLink: firstLink, endLink: uint32(len(s.links)), owner: v})
 	}
 	s.vertices[v].firstEdge, s.vertices[v].endEdge = firstEdge, uint32(len(s.edges))
 }
@@ -169,15 +171,15 @@ func (s *solver) addRow(owner uint32, id engine.TableID, r uint32) {
 	table := &s.db.Tables[id]
 	row, firstLink := table.Row(r), uint32(len(s.links))
 	for c, input := range table.Def.Inputs {
-		s.links = append(s.links, s.vertexOf(input, row[c]))
+		s.links = push(s.links, s.vertexOf(input, row[c]))
 	}
-	s.edges = append(s.edges, edge{table: id, row: r, firstLink: firstLink, endLink: uint32(len(s.links)), owner: owner})
+	s.edges = push(s.edges, edge{table: id, row: r, firstLink: firstLink, endLink: uint32(len(s.links)), owner: owner})
 }
 
 // addLoneRow prices a row without an id, whose arguments are solved, as a vertex of its own.
 func (s *solver) addLoneRow(table engine.TableID, row uint32) uint32 {
 	v, e := uint32(len(s.vertices)), uint32(len(s.edges))
-	s.vertices = append(s.vertices, vertex{sort: s.db.Program.Tables[table].Output, word: noID, firstEdge: e, endEdge: e + 1, state: open})
+	s.vertices = push(s.vertices, vertex{sort: s.db.Program.Tables[table].Output, word: noID, firstEdge: e, endEdge: e + 1, state: open})
 	s.addRow(v, table, row)
 	s.priceComponent([]uint32{v})
 	return v
@@ -190,4 +192,12 @@ func (s *solver) row(e *edge) []uint32 { return s.db.Tables[e.table].Row(e.row) 
 // elements returns the contents of the container that e builds.
 func (s *solver) elements(e *edge) contents.View {
 	return contents.Of(s.db, s.vertices[e.owner].sort, s.vertices[e.owner].word)
+}
+
+// push is append that always doubles. A large list that grew by quarters would leave four times its size as garbage.
+func push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }

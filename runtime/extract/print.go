@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math/bits"
+	"slices"
 	"strconv"
 )
 
@@ -46,7 +47,7 @@ type printing struct {
 
 // Prepare measures a term for Write, and refuses one of more than MaxPrinted bytes.
 func (p *Printer) Prepare(t *Term) error {
-	p.term, p.heads, p.texts = t, p.heads[:0], p.texts[:0]
+	p.term, p.heads, p.texts = t, p.heads[:0], slices.Grow(p.texts[:0], len(t.Nodes))
 	var size uint64
 	for i := range t.Nodes {
 		node, firstHead := &t.Nodes[i], len(p.heads)
@@ -121,7 +122,7 @@ func (p *Printer) begin(node uint32) {
 		head = head[p.putSome(head):]
 	}
 	if len(p.term.Nodes[node].Args) > 0 {
-		p.path = append(p.path, printing{node: node})
+		p.path = push(p.path, printing{node: node})
 	}
 }
 

@@ -58,7 +58,7 @@ func (x *rowIndex) add(epoch uint64, sort engine.SortID) {
 		for r := table.Len(); r > 0; r-- {
 			if table.State(r-1) == engine.Live {
 				first := &x.first[table.Row(r - 1)[table.Keys]]
-				x.entries = append(x.entries, rowEntry{tables[i], r - 1, *first})
+				x.entries = push(x.entries, rowEntry{tables[i], r - 1, *first})
 				*first = uint32(len(x.entries) - 1)
 			}
 		}

@@ -73,7 +73,7 @@ func (s *solver) enter(v uint32) {
 	s.expand(v)
 	s.vertices[v].state, s.vertices[v].order = open, order
 	s.open = append(s.open, v)
-	s.path = append(s.path, visit{v, firstLink, uint32(len(s.links)), order})
+	s.path = push(s.path, visit{v, firstLink, uint32(len(s.links)), order})
 }
 
 // priceComponent is Knuth's generalisation of Dijkstra's algorithm: the
@@ -89,7 +89,7 @@ func (s *solver) priceComponent(members []uint32) {
 					e.waiting++
 				}
 				if v.state == open {
-					s.uses = append(s.uses, use{i, v.firstUse})
+					s.uses = push(s.uses, use{i, v.firstUse})
 					v.firstUse = uint32(len(s.uses) - 1)
 				}
 			}

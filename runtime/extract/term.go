@@ -75,7 +75,7 @@ func (b *builder) build(s *solver, root uint32, choices []uint32, cost uint64) *
 			if choices != nil {
 				choice = choices[operand]
 			}
-			b.path = append(b.path, step{choice, s.edges[choice].firstLink})
+			b.path = push(b.path, step{choice, s.edges[choice].firstLink})
 		}
 	}
 	for _, v := range b.built {
@@ -121,6 +121,6 @@ func (b *builder) addArg(s *solver, operand uint32, sort engine.SortID, word uin
 }
 
 func (b *builder) add(node Node) uint32 {
-	b.term.Nodes = append(b.term.Nodes, node)
+	b.term.Nodes = push(b.term.Nodes, node)
 	return uint32(len(b.term.Nodes) - 1)
 }

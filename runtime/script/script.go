@@ -22,9 +22,9 @@ const (
 	Run                     // Schedule
 	Check                   // Query; Text shows its facts
 	Extract                 // Exprs: the root and, if given, the number of variants
-	Push                    //
-	Pop                     //
-	PrintSizes              //
+	Push                    // none
+	Pop                     // none
+	PrintSizes              // none
 	PrintSize               // Table
 	PrintFunction           // Table, Limit, CSV; Text is a file, or empty
 	PrintStats              // Text is a file, or empty

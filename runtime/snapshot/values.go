@@ -7,10 +7,15 @@ import (
 	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/unionfind"
 )
 
 func (l *loader) readValues() {
 	count := l.count(1)
+	if count >= unionfind.MaxIDs {
+		l.corrupt("it has more values than a graph can hold")
+		return
+	}
 	l.values = make([]value, 0, count)
 	for range count {
 		index := l.below(len(l.sorts))
@@ -70,8 +75,8 @@ func (l *loader) readContainer(sort engine.SortID) uint32 {
 		words = append(words, l.cell(sorts[i%len(sorts)]))
 		if def.Kind == engine.MultiSet {
 			repeats := l.number()
-			if repeats == 0 {
-				l.corrupt("a multiset has an element zero times")
+			if repeats == 0 || repeats > math.MaxInt64 {
+				l.corrupt("a multiset's count is out of range")
 			}
 			words = append(words, uint32(repeats), uint32(repeats>>32))
 		}

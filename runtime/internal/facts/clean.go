@@ -56,29 +56,22 @@ func countLines(data []byte) int {
 
 // parseLines fills words[cell:] from data[at:].
 func parseLines(data []byte, at int, columns []Column, words []uint32, cell int) (list []pending, ok bool) {
+	terminators := bytes.Repeat([]byte{'\t'}, len(columns))
+	terminators[len(columns)-1] = '\n'
+	allInts := !slices.ContainsFunc(columns, func(c Column) bool { return c != Int })
 	for cell < len(words) {
+		if allInts {
+			rows, used := parseShortRows(data[at:], terminators, words[cell:])
+			if cell, at = cell+rows*len(columns), at+used; cell == len(words) {
+				break
+			}
+		}
 		for c, column := range columns {
-			terminator := byte('\t')
-			if c == len(columns)-1 {
-				terminator = '\n'
-			}
-			if column == Int && at+8 < len(data) {
-				n, length := shortNumber(binary.LittleEndian.Uint64(data[at:]))
-				end := at + length
-				if data[end] == '\r' {
-					end++
-				}
-				if length > 0 && data[end] == terminator {
-					words[cell] = n
-					cell, at = cell+1, end+1
-					continue
-				}
-			}
 			end := at
 			for end < len(data) && data[end] != '\t' && data[end] != '\n' {
 				end++
 			}
-			if end < len(data) && data[end] != terminator || end == len(data) && terminator != '\n' {
+			if end < len(data) && data[end] != terminators[c] || end == len(data) && terminators[c] != '\n' {
 				return nil, false
 			}
 			if words[cell], list, ok = parseField(data[:end], at, column, cell, list); !ok {
@@ -90,16 +83,54 @@ func parseLines(data []byte, at int, columns []Column, words []uint32, cell int)
 	return list, true
 }
 
-// shortNumber reads the digits at the start of eight bytes, all at once. The
-// length is 0 unless there are one to seven.
-func shortNumber(text uint64) (n uint32, length int) {
-	const ones = 0x0101010101010101
-	text ^= '0' * ones
-	length = bits.TrailingZeros64((text+0x76*ones|text)&(0x80*ones)) >> 3 & 7
-	text <<= (64 - 8*length) & 63
-	text = text * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	text = text * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return uint32(text * (10000<<32 + 1) >> 32), length
+// parseShortRows reads rows while they hold only numbers of up to eight digits.
+// It finds a block's delimiters first, so that no field waits for the one before it.
+func parseShortRows(data, terminators []byte, words []uint32) (rows, used int) {
+	at, cell, c := 0, 0, 0
+	for block := 0; block+blockBytes+8 <= len(data); block += blockBytes {
+		for ends := nonDigits((*[blockBytes]byte)(data[block:])); ends != 0; ends &= ends - 1 {
+			end := block + bits.TrailingZeros64(ends)
+			if uint(end-at-1) >= 8 || cell >= len(words) {
+				if end < at { // the LF of a CRLF
+					continue
+				}
+				return rows, used
+			}
+			words[cell] = shortNumber(binary.LittleEndian.Uint64(data[at:]), end-at)
+			if cell, at = cell+1, end+1; data[end] != terminators[c] {
+				if data[end] != '\r' || data[at] != terminators[c] {
+					return rows, used
+				}
+				at++
+			}
+			if c++; c == len(terminators) {
+				rows, used, c = rows+1, at, 0
+			}
+		}
+	}
+	return rows, used
+}
+
+const (
+	blockBytes = 64
+	eachByte   = 0x0101010101010101
+)
+
+// nonDigits returns a bit for each byte that is not a digit. It may also set the bit after a byte that is not ASCII.
+func nonDigits(block *[blockBytes]byte) (mask uint64) {
+	for i := 0; i < blockBytes; i += 8 {
+		text := binary.LittleEndian.Uint64(block[i:]) ^ '0'*eachByte
+		mask = mask>>8 | ((text+0x76*eachByte|text)&(0x80*eachByte))*0x0002040810204081&(0xFF<<56)
+	}
+	return mask
+}
+
+// shortNumber reads the first one to eight bytes of text as digits, all at once.
+func shortNumber(text uint64, length int) uint32 {
+	text = text & (0x0F * eachByte) << ((64 - 8*length) & 63)
+	text = text * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
+	text = text * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
+	return uint32(text * (10000<<32 + 1) >> 32)
 }
 
 // parseField returns the word of text[start:], or adds it to the pending list.

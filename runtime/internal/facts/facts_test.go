@@ -161,7 +161,7 @@ func TestNumbersOfEveryLength(t *testing.T) {
 	var file, want []string
 	for range 5000 {
 		n := strconv.FormatInt(random.Int64()>>random.IntN(64), 10)
-		file, want = append(file, strings.Repeat("0", random.IntN(2))+n), append(want, n)
+		file, want = append(file, strings.Repeat("0", random.IntN(2))+n+strings.Repeat("\r", random.IntN(2))), append(want, n)
 	}
 	values, columns := base.NewValues(nil, nil, nil), columnsOf("i")
 	rows, err := Read([]byte(strings.Join(file, "\n")), columns, values, nil)
@@ -170,9 +170,27 @@ func TestNumbersOfEveryLength(t *testing.T) {
 	}
 }
 
+func sameInParallel(t *testing.T, data []byte, columns []Column) {
+	pool := par.New(3, true)
+	defer pool.Stop()
+	rows, err := Read(data, columns, base.NewValues(nil, nil, nil), nil)
+	parallel, parallelErr := Read(data, columns, base.NewValues(nil, nil, nil), pool)
+	if (err == nil) != (parallelErr == nil) || !slices.Equal(rows.Words, parallel.Words) {
+		t.Fatalf("one thread gives %v, %v; three give %v, %v", rows, err, parallel, parallelErr)
+	}
+}
+
+func TestThreadsKeepTheOrderOfInterning(t *testing.T) {
+	var data []byte
+	for i := range 30 {
+		data = fmt.Appendf(data, "%d\tname %d\t%d.5\n", -i*7%11, i*5%13, i%9)
+		sameInParallel(t, data, columnsOf("isf"))
+	}
+}
+
 // FuzzRead checks that threads change nothing, and that a clean file means what a plain reading says.
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{"1\t2\n3\t4\n", "a\t-1\r\nb\t-2\r\nc\t-1", "T\nx;y\n1;\"2,5\"\n", "\xFF\xFE1\x00\t\x002\x00", "sep=,\n1,2", "1 2\n"} {
+	for _, seed := range []string{"1\t2\n3\t4\n", "a\t-1\r\nb\t-2\r\nc\t-1", "T\nx;y\n1;\"2,5\"\n", "\xFF\xFE1\x00\t\x002\x00", "sep=,\n1,2", "1 2\n", strings.Repeat("12345678\t9\r\n0\t42\n", 9)} {
 		for shape := range uint8(32) {
 			f.Add([]byte(seed), shape*8+shape%3)
 		}
@@ -181,11 +199,8 @@ func FuzzRead(f *testing.F) {
 		columns := []Column{Column(shape >> 2 & 3), Column(shape >> 4 & 3), Column(shape >> 6)}[:shape&3%3+1]
 		values := base.NewValues(nil, nil, nil)
 		rows, err := Read(data, columns, values, nil)
-		pool := par.New(3, true)
-		defer pool.Stop()
-		parallel, parallelErr := Read(data, columns, base.NewValues(nil, nil, nil), pool)
-		if (err == nil) != (parallelErr == nil) || !slices.Equal(rows.Words, parallel.Words) {
-			t.Fatalf("one thread gives %v, %v; three give %v, %v", rows, err, parallel, parallelErr)
+		if len(data)%16 == 0 { // starting threads for every input would slow the fuzzer tenfold
+			sameInParallel(t, data, columns)
 		}
 		if err != nil && (err.Line < 1 || err.Line > len(data)+1 || err.Message == "") {
 			t.Fatalf("bad error %v", *err)
