@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -109,5 +110,32 @@ func TestPrimitiveCannotUseTheGraph(t *testing.T) {
 		g := given(threads, upTo(300)...)
 		setHook(func(int64) { g.LabelTable().Lookup(1) })
 		wantMisuse(t, "from a primitive", func() { _, _ = g.Run(t.Context(), hosts.CallingRules, unlimited) })
+	}
+}
+
+func TestNewPanicsIfAGlobalFails(t *testing.T) {
+	hosts.Seed.Store(-1)
+	defer hosts.Seed.Store(0)
+	err := panicOf(func() { hosts.New() })
+	if !errors.Is(err, hosts.ErrNegative) {
+		t.Fatalf("got panic %v", err)
+	}
+	errorHas(t, err, "hosts.egg:")
+}
+
+func TestLoadDefinesOnlyMissingGlobals(t *testing.T) {
+	g := hosts.New()
+	var with, without bytes.Buffer
+	must(t, g.Save(&with))
+	run(t, g, hosts.Saturate(hosts.ForgettingRules), unlimited, hosts.Saturated)
+	wantMisuse(t, "$seed has been deleted", func() { g.Globals().Seed() })
+	must(t, g.Save(&without))
+
+	hosts.Seed.Store(7)
+	defer hosts.Seed.Store(0)
+	for saved, want := range map[*bytes.Buffer]int64{&with: 0, &without: 7} {
+		loaded, err := hosts.Load(saved)
+		must(t, err)
+		equal(t, "seed", loaded.Globals().Seed(), want)
 	}
 }

@@ -136,7 +136,7 @@ func jgMatchReachesImportsImportsFromImports(w *engine.Worker, start, out []uint
 	imports2 := jgAtom2{w.Atom(1)}
 	imports2Rows := imports2.rows()
 	reaches := jgAtom2{w.Atom(2)}
-	var room2, room engine.Residual
+	var room3, room2, room engine.Residual
 matches:
 	for _, r := range start {
 		if w.Stopped() {
@@ -151,12 +151,12 @@ matches:
 			continue
 		}
 		var imports2Trie, reachesTrie engine.Node
-		if len(imports2Hits) > engine.Small {
+		if len(imports2Hits) > reaches.FewLookups() {
 			reachesHits := reaches.by1(c)
 			if len(reachesHits) == 0 {
 				continue
 			}
-			imports2Trie, reachesTrie = imports2.trie1(imports2Hits), reaches.group0(&room, reachesHits)
+			imports2Trie, reachesTrie = imports2.group1(&room, imports2Hits), reaches.group0(&room2, reachesHits)
 		}
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
@@ -169,7 +169,7 @@ matches:
 					break
 				}
 				b = imports2Rows[imports2Hits[i]][1]
-				if reachesGroup = reaches.byKey(&room2, b, c); len(reachesGroup) == 0 {
+				if reachesGroup = reaches.byKey(&room3, b, c); len(reachesGroup) == 0 {
 					continue
 				}
 				imports2Group = imports2Hits[i : i+1]
@@ -226,7 +226,7 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 	imports2 := jgAtom2{w.Atom(0)}
 	imports2Rows := imports2.rows()
 	reaches := jgAtom2{w.Atom(2)}
-	var room2, room engine.Residual
+	var room3, room2, room engine.Residual
 	for _, r := range start {
 		if w.Stopped() {
 			return out
@@ -240,12 +240,12 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 			continue
 		}
 		var imports2Trie, reachesTrie engine.Node
-		if len(imports2Hits) > engine.Small {
+		if len(imports2Hits) > reaches.FewLookups() {
 			reachesHits := reaches.by0(b)
 			if len(reachesHits) == 0 {
 				continue
 			}
-			imports2Trie, reachesTrie = imports2.trie1(imports2Hits), reaches.group1(&room, reachesHits)
+			imports2Trie, reachesTrie = imports2.group1(&room, imports2Hits), reaches.group1(&room2, reachesHits)
 		}
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
@@ -258,7 +258,7 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 					break
 				}
 				c = imports2Rows[imports2Hits[i]][1]
-				if reachesGroup = reaches.byKey(&room2, b, c); len(reachesGroup) == 0 {
+				if reachesGroup = reaches.byKey(&room3, b, c); len(reachesGroup) == 0 {
 					continue
 				}
 				imports2Group = imports2Hits[i : i+1]
@@ -314,7 +314,7 @@ func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint
 	imports := jgAtom2{w.Atom(0)}
 	importsRows := imports.rows()
 	imports2 := jgAtom2{w.Atom(1)}
-	var room2, room engine.Residual
+	var room3, room2, room engine.Residual
 	for _, r := range start {
 		if w.Stopped() {
 			return out
@@ -328,12 +328,12 @@ func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint
 			continue
 		}
 		var importsTrie, imports2Trie engine.Node
-		if len(importsHits) > engine.Small {
+		if len(importsHits) > imports2.FewLookups() {
 			imports2Hits := imports2.by1(b)
 			if len(imports2Hits) == 0 {
 				continue
 			}
-			importsTrie, imports2Trie = imports.trie0(importsHits), imports2.group0(&room, imports2Hits)
+			importsTrie, imports2Trie = imports.group0(&room, importsHits), imports2.group0(&room2, imports2Hits)
 		}
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
@@ -346,7 +346,7 @@ func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint
 					break
 				}
 				a = importsRows[importsHits[i]][0]
-				if imports2Group = imports2.byKey(&room2, a, b); len(imports2Group) == 0 {
+				if imports2Group = imports2.byKey(&room3, a, b); len(imports2Group) == 0 {
 					continue
 				}
 				importsGroup = importsHits[i : i+1]

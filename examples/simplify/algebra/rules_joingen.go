@@ -340,7 +340,7 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 	mulRows := mul.rows()
 	mul2 := jgAtom2v{w.Atom(1)}
 	mul2Rows := mul2.rows()
-	var room2, room engine.Residual
+	var room3, room2, room engine.Residual
 	for _, r := range start {
 		if w.Stopped() {
 			return out
@@ -359,7 +359,7 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 			if len(mul2Hits) == 0 {
 				continue
 			}
-			mulTrie, mul2Trie = mul.trie0(mulHits), mul2.group0(&room, mul2Hits)
+			mulTrie, mul2Trie = mul.group0(&room, mulHits), mul2.group0(&room2, mul2Hits)
 		}
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
@@ -372,7 +372,7 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 					break
 				}
 				a = mulRows[mulHits[i]][0]
-				if mul2Group = mul2.by2And0(&room2, v4, a); len(mul2Group) == 0 {
+				if mul2Group = mul2.by2And0(&room3, v4, a); len(mul2Group) == 0 {
 					continue
 				}
 				mulGroup = mulHits[i : i+1]
@@ -422,7 +422,7 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 	mul2Rows := mul2.rows()
 	add := jgAtom2v{w.Atom(2)}
 	addRows := add.rows()
-	var room2, room engine.Residual
+	var room3, room2, room engine.Residual
 	for _, r := range start {
 		if w.Stopped() {
 			return out
@@ -436,12 +436,12 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 			continue
 		}
 		var mul2Trie, addTrie engine.Node
-		if len(mul2Hits) > engine.Small {
+		if len(mul2Hits) > add.FewLookups() {
 			addHits := add.by0(v2)
 			if len(addHits) == 0 {
 				continue
 			}
-			mul2Trie, addTrie = mul2.trie2(mul2Hits), add.group1(&room, addHits)
+			mul2Trie, addTrie = mul2.group2(&room, mul2Hits), add.group1(&room2, addHits)
 		}
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
@@ -454,7 +454,7 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 					break
 				}
 				v4 = mul2Rows[mul2Hits[i]][2]
-				if addGroup = add.byKey(&room2, v2, v4); len(addGroup) == 0 {
+				if addGroup = add.byKey(&room3, v2, v4); len(addGroup) == 0 {
 					continue
 				}
 				mul2Group = mul2Hits[i : i+1]
@@ -504,7 +504,7 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 	mul2Rows := mul2.rows()
 	add := jgAtom2v{w.Atom(2)}
 	addRows := add.rows()
-	var room2, room engine.Residual
+	var room3, room2, room engine.Residual
 	for _, r := range start {
 		if w.Stopped() {
 			return out
@@ -518,12 +518,12 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 			continue
 		}
 		var mul2Trie, addTrie engine.Node
-		if len(mul2Hits) > engine.Small {
+		if len(mul2Hits) > add.FewLookups() {
 			addHits := add.by1(v4)
 			if len(addHits) == 0 {
 				continue
 			}
-			mul2Trie, addTrie = mul2.trie2(mul2Hits), add.group0(&room, addHits)
+			mul2Trie, addTrie = mul2.group2(&room, mul2Hits), add.group0(&room2, addHits)
 		}
 		for i, j := 0, 0; ; i, j = i+1, j+1 {
 			if w.Stopped() {
@@ -536,7 +536,7 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 					break
 				}
 				v2 = mul2Rows[mul2Hits[i]][2]
-				if addGroup = add.byKey(&room2, v2, v4); len(addGroup) == 0 {
+				if addGroup = add.byKey(&room3, v2, v4); len(addGroup) == 0 {
 					continue
 				}
 				mul2Group = mul2Hits[i : i+1]

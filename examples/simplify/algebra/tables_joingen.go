@@ -597,3 +597,16 @@ func (a jgAtom2v) group1(room *engine.Residual, rows []uint32) engine.Node {
 	}
 	return room.Pack(pairs[:len(rows)])
 }
+
+// group2 groups the rows by column 2: in room if they are few, and otherwise in a trie.
+func (a jgAtom2v) group2(room *engine.Residual, rows []uint32) engine.Node {
+	if len(rows) > engine.Small {
+		return a.trie2(rows)
+	}
+	var pairs [engine.Small]uint64
+	stored := a.rows()
+	for i, r := range rows {
+		pairs[i] = engine.Entry(stored[r][2], r)
+	}
+	return room.Pack(pairs[:len(rows)])
+}

@@ -116,6 +116,8 @@ const (
 	HalvingRules Ruleset = 2
 	// CallingRules is the ruleset calling.
 	CallingRules Ruleset = 3
+	// ForgettingRules is the ruleset forgetting.
+	ForgettingRules Ruleset = 4
 )
 
 // String returns the ruleset's name in the rule file.
@@ -295,9 +297,17 @@ func (g *Graph) Globals() *Globals {
 	return (*Globals)(g)
 }
 
+// Seed returns the value of $seed.
+func (g *Globals) Seed() int64 {
+	c := &g.core
+	return c.Int(c.Global(9))
+}
+
 var jgPackage = jg.Package{
 	Program: &jgProgram,
-	Tables:  []engine.TableID{0, 1, 2, 3, 4, 5, 6, 7, 8},
-	Rules:   []engine.RuleID{0, 1, 2, 3, 4},
-	Prelude: []jg.Step{},
+	Tables:  []engine.TableID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9},
+	Rules:   []engine.RuleID{0, 1, 2, 3, 4, 5},
+	Prelude: []jg.Step{
+		{Global: 9, Code: engine.Code("\x03\x0e\x00\x00\x1d\f\x03\v\x00\x04\t\x02\x00\x00\x1d\x01\t")},
+	},
 }

@@ -60,3 +60,9 @@ func hook(n int64) int64 {
 	(*Hook.Load())(n)
 	return n
 }
+
+// Seed is the value of the global $seed, so that a test can make its definition fail.
+var Seed atomic.Int64
+
+//joingen:primitive seed
+func seed() int64 { return Seed.Load() }

@@ -42,12 +42,14 @@ var jgProgram = engine.Program{
 		{Name: "inverse-of", Pos: "hosts.egg:7:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{2}, Output: 6, Cost: 1},
 		{Name: "divisor", Pos: "hosts.egg:17:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{4}, Output: 2, Cost: 1, Merge: jgFoldDivisor},
 		{Name: "accepted", Pos: "hosts.egg:19:1", Kind: engine.Relation, Layout: &jgLayout1, Inputs: []engine.SortID{2}, Output: 8, Cost: 1},
+		{Name: "$seed", Pos: "hosts.egg:29:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 2, Cost: 1, Global: true, Deleted: true},
 	},
 	Rulesets: []engine.Ruleset{
 		{Name: "", Rules: []engine.RuleID{0, 1}},
 		{Name: "checking", Rules: []engine.RuleID{2}},
 		{Name: "halving", Rules: []engine.RuleID{3}},
 		{Name: "calling", Rules: []engine.RuleID{4}},
+		{Name: "forgetting", Rules: []engine.RuleID{5}},
 	},
 	Rules: []engine.Rule{
 		{
@@ -157,6 +159,20 @@ var jgProgram = engine.Program{
 			Writes: 1,
 			Apply:  jgApplyGivenGiven,
 		},
+		{
+			Name:        "(rule () ((delete ($seed))) :ruleset forgetting)",
+			Pos:         "hosts.egg:32:1",
+			Ruleset:     4,
+			Fingerprint: 0x9e598777d049c343,
+			Query: engine.Query{
+				Constants:  []uint32{0},
+				Regs:       1,
+				Frame:      []engine.Reg{0},
+				FrameSorts: []engine.SortID{0},
+			},
+			Writes: 0,
+			Code:   engine.Code("\x06\t"),
+		},
 	},
 	Primitives: []engine.Primitive{
 		{Name: "half", Arity: 1, Call: jgCallHalf_0},
@@ -173,6 +189,7 @@ var jgProgram = engine.Program{
 		{Name: "checked", Arity: 1, Call: jgCallChecked_11},
 		{Name: "+", Arity: 2, Call: jgCall_12},
 		{Name: "hook", Arity: 1, Call: jgCallHook_13},
+		{Name: "seed", Arity: 0, Call: jgCallSeed_14},
 	},
 	CanAbort: true,
 	Floats:   []uint64{0x4010000000000000},

@@ -532,3 +532,9 @@ func jgCallHook_13(w *engine.Worker, args []uint32) (uint32, bool) {
 	result := hook(w.Values.Int(args[0]))
 	return w.Values.IntWord(result), true
 }
+
+// jgCallSeed_14 is (seed).
+func jgCallSeed_14(w *engine.Worker, args []uint32) (uint32, bool) {
+	result := seed()
+	return w.Values.IntWord(result), true
+}

@@ -18,13 +18,13 @@ func TestJoingenScript(t *testing.T) {
 }
 
 var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
-	{Pos: "hosts.egg:1:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 9}, Rules: jgscript.Range{From: 0, To: 5}},
-	{Pos: "hosts.egg:29:1", Op: jgscript.Push},
-	{Pos: "hosts.egg:30:1", Op: jgscript.Do, Key: 0xbf2fa4befbe31690, Code: engine.Code("\x01\x00\a\x00\x00\x1e\x01\t")},
-	{Pos: "hosts.egg:31:1", Op: jgscript.Run, Schedule: &engine.Schedule{Kind: engine.Repeat, Times: 1, Body: []engine.Schedule{
+	{Pos: "hosts.egg:1:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 10}, Rules: jgscript.Range{From: 0, To: 6}, Key: 0xe2812497a49fd4c4, Code: engine.Code("\x03\x0e\x00\x00\x1d\f\x03\v\x00\x04\t\x02\x00\x00\x1d\x01\t")},
+	{Pos: "hosts.egg:34:1", Op: jgscript.Push},
+	{Pos: "hosts.egg:35:1", Op: jgscript.Do, Key: 0xbf2fa4befbe31690, Code: engine.Code("\x01\x00\a\x00\x00#\x01\t")},
+	{Pos: "hosts.egg:36:1", Op: jgscript.Run, Schedule: &engine.Schedule{Kind: engine.Repeat, Times: 1, Body: []engine.Schedule{
 		{Kind: engine.Iterate, Ruleset: 0},
 	}}},
-	{Pos: "hosts.egg:32:1", Op: jgscript.Check, Text: "(= (label 3) \"3!\")", Query: &engine.Query{
+	{Pos: "hosts.egg:37:1", Op: jgscript.Check, Text: "(= (label 3) \"3!\")", Query: &engine.Query{
 		Constants: []uint32{3, 0, 0},
 		Regs:      3,
 		Atoms: []engine.Atom{
@@ -34,6 +34,6 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 		FrameSorts:      []engine.SortID{0},
 		IncludeSubsumed: true,
 	}},
-	{Pos: "hosts.egg:33:1", Op: jgscript.Pop},
-	{Pos: "hosts.egg:33:1", Op: jgscript.EndOfFile, Text: "hosts.egg"},
+	{Pos: "hosts.egg:38:1", Op: jgscript.Pop},
+	{Pos: "hosts.egg:38:1", Op: jgscript.EndOfFile, Text: "hosts.egg"},
 }}

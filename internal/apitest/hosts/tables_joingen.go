@@ -4,6 +4,143 @@ package hosts
 
 import "github.com/joingen/joingen/runtime/engine"
 
+// jgRow0v is a row with 0 key words and an output.
+type jgRow0v = [1]uint32
+
+var jgLayout0v = engine.Layout{
+	Keys: 0, Stride: 1,
+	Find: jgFind0v, Hash: jgHash0v, Insert: jgInsert0v, Claim: jgClaim0v,
+	Stale: jgStale0v, Gather: jgGather0v, Accept: jgAccept0v,
+}
+
+func jgFind0v(t *engine.Table, key []uint32) (row, at, hash uint32) {
+	hash = engine.Sum(0)
+	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
+		slot := t.Slots[at]
+		if slot == 0 || slot.Hash() == hash {
+			return slot.Row(), at, hash
+		}
+	}
+}
+
+func jgHash0v(in *engine.Write, lo, hi int) {
+	hashes := in.Hashes[lo:hi]
+
+	for i := range hashes {
+		hashes[i] = engine.Sum(0)
+	}
+}
+
+func jgInsert0v(t *engine.Table, in *engine.Write) uint32 {
+	rows, slots, hashes, next := engine.View[jgRow0v](t), t.Slots, in.Hashes, t.Len()
+
+	outputs, hits := in.Outputs[:len(hashes)], in.Hits[:len(hashes)]
+keys:
+	for i, hash := range hashes {
+		if i%engine.Block == 0 {
+			t.Prefetch(hashes, i)
+		}
+		at := hash >> (t.Shift & 31)
+		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
+			if slots[at].Hash() != hash {
+				continue
+			}
+			r := slots[at].Row()
+			row := &rows[r]
+			if t.IsDead(r) {
+				break
+			}
+			outputs[i], hits[i] = row[0], 1
+			continue keys
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		outputs[i], hits[i] = output, 0
+		slots[at] = engine.NewSlot(hash, next)
+		row := &rows[next]
+
+		row[0] = output
+		next++
+	}
+	return next
+}
+
+func jgClaim0v(t *engine.Table, in *engine.Write, s *engine.Shard) {
+	slots, hashes, first := t.Slots, s.Hashes, t.Len()
+	rows := engine.View[jgRow0v](t)
+
+keys:
+	for k, hash := range hashes {
+		if k%engine.Block == 0 {
+			t.Prefetch(hashes, k)
+		}
+		i, at := s.Keys[k], hash>>(t.Shift&31)
+		for slots[at] != 0 {
+			if r := slots[at].Row(); slots[at].Hash() == hash {
+				if r >= first {
+					s.Rows[k] = r
+					continue keys
+				} else {
+					if t.IsDead(r) {
+						break
+					}
+					s.Rows[k], s.Outputs[k] = r, rows[r][0]
+					continue keys
+				}
+			}
+			if at++; at == s.End {
+				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
+				continue keys
+			}
+			at &= uint32(len(slots) - 1)
+		}
+		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
+		s.Rows[k] = first + i
+	}
+}
+
+func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
+	rows, masks := engine.View[jgRow0v](t)[lo:hi], (*jgRow0v)(t.IDMasks)
+	for i := range rows {
+		row := &rows[i]
+		if (marks.Bit(row[0]&masks[0]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
+			out = append(out, lo+uint32(i))
+		}
+	}
+	return out
+}
+
+func jgGather0v(t *engine.Table, column int, rows []uint32, pairs []uint64) {
+	stored := engine.View[jgRow0v](t)
+	for i, r := range rows {
+		pairs[i] = engine.Entry(stored[r][column], r)
+	}
+}
+
+func jgAccept0v(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
+	stored := engine.View[jgRow0v](a.Table)
+rows:
+	for _, r := range rows {
+		row := &stored[r]
+		for _, c := range filter.Bound {
+			if row[c.Column] != regs[c.Reg] {
+				continue rows
+			}
+		}
+		for _, c := range filter.Repeats {
+			if row[c.Column] != row[c.Reg] {
+				continue rows
+			}
+		}
+		if !a.Hides(r) {
+			out = append(out, r)
+		}
+	}
+	return out
+}
+
 // jgRow1 is a row with 1 key word.
 type jgRow1 = [1]uint32
 
