@@ -20,6 +20,15 @@ func (a *Access) Hides(row uint32) bool {
 // Has reports whether a row, which may be NoRow, is in range and not hidden.
 func (a *Access) Has(row uint32) bool { return row-a.Lo < a.Hi-a.Lo && !a.Hides(row) }
 
+// FewLookups returns how many lookups by key are cheaper than one intersection.
+// In a large table each is a cache miss.
+func (a *Access) FewLookups() int {
+	if a.Table.visible >= warmFromRows {
+		return 1
+	}
+	return Small
+}
+
 // Group returns the visible rows with the value in the column, whatever the range.
 func (a *Access) Group(column int, value uint32) []uint32 {
 	t := a.Table

@@ -5,28 +5,109 @@ import (
 	"slices"
 )
 
-// probeCost is the cost of an index probe, in rows read.
-const probeCost = 3
+// Costs, in rows read.
+const (
+	probeCost = 3
+	trieCost  = 3 // of sorting one row into a trie
+)
+
+// nestShape is what the engine needs to know of a nest's loops.
+type nestShape struct {
+	steps []nestStep
+	warm  []warmProbe
+}
+
+type nestStep struct {
+	atom    int
+	columns []int // bound by earlier loops
+	lookup  bool
+	// If the atom is intersected with the one before, early has the columns bound before both.
+	early []int
+}
+
+// nestShape follows the generator's rule: two atoms in a row are intersected if
+// both are narrowed already and they share an unbound variable.
+func (s *shape) nestShape(p *Program, order []uint8) nestShape {
+	atoms, bound := s.query.Atoms, slices.Clone(s.bound)
+	joined := func(atom uint8) (columns []int) {
+		for c, reg := range atoms[atom].Cols {
+			if bound[reg] && !s.bound[reg] {
+				columns = append(columns, c)
+			}
+		}
+		return columns
+	}
+	nest := nestShape{steps: make([]nestStep, len(order))}
+	for i, index := range order {
+		atom, step := &atoms[index], &nest.steps[i]
+		step.atom, step.columns = int(index), joined(index)
+		step.lookup = allBound(atom.Cols[:p.Tables[atom.Table].Layout.Keys], bound)
+		if len(step.columns) > 0 && !step.lookup {
+			shared := -1
+			if i+1 < len(order) && step.early == nil {
+				next := &atoms[order[i+1]]
+				shared = slices.IndexFunc(atom.Cols, func(reg Reg) bool { return !bound[reg] && slices.Contains(next.Cols, reg) })
+				if early := joined(order[i+1]); shared >= 0 && len(early) > 0 {
+					nest.steps[i+1].early = early
+					nest.addWarm(s, p, order[0], order[i+1], bound, slices.Index(next.Cols, atom.Cols[shared]))
+				} else {
+					shared = -1
+				}
+			}
+			nest.addWarm(s, p, order[0], index, bound, shared)
+		}
+		for _, reg := range atom.Cols {
+			bound[reg] = true
+		}
+		for _, call := range s.query.Calls {
+			bound[call.Out] = bound[call.Out] || !call.Late && allBound(call.Args, bound)
+		}
+	}
+	return nest
+}
+
+func (n *nestShape) addWarm(s *shape, p *Program, start, atom uint8, bound []bool, trieColumn int) {
+	probe := s.probeFor(p, &s.query.Atoms[atom], bound)
+	if c := slices.Index(s.query.Atoms[start].Cols, probe.values[0]); c >= 0 && len(probe.values) == 1 {
+		n.warm = append(n.warm, warmProbe{atom: int(atom), column: probe.columns.first(), startColumn: c, trieColumn: trieColumn})
+	}
+}
 
 // estimate returns about how many rows a nest would read for a task. Products
 // are converted explicitly so that no CPU fuses them and picks another plan.
 func estimate(db *DB, t *task, steps []nestStep) float64 {
 	matches := float64(t.countOf(steps[0].atom))
 	cost := matches
-	for _, step := range steps[1:] {
-		table := &db.Tables[t.job.shape.query.Atoms[step.atom].Table]
-		share := 1.0
-		for _, c := range step.columns {
-			share *= db.selectivity(table, c)
+	for i := 1; i < len(steps); i++ {
+		step := &steps[i]
+		rows := fanOut(db, t, step.atom, step.columns, step.lookup)
+		if i+1 < len(steps) && steps[i+1].early != nil && rows > Small {
+			i++
+			next := &steps[i]
+			others := fanOut(db, t, next.atom, next.early, false)
+			sorted := min(float64(matches*rows), float64(t.countOf(step.atom))) + min(float64(matches*others), float64(t.countOf(next.atom)))
+			cost += float64(trieCost*sorted) + float64(matches*(2*probeCost+min(rows, others)))
+			rows = float64(rows * fanOut(db, t, next.atom, next.columns, next.lookup))
+		} else {
+			cost += float64(probeCost * matches)
 		}
-		if step.lookup || share*float64(table.visible) < 1 {
-			share = 1 / float64(table.visible)
-		}
-		cost += float64(probeCost * matches)
-		matches = float64(matches * float64(share*float64(t.countOf(step.atom))))
+		matches = float64(matches * rows)
 		cost += matches
 	}
 	return cost
+}
+
+// fanOut returns about how many of an atom's rows agree with given values in the columns.
+func fanOut(db *DB, t *task, atom int, columns []int, lookup bool) float64 {
+	table := &db.Tables[t.job.shape.query.Atoms[atom].Table]
+	share := 1.0
+	for _, c := range columns {
+		share *= db.selectivity(table, c)
+	}
+	if lookup || share*float64(table.visible) < 1 {
+		share = 1 / float64(table.visible)
+	}
+	return float64(share * float64(t.countOf(atom)))
 }
 
 // selectivity returns the chance that two rows agree in a column, which unlike

@@ -132,7 +132,7 @@ func (w *Worker) keysOf(t *Table, columns Columns, from uint32) []uint32 {
 }
 
 // denseLimit returns the keys below which so many rows may number their groups.
-func denseLimit(rows int) int64 { return 2*int64(rows) + 256 }
+func denseLimit(rows int) int64 { return 2*int64(rows) + min(6*int64(rows), 1<<16) + 256 }
 
 // build is a counting sort of all rows by key.
 func (ix *Index) build(keys []uint32, pool *par.Pool) {

@@ -50,7 +50,7 @@ func (p *planner) plan(w *Worker, j *job, marks []uint32) {
 		if variant > 0 && j.atoms[variant-1].old == 0 {
 			break
 		}
-		t := task{job: j, variant: variant}
+		t := task{job: j, variant: variant, nest: -1}
 		switch {
 		case len(j.atoms) > 0 && t.countOf(variant) == 0:
 		case j.resume == nil || variant > j.resume.Variant:
@@ -87,7 +87,7 @@ func (p *planner) addInterrupted(t task, resume *Resume) {
 	nests := t.job.shape.query.Nests
 	for i := range nests {
 		if int(nests[i].Order[0]) == t.start {
-			t.nest = &nests[i]
+			t.nest = i
 		}
 	}
 	rows := t.rowsOf(t.start)
@@ -168,13 +168,14 @@ func chooseStart(db *DB, t *task) {
 		}
 	}
 	cheapest := math.Inf(1)
-	for i, steps := range s.nests {
+	for i := range s.nests {
+		steps := s.nests[i].steps
 		cost := float64(t.countOf(steps[0].atom))
 		if most > 4*Small && len(s.nests) > 1 {
 			cost = estimate(db, t, steps)
 		}
 		if cost < cheapest {
-			t.start, t.nest, cheapest = steps[0].atom, &s.query.Nests[i], cost
+			t.start, t.nest, cheapest = steps[0].atom, i, cost
 		}
 	}
 	if t.start >= 0 {

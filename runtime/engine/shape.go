@@ -12,7 +12,7 @@ type shape struct {
 	atoms  []atomShape
 	rest   itemSet // the atoms and calls that are not ground
 	late   bool
-	nests  [][]nestStep
+	nests  []nestShape
 	trees  []*planTree // by worker
 }
 
@@ -30,13 +30,6 @@ type atomShape struct {
 type probe struct {
 	columns Columns
 	values  []Reg
-}
-
-// nestStep is what the cost model needs to know of one loop of a nest.
-type nestStep struct {
-	atom    int
-	columns []int // bound by earlier loops
-	lookup  bool
 }
 
 // itemSet is a set of a query's atoms and then its calls. It is bytes so that it can key a map.
@@ -69,7 +62,7 @@ func (db *DB) newShape(q *Query) *shape {
 		}
 	}
 	for _, nest := range q.Nests {
-		s.nests = append(s.nests, s.stepsOf(db.Program, nest.Order))
+		s.nests = append(s.nests, s.nestShape(db.Program, nest.Order))
 	}
 	return s
 }
@@ -138,23 +131,3 @@ func (s *shape) probeFor(p *Program, atom *Atom, bound []bool) probe {
 	return result
 }
 
-func (s *shape) stepsOf(p *Program, order []uint8) []nestStep {
-	bound := slices.Clone(s.bound)
-	steps := make([]nestStep, len(order))
-	for i, index := range order {
-		atom, step := &s.query.Atoms[index], &steps[i]
-		step.atom, step.lookup = int(index), allBound(atom.Cols[:p.Tables[atom.Table].Layout.Keys], bound)
-		for c, reg := range atom.Cols {
-			if bound[reg] && !s.bound[reg] {
-				step.columns = append(step.columns, c)
-			}
-		}
-		for _, reg := range atom.Cols {
-			bound[reg] = true
-		}
-		for _, call := range s.query.Calls {
-			bound[call.Out] = bound[call.Out] || !call.Late && allBound(call.Args, bound)
-		}
-	}
-	return steps
-}

@@ -74,7 +74,7 @@ type task struct {
 	job     *job
 	variant int
 	start   int // the outermost atom, or -1 if all are ground
-	nest    *Nest
+	nest    int // or -1 for the sequencer
 	rows    source // of the start
 	chunk   int    // how many of them make one unit of work
 	replay  bool   // it is the chunk at which the job's run was interrupted
@@ -161,8 +161,8 @@ func (w *Worker) match(t *task, lo, hi int, out []uint32) []uint32 {
 	w.prepare(t)
 	w.CanRead, w.CanWrite = w.Program.Rules[t.job.rule].Reads, false
 	rows := w.starts(t, lo, hi)
-	if t.nest != nil {
-		return t.nest.Match(w, rows, out)
+	if t.nest >= 0 {
+		return w.matchNest(t, rows, out)
 	}
 	s := &w.sequencer
 	s.out = out

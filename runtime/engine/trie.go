@@ -116,9 +116,13 @@ func (a *Access) Pack(pairs []uint64) Node {
 	return t.building.node
 }
 
+func (t *tries) home(first *uint32, rows, column uint32) int {
+	address := uint32(uintptr(unsafe.Pointer(first)))
+	return int(Sum(Mix(0, address, rows<<8^column))>>1) & (len(t.entries) - 1)
+}
+
 func (t *tries) locate(first *uint32, rows, column uint32) int {
-	mask, address := len(t.entries)-1, uint32(uintptr(unsafe.Pointer(first)))
-	for at := int(Sum(Mix(0, address, rows<<8^column))>>1) & mask; ; at = (at + 1) & mask {
+	for at := t.home(first, rows, column); ; at = (at + 1) & (len(t.entries) - 1) {
 		if e := &t.entries[at]; e.first == nil || e.first == first && e.rows == rows && e.column == column {
 			return at
 		}

@@ -68,10 +68,14 @@ func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.
 func (p *nestPrinter) pairOfSides(step *plan.Step, names []sideNames) (before, few []jen.Code) {
 	first, second := step.Sides[0], step.Sides[1]
 	hits, others, cursor := p.lists[first.Probe], p.locals.unique(p.atoms[second.Atom]+"Hits"), jen.Id(names[0].cursor)
+	limit := engine("Small")
+	if second.Direct == nil && !second.Unused {
+		limit = jen.Id(p.atoms[second.Atom]).Dot("FewLookups").Call()
+	}
 	before = []jen.Code{
 		jen.Var().List(jen.Id(names[0].trie), jen.Id(names[1].trie)).Add(engine("Node")),
-		jen.If(jen.Len(jen.Id(hits)).Op(">").Add(engine("Small"))).Block(append(p.probe(others, second.Atom, second.Columns),
-			jen.List(jen.Id(names[0].trie), jen.Id(names[1].trie)).Op("=").List(p.trie(first, hits), p.group(second, others)))...),
+		jen.If(jen.Len(jen.Id(hits)).Op(">").Add(limit)).Block(append(p.probe(others, second.Atom, second.Columns),
+			jen.List(jen.Id(names[0].trie), jen.Id(names[1].trie)).Op("=").List(p.group(first, hits), p.group(second, others)))...),
 	}
 
 	var rows jen.Code
@@ -92,15 +96,7 @@ func (p *nestPrinter) pairOfSides(step *plan.Step, names []sideNames) (before, f
 	return before, append(few, jen.Id(names[0].rows).Op("=").Id(hits).Index(cursor, jen.Add(cursor).Op("+").Lit(1)))
 }
 
-// trie returns the call that groups many rows by a side's column.
-func (p *nestPrinter) trie(side plan.Side, rows string) jen.Code {
-	if trie := (templates.Trie{Layout: p.layout(side.Atom), Column: side.Column}); !p.tries[trie] {
-		p.tries[trie] = false
-	}
-	return jen.Id(p.atoms[side.Atom]).Dot(fmt.Sprint("trie", side.Column)).Call(jen.Id(rows))
-}
-
-// group is trie for rows that may be few.
+// group returns the call that groups rows by a side's column.
 func (p *nestPrinter) group(side plan.Side, rows string) jen.Code {
 	p.tries[templates.Trie{Layout: p.layout(side.Atom), Column: side.Column}] = true
 	return jen.Id(p.atoms[side.Atom]).Dot(fmt.Sprint("group", side.Column)).Call(p.room(), jen.Id(rows))
