@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"strings"
+	"testing"
+)
+
+// oneKey is just enough of a layout for scalar actions on a unary constructor.
+var oneKey = Layout{Keys: 1, Stride: 2, Find: func(t *Table, key []uint32) (row, at, hash uint32) {
+	hash = Sum(Mix(0, key[0], 0))
+	for at = hash >> t.Shift; t.Slots[at] != 0 && t.Row(t.Slots[at].Row())[0] != key[0]; {
+		at = (at + 1) % uint32(len(t.Slots))
+	}
+	return t.Slots[at].Row(), at, hash
+}}
+
+func TestRunningOutOfIDsIsAnError(t *testing.T) {
+	db := New(&Program{
+		Sorts:  []Sort{{Kind: I64}, {Kind: Eq, HoldsIDs: true}},
+		Tables: []TableDef{{Name: "Num", Pos: "n.egg:1:1", Layout: &oneKey, Inputs: []SortID{0}, Output: 1}},
+	}, Options{})
+	db.maxRows = 20
+	for key := range uint32(30) {
+		db.Construct(0, key)
+	}
+	if err := db.Commit(); err == nil || !strings.HasPrefix(err.Error(), "n.egg:1:1: Num is full") {
+		t.Errorf("Commit: %v", err)
+	}
+	if id, found := db.Lookup(0, 18); db.IDs() != 20 || db.Rows() != 19 || !found || id != 19 {
+		t.Errorf("%d ids, %d rows, and the last row has id %d (%v)", db.IDs(), db.Rows(), id, found)
+	}
+}

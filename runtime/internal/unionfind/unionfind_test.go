@@ -1,0 +1,42 @@
+package unionfind
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func TestSmallestIDLeads(t *testing.T) {
+	const n = 300
+	var f Forest
+	f.Fresh(n)
+	leaders := make([]uint32, n)
+	for i := range leaders {
+		leaders[i] = uint32(i)
+	}
+	random, merges := rand.New(rand.NewPCG(1, 2)), 0
+	for range n {
+		a, b := random.Uint32N(n), random.Uint32N(n)
+		keep, lose := min(leaders[a], leaders[b]), max(leaders[a], leaders[b])
+		if keep != lose {
+			merges++
+		}
+		for i, leader := range leaders {
+			if leader == lose {
+				leaders[i] = keep
+			}
+		}
+		if got := f.Union(a, b); got != keep {
+			t.Fatalf("Union(%d, %d) = %d, want %d", a, b, got, keep)
+		}
+	}
+	clone := f.Clone()
+	f.Union(0, n-1)
+	for id, want := range leaders {
+		if peeked, found := clone.Peek(uint32(id)), clone.Find(uint32(id)); peeked != want || found != want {
+			t.Errorf("id %d: Peek %d, Find %d, want %d", id, peeked, found, want)
+		}
+	}
+	if len(clone.Displaced) != merges {
+		t.Errorf("%d ids displaced by %d merges", len(clone.Displaced), merges)
+	}
+}
