@@ -66,7 +66,7 @@ func LoadScript(db *engine.DB, r io.Reader) (done []uint64, err error) {
 // readBody checks the envelope. Its memory follows the bytes that arrive, not the length that is claimed.
 func readBody(r io.Reader) ([]byte, error) {
 	var file bytes.Buffer
-	if _, err := io.CopyN(&file, r, int64(headerSize)); err != nil && err != io.EOF {
+	if _, err := io.CopyN(&file, r, int64(headerSize)); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	header := file.Bytes()
@@ -81,7 +81,7 @@ func readBody(r io.Reader) ([]byte, error) {
 		return nil, fmt.Errorf("the saved graph has format version %d, and this program reads version %d", v, version)
 	}
 	length := min(binary.LittleEndian.Uint64(header[headerSize-8:]), math.MaxInt64-checksumSize)
-	if _, err := io.CopyN(&file, r, int64(length)+checksumSize); err == io.EOF {
+	if _, err := io.CopyN(&file, r, int64(length)+checksumSize); errors.Is(err, io.EOF) {
 		return nil, truncated
 	} else if err != nil {
 		return nil, err
