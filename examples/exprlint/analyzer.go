@@ -1,0 +1,105 @@
+package main
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/joingen/joingen/examples/exprlint/laws"
+)
+
+var analyzer = &analysis.Analyzer{
+	Name: "exprlint",
+	Doc:  "simplify integer and boolean expressions",
+	Run:  func(pass *analysis.Pass) (any, error) { return nil, lint(pass) },
+}
+
+func lint(pass *analysis.Pass) error {
+	graph := laws.New()
+	for file := range inspector.New(pass.Files).Root().Children() {
+		syntax := file.Node().(*ast.File)
+		if ast.IsGenerated(syntax) {
+			continue
+		}
+		var failure error
+		file.Inspect([]ast.Node{(*ast.BinaryExpr)(nil), (*ast.UnaryExpr)(nil)}, func(at inspector.Cursor) bool {
+			r := &reader{info: pass.TypesInfo, fset: pass.Fset}
+			before := r.read(at.Node().(ast.Expr))
+			after, err := simplify(graph, before)
+			if err != nil {
+				failure = err
+			}
+			if after == nil {
+				return failure == nil // a part may still simplify
+			}
+			report(pass, syntax, at, before, after)
+			return false
+		})
+		if failure != nil {
+			return failure
+		}
+	}
+	return nil
+}
+
+func report(pass *analysis.Pass, file *ast.File, at inspector.Cursor, before, after *node) {
+	e := at.Node().(ast.Expr)
+	d := analysis.Diagnostic{Pos: e.Pos(), End: e.End(), Message: before.String() + " simplifies to " + after.String()}
+	hasComment := slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool { return e.Pos() < c.Pos() && c.Pos() < e.End() })
+	switch {
+	case after.constant():
+		// This is more likely a mistake, and a constant may not compile here, as a divisor say.
+		d.Message = before.String() + " is always " + after.String()
+	case !hasComment && !dropsNeededName(pass.TypesInfo, before, after):
+		edit := analysis.TextEdit{Pos: e.Pos(), End: e.End(), NewText: []byte(replacement(at, before, after))}
+		d.SuggestedFixes = []analysis.SuggestedFix{{Message: "Simplify", TextEdits: []analysis.TextEdit{edit}}}
+	}
+	pass.Report(d)
+}
+
+// replacement keeps the new text from binding to or fusing with what stands around it.
+func replacement(at inspector.Cursor, before, after *node) string {
+	text := after.String()
+	switch parent := at.Parent().Node().(type) {
+	case *ast.BinaryExpr:
+		if after.precedence() <= parent.Op.Precedence() && after.precedence() < before.precedence() ||
+			parent.OpPos+token.Pos(len(parent.Op.String())) == at.Node().Pos() && strings.ContainsAny(text[:1], "+-^*&<") {
+			return "(" + text + ")"
+		}
+	case *ast.UnaryExpr:
+		if after.precedence() < token.HighestPrec {
+			return "(" + text + ")"
+		}
+	}
+	return text
+}
+
+// dropsNeededName reports whether the change could leave a local variable or an import unused.
+func dropsNeededName(info *types.Info, before, after *node) bool {
+	kept := after.operands()
+	for _, o := range before.operands() {
+		if slices.Contains(kept, o) {
+			continue
+		}
+		for n := range ast.Preorder(o.syntax) {
+			name, ok := n.(*ast.Ident)
+			if !ok || info.Uses[name] == nil {
+				continue
+			}
+			switch object := info.Uses[name].(type) {
+			case *types.PkgName:
+				return true
+			case *types.Var:
+				if object.Kind() == types.LocalVar {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
