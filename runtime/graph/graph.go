@@ -11,6 +11,7 @@ package graph
 import (
 	"fmt"
 	goruntime "runtime"
+	"sync"
 
 	"github.com/joingen/joingen/runtime/engine"
 )
@@ -56,6 +57,8 @@ const (
 
 // Graph is a database with the state that keeps its use safe.
 type Graph struct {
+	_ [0]sync.Mutex // makes go vet report a copy
+
 	db      *engine.DB
 	pkg     *Package
 	threads int
