@@ -2,11 +2,14 @@ package difftest
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/joingen/joingen/internal/randprog"
 )
 
 func TestSaved(t *testing.T) {
@@ -19,9 +22,12 @@ func TestSaved(t *testing.T) {
 
 func TestRandom(t *testing.T) {
 	seed, skipped := *firstSeed, 0
-	for done := 0; done < *programs; {
+	for done := 0; done < *programs && !stopped(t); {
 		var batch []*subject
 		for ; len(batch) < min(*batchSize, *programs-done); seed++ {
+			if tooLarge(seed) {
+				continue
+			}
 			if s := load(t, seed); s != nil {
 				batch = append(batch, s)
 			} else if skipped++; skipped > 10+*programs/2 {
@@ -32,6 +38,16 @@ func TestRandom(t *testing.T) {
 		done += len(batch)
 		t.Logf("%d programs with %d fact sets each, and %d skipped; the next seed is %d", done, *factSets, skipped, seed)
 	}
+}
+
+func tooLarge(seed uint64) bool {
+	source := randprog.New(seed).Source
+	return *maxRules > 0 && strings.Count(source, "\n(rule ")+strings.Count(source, "\n(rewrite ") > *maxRules
+}
+
+// stopped lets -failfast end a test after the batch that failed.
+func stopped(t *testing.T) bool {
+	return t.Failed() && flag.Lookup("test.failfast").Value.String() == "true"
 }
 
 func compareBatch(t *testing.T, subjects []*subject) {
@@ -79,8 +95,11 @@ var (
 
 // modesFor spreads the reruns of a program over its trials and the modes, differently for each program.
 func modesFor(s *subject, trial int) []mode {
-	if *reruns < 0 || len(s.trials) == 1 {
+	if *reruns < 0 {
 		return modes
+	}
+	if len(s.trials) == 1 {
+		return []mode{{"-j 3", "eager"}, {"-j 8", ""}}
 	}
 	var chosen []mode
 	for i := range *reruns {

@@ -17,6 +17,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first program")
 	factSets  = flag.Int("sets", 10, "fact sets for each program")
 	budget    = flag.Int64("budget", 1e6, "the most work the oracle may spend on one fact set")
+	maxRules  = flag.Int("rules", 0, "pass over programs with more rules than this, since they take longer to build; 0 for no limit")
 	batchSize = flag.Int("batch", 50, "programs to one go build")
 	reruns    = flag.Int("reruns", 4, "how often a program's fact sets, all together, run again in another mode; -1 for every mode on every set")
 	goFlags   = flag.String("goflags", "", "more flags for the go build of the programs, such as -race")
