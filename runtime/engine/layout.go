@@ -33,7 +33,7 @@ type Filter struct {
 
 // ColumnReg ties a column to a register.
 type ColumnReg struct {
-	Column uint16
+	Column uint32
 	Reg    Reg
 }
 

@@ -10,16 +10,26 @@ type planTree struct {
 	program *Program
 	stages  map[string]*stage // by the items left; consulted only when the tree grows
 	root    *stage
+	ranked  []int
+	bytes   int // about how much its stages hold
 }
+
+// maxTreeBytes bounds a tree, since a very long body has too many paths to keep.
+// Past it, stages are worked out again on each visit until the next chunk starts a new tree.
+const maxTreeBytes = 64 << 20
+
+func (t *planTree) full() bool { return t.bytes > maxTreeBytes }
 
 // stage is a point of a sequenced join.
 type stage struct {
 	calls []stageCall // ready on arrival
 	rest  itemSet     // what is left after them
 	bound []bool
-	// options has the atoms left: the connected ones, likeliest to be small first, and then the others.
-	options   []option
-	connected int
+	atoms int // how many are left
+	// options has the atoms that the match so far narrows, likeliest to be small first.
+	options []option
+	loose   itemSet   // the other atoms
+	crossed []*option // those of them that have been chosen
 	// exists means that nothing left to bind is wanted, so one solution is enough.
 	exists bool
 }
@@ -63,7 +73,9 @@ func (t *planTree) stageFor(rest itemSet, bound []bool, binds ...ColumnReg) *sta
 		return st
 	}
 	st := &stage{rest: rest, bound: slices.Clone(bound)}
-	t.stages[string(rest)] = st
+	if !t.full() {
+		t.stages[string(rest)] = st
+	}
 	for _, bind := range binds {
 		st.bound[bind.Reg] = true
 	}
@@ -81,9 +93,12 @@ func (t *planTree) stageFor(rest itemSet, bound []bool, binds ...ColumnReg) *sta
 			rest.remove(item)
 		}
 	}
-	t.rankOptions(st, atoms)
-	st.exists = !q.Counted
-	t.eachUnbound(st, func(_ int, reg Reg) { st.exists = st.exists && !t.shape.needed[reg] })
+	st.atoms = atoms
+	t.rankOptions(st)
+	t.bytes = min(t.bytes+len(bound)+3*len(rest)+32*len(st.options)+256, 2*maxTreeBytes)
+	if st.exists = !q.Counted; st.exists && !allBound(q.Frame, st.bound) {
+		st.exists = !t.mentions(st, func(_ int, reg Reg) bool { return t.shape.needed[reg] })
+	}
 	return st
 }
 
@@ -96,26 +111,35 @@ const (
 	rankUnconnected
 )
 
-func (t *planTree) rankOptions(st *stage, atoms int) {
+func (t *planTree) rankOptions(st *stage) {
 	q := t.shape.query
-	var room [128]uint8
-	ranks := room[:0]
+	st.loose, t.ranked = make(itemSet, len(st.rest)), t.ranked[:0]
 	for i := range q.Atoms {
-		rank := rankUnconnected + 1
-		if st.rest.has(i) {
-			rank = t.rank(&q.Atoms[i], st.bound)
+		if !st.rest.has(i) {
+			continue
 		}
-		ranks = append(ranks, uint8(rank))
-	}
-	st.options = make([]option, 0, atoms)
-	for rank := range uint8(rankUnconnected + 1) {
-		st.connected = len(st.options)
-		for i := range ranks {
-			if ranks[i] == rank {
-				st.options = append(st.options, option{atom: i, lookup: rank == rankLookup})
-			}
+		if rank := t.rank(&q.Atoms[i], st.bound); rank == rankUnconnected {
+			st.loose.add(i)
+		} else {
+			t.ranked = append(t.ranked, rank*len(q.Atoms)+i)
 		}
 	}
+	slices.Sort(t.ranked)
+	st.options = make([]option, len(t.ranked))
+	for i, ranked := range t.ranked {
+		st.options[i] = option{atom: ranked % len(q.Atoms), lookup: ranked/len(q.Atoms) == rankLookup}
+	}
+}
+
+// cross returns the option for a loose atom.
+func (st *stage) cross(atom int) *option {
+	for _, o := range st.crossed {
+		if o.atom == atom {
+			return o
+		}
+	}
+	st.crossed = append(st.crossed, &option{atom: atom})
+	return st.crossed[len(st.crossed)-1]
 }
 
 func (t *planTree) rank(atom *Atom, bound []bool) int {
@@ -139,27 +163,28 @@ func (t *planTree) rank(atom *Atom, bound []bool) int {
 	return rankByColumn
 }
 
-// eachUnbound visits the unbound registers of the items left.
-func (t *planTree) eachUnbound(st *stage, visit func(item int, reg Reg)) {
+// mentions reports whether any unbound register of an item left passes the test.
+func (t *planTree) mentions(st *stage, test func(item int, reg Reg) bool) bool {
 	q := t.shape.query
-	each := func(item int, regs ...Reg) {
+	among := func(item int, regs ...Reg) bool {
 		for _, reg := range regs {
-			if !st.bound[reg] {
-				visit(item, reg)
+			if !st.bound[reg] && test(item, reg) {
+				return true
 			}
 		}
+		return false
 	}
 	for i := range q.Atoms {
-		if st.rest.has(i) {
-			each(i, q.Atoms[i].Cols...)
+		if st.rest.has(i) && among(i, q.Atoms[i].Cols...) {
+			return true
 		}
 	}
 	for i := range q.Calls {
-		if item := len(q.Atoms) + i; st.rest.has(item) {
-			each(item, q.Calls[i].Args...)
-			each(item, q.Calls[i].Out)
+		if item := len(q.Atoms) + i; st.rest.has(item) && (among(item, q.Calls[i].Args...) || among(item, q.Calls[i].Out)) {
+			return true
 		}
 	}
+	return false
 }
 
 func (t *planTree) prepare(st *stage, o *option) *step {
@@ -173,13 +198,13 @@ func (t *planTree) prepare(st *stage, o *option) *step {
 	front, back := 0, len(columns)
 	for c, reg := range atom.Cols {
 		if st.bound[reg] {
-			columns[front] = ColumnReg{uint16(c), reg}
+			columns[front] = ColumnReg{uint32(c), reg}
 			front++
 		} else if first := slices.Index(atom.Cols, reg); first < c {
-			s.filter.Repeats = append(s.filter.Repeats, ColumnReg{uint16(c), Reg(first)})
+			s.filter.Repeats = append(s.filter.Repeats, ColumnReg{uint32(c), Reg(first)})
 		} else {
 			back--
-			columns[back] = ColumnReg{uint16(c), reg}
+			columns[back] = ColumnReg{uint32(c), reg}
 		}
 	}
 	s.filter.Bound, s.binds = columns[:front], columns[back:]
@@ -199,26 +224,25 @@ func (t *planTree) advance(st *stage, o *option) {
 		s.once = s.once && !t.shape.needed[bind.Reg]
 	}
 	if s.once && len(s.binds) > 0 {
-		t.eachUnbound(st, func(item int, reg Reg) {
-			s.once = s.once && (item == o.atom || !slices.Contains(cols, reg))
-		})
+		s.once = !t.mentions(st, func(item int, reg Reg) bool { return item != o.atom && slices.Contains(cols, reg) })
 	}
 }
 
 // splitAt finds the part of what is left that holds the atom.
 func (t *planTree) splitAt(st *stage, atom int) *split {
-	if t.shape.late || len(st.options) == 1 {
+	if t.shape.late || st.atoms == 1 {
 		return &split{}
 	}
 	part, reached := make(itemSet, len(st.rest)), make([]bool, len(st.bound))
 	part.add(atom)
 	for grew := true; grew; {
 		grew = false
-		t.eachUnbound(st, func(item int, reg Reg) {
+		t.mentions(st, func(item int, reg Reg) bool {
 			if part.has(item) != reached[reg] {
 				part.add(item)
 				reached[reg], grew = true, true
 			}
+			return false
 		})
 	}
 	if slices.Equal(part, st.rest) {

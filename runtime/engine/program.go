@@ -152,7 +152,7 @@ type Rule struct {
 }
 
 // Reg numbers a register of a query. The first ones hold its constants.
-type Reg = uint16
+type Reg = uint32
 
 // Query is a rule body, or the facts of a check.
 type Query struct {

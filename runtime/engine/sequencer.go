@@ -1,6 +1,9 @@
 package engine
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // sequencer joins a body that has no loop nests. For each partial match it takes
 // next whichever atom has the fewest rows left, so the smallest side drives every
@@ -40,7 +43,7 @@ const crossPenalty = 16
 
 func (s *sequencer) begin(shape *shape) {
 	w := s.w
-	if shape.trees[w.number] == nil {
+	if tree := shape.trees[w.number]; tree == nil || tree.full() {
 		shape.trees[w.number] = newPlanTree(shape, w.Program)
 	}
 	s.tree, s.depth, s.factors = shape.trees[w.number], 0, s.factors[:0]
@@ -56,12 +59,8 @@ func (s *sequencer) match(t *task, rows []uint32, to *sink) bool {
 	if t.start < 0 {
 		return s.solve(root, to)
 	}
-	i := 0
-	for root.options[i].atom != t.start {
-		i++
-	}
 	s.depth = 1
-	return s.scan(root, &root.options[i], source{rows: rows, listed: true}, &s.levels[0], to)
+	return s.scan(root, root.cross(t.start), source{rows: rows, listed: true}, &s.levels[0], to)
 }
 
 // solve emits the solutions of what is left at a stage, and reports whether there were any.
@@ -75,7 +74,7 @@ func (s *sequencer) solve(st *stage, to *sink) bool {
 		}
 		regs[c.call.Out] = result
 	}
-	if len(st.options) == 0 {
+	if st.atoms == 0 {
 		s.expand(to.base, to)
 		return true
 	}
@@ -104,7 +103,7 @@ func (s *sequencer) solve(st *stage, to *sink) bool {
 // Exact rows have passed the option's filter.
 func (s *sequencer) choose(st *stage, level *level) (best *option, rows source, exact bool) {
 	w, fewest := s.w, math.MaxInt
-	for i := range st.options[:st.connected] {
+	for i := range st.options {
 		o := &st.options[i]
 		step := o.step
 		if step == nil {
@@ -137,16 +136,21 @@ func (s *sequencer) choose(st *stage, level *level) (best *option, rows source, 
 			best, rows, exact, fewest = o, source{rows: candidates, listed: true}, small, n
 		}
 	}
-	for i := st.connected; i < len(st.options); i++ {
-		o := &st.options[i]
-		candidates := w.task.rowsOf(o.atom)
-		cost := candidates.count()
-		if cost > 1 {
-			cost = min(cost, math.MaxInt/crossPenalty) * crossPenalty
+	loosest := -1
+	for i, members := range st.loose {
+		for ; members != 0; members &= members - 1 {
+			atom := 8*i + bits.TrailingZeros8(members)
+			cost := w.task.countOf(atom)
+			if cost > 1 {
+				cost = min(cost, math.MaxInt/crossPenalty) * crossPenalty
+			}
+			if cost < fewest {
+				loosest, fewest = atom, cost
+			}
 		}
-		if cost < fewest {
-			best, rows, exact, fewest = o, candidates, false, cost
-		}
+	}
+	if loosest >= 0 {
+		return st.cross(loosest), w.task.rowsOf(loosest), false
 	}
 	return best, rows, exact
 }
@@ -191,7 +195,9 @@ func (s *sequencer) descend(st *stage, o *option, rows []uint32, to *sink) (foun
 		for _, bind := range step.binds {
 			regs[bind.Reg] = row[bind.Column]
 		}
-		found = s.solve(step.next, to) || found
+		if found = s.solve(step.next, to) || found; s.tree.full() {
+			step.next, step.split = nil, nil
+		}
 		if step.once || found && st.exists || to.full || w.Stopped() {
 			return found, true
 		}

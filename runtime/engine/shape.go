@@ -130,4 +130,3 @@ func (s *shape) probeFor(p *Program, atom *Atom, bound []bool) probe {
 	}
 	return result
 }
-

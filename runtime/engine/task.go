@@ -73,8 +73,8 @@ type jobAtom struct {
 type task struct {
 	job     *job
 	variant int
-	start   int // the outermost atom, or -1 if all are ground
-	nest    int // or -1 for the sequencer
+	start   int    // the outermost atom, or -1 if all are ground
+	nest    int    // or -1 for the sequencer
 	rows    source // of the start
 	chunk   int    // how many of them make one unit of work
 	replay  bool   // it is the chunk at which the job's run was interrupted
