@@ -1,5 +1,5 @@
 // Package limits bounds the size of a program, so that no input can exhaust
-// the stack or take more than about linear time. docs/language.md lists them.
+// the stack or take more than about linear time. docs/limits.md lists them.
 package limits
 
 // Limits on the text of a whole program. A file counts each time it is included.
