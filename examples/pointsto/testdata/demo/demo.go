@@ -116,7 +116,7 @@ func closures() { // calls each[func()]$1
 			f() // calls b
 		}
 	}()
-	capture(c)()             // calls capture$1
+	capture(c)() // calls capture$1
 	for f := range each(a) {
 		defer f() // calls a
 	}
