@@ -11,14 +11,16 @@ import (
 // Pool is a set of workers, of which the caller is number 0. The others start
 // on first use and last until Stop. A nil Pool has one worker.
 type Pool struct {
-	workers int
-	eager   bool
-	helpers []*helper
-	exited  sync.WaitGroup
-	step    func(worker int) // nil tells the helpers to exit
-	_       [64]byte
-	running atomic.Int32
-	panics  []*panicked
+	workers  int
+	eager    bool
+	helpers  []*helper
+	exited   sync.WaitGroup
+	step     func(worker int) // nil tells the helpers to exit
+	_        [64]byte
+	running  atomic.Int32
+	finished chan struct{}
+	patience int // spins before sleeping
+	panics   []*panicked
 }
 
 // helper is padded so that each spins on a cache line of its own.
@@ -36,10 +38,7 @@ const (
 
 type panicked struct{ value any }
 
-const (
-	spinsBeforeYield = 1 << 10
-	spinsBeforeSleep = 1 << 20
-)
+const spinsBeforeSleep = 1 << 19
 
 // New returns a pool of the given size. An eager pool finds all work worth
 // splitting, which lets tests reach the parallel paths with little data.
@@ -47,7 +46,12 @@ func New(workers int, eager bool) *Pool {
 	if workers <= 1 {
 		return nil
 	}
-	return &Pool{workers: workers, eager: eager, panics: make([]*panicked, workers)}
+	p := &Pool{workers: workers, eager: eager, finished: make(chan struct{}, 1), panics: make([]*panicked, workers)}
+	// With more workers than cores, spinning would only keep the others waiting.
+	if workers <= runtime.GOMAXPROCS(0) {
+		p.patience = spinsBeforeSleep
+	}
+	return p
 }
 
 // Workers returns the number of workers.
@@ -71,7 +75,7 @@ func (p *Pool) For(size, threshold int) *Pool {
 	return nil
 }
 
-// Each calls step once on every worker and waits. If any call panics, Each
+// Each calls step once for every worker number, perhaps not all at once, and waits. If any call panics, Each
 // panics with the value from the lowest worker. Steps must not nest.
 func (p *Pool) Each(step func(worker int)) {
 	if p == nil {
@@ -87,15 +91,25 @@ func (p *Pool) Each(step func(worker int)) {
 	p.running.Store(int32(p.workers))
 	p.call(step)
 	p.run(0)
-	for spins := 1; p.running.Load() != 0; spins++ {
-		if spins%spinsBeforeYield == 0 {
-			runtime.Gosched()
+	// A helper that is asleep, or has lost its core to another process, must not hold up the step.
+	for i, h := range p.helpers {
+		if h.state.CompareAndSwap(called, idle) {
+			p.run(i + 1)
 		}
 	}
+	p.wait()
 	for _, failure := range p.panics {
 		if failure != nil {
 			clear(p.panics)
 			panic(failure.value)
+		}
+	}
+}
+
+func (p *Pool) wait() {
+	for spins := 0; p.running.Load() != 0; spins++ {
+		if spins > p.patience {
+			<-p.finished // may be a token of an earlier step, hence the loop
 		}
 	}
 }
@@ -147,18 +161,13 @@ func (p *Pool) call(step func(worker int)) {
 }
 
 func (p *Pool) serve(h *helper, worker int) {
-	// With more workers than cores, spinning would only keep the others waiting.
-	patience := spinsBeforeSleep
-	if p.workers > runtime.GOMAXPROCS(0) {
-		patience = spinsBeforeYield
-	}
 	for {
-		for spins := 0; h.state.Load() != called; spins++ {
-			if spins > patience && h.state.CompareAndSwap(idle, asleep) {
+		for spins := 0; h.state.Load() != called || !h.state.CompareAndSwap(called, idle); spins++ {
+			if spins > p.patience && h.state.CompareAndSwap(idle, asleep) {
 				<-h.wake
+				spins = 0
 			}
 		}
-		h.state.Store(idle)
 		if p.step == nil {
 			return
 		}
@@ -167,10 +176,15 @@ func (p *Pool) serve(h *helper, worker int) {
 }
 
 func (p *Pool) run(worker int) {
-	defer p.running.Add(-1)
 	defer func() {
 		if value := recover(); value != nil {
 			p.panics[worker] = &panicked{value}
+		}
+		if p.running.Add(-1) == 0 {
+			select {
+			case p.finished <- struct{}{}:
+			default:
+			}
 		}
 	}()
 	p.step(worker)
