@@ -11,8 +11,8 @@ import (
 	"github.com/joingen/joingen/lang/internal/prims"
 )
 
-func reference(t testing.TB) string {
-	text, err := os.ReadFile("../docs/language.md")
+func page(t testing.TB, name string) string {
+	text, err := os.ReadFile("../docs/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,7 +21,7 @@ func reference(t testing.TB) string {
 
 func referenceExamples(t testing.TB) []string {
 	var examples []string
-	for _, match := range regexp.MustCompile("(?s)```lisp\n(.*?)```").FindAllStringSubmatch(reference(t), -1) {
+	for _, match := range regexp.MustCompile("(?s)```lisp\n(.*?)```").FindAllStringSubmatch(page(t, "language.md"), -1) {
 		examples = append(examples, match[1])
 	}
 	if len(examples) == 0 {
@@ -37,7 +37,7 @@ func TestReferenceExamplesLoad(t *testing.T) {
 }
 
 func TestReferenceNamesEveryPrimitive(t *testing.T) {
-	text := strings.ReplaceAll(reference(t), `\|`, "|")
+	text := strings.ReplaceAll(page(t, "language.md"), `\|`, "|")
 	for name := range prims.NewCatalog(mustLoad(t, "").Sorts).Names() {
 		if !strings.Contains(text, "`"+name+"`") {
 			t.Errorf("%s is missing", name)
@@ -46,7 +46,7 @@ func TestReferenceNamesEveryPrimitive(t *testing.T) {
 }
 
 func TestReferenceStatesTheLimits(t *testing.T) {
-	_, table, _ := strings.Cut(strings.ReplaceAll(reference(t), ",", ""), "## Limits")
+	_, table, _ := strings.Cut(strings.ReplaceAll(page(t, "limits.md"), ",", ""), "## Programs")
 	for what, limit := range map[string]int{
 		"Source text": limits.SourceBytes >> 20, "Tokens": limits.Tokens, "Commands": limits.Commands,
 		"Includes": limits.Includes, "Nesting of includes": limits.IncludeDepth, "Nesting of parentheses": limits.Depth,

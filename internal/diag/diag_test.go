@@ -40,9 +40,9 @@ func TestLongLinesAreClippedAroundTheColumn(t *testing.T) {
 }
 
 func TestClosest(t *testing.T) {
-	names := []string{"edge", "path", "pats", "Expr", "x", "reachable"}
+	names := []string{"edge", "path", "pats", "Expr", "x", "reachable", "Add"}
 	for name, want := range map[string]string{
-		"egde": "edge", "expr": "Expr", "pat": "path", "X": "x", "y": "", "reachible": "reachable", "rechabl": "reachable", "node": "",
+		"egde": "edge", "expr": "Expr", "pat": "path", "X": "x", "y": "", "reachible": "reachable", "rechabl": "reachable", "node": "", "Ad": "Add", "xs": "",
 	} {
 		if got := Closest(name, slices.Values(names)); got != want {
 			t.Errorf("Closest(%s) = %q, want %q", name, got, want)

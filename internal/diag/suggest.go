@@ -2,6 +2,7 @@ package diag
 
 import (
 	"iter"
+	"math"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,14 +18,15 @@ func Closest(name string, candidates iter.Seq[string]) string {
 		return ""
 	}
 	folded := []rune(strings.ToLower(name))
-	allowed := min(length/3, 2)
-	best, bestDistance := "", allowed+1
+	best, bestDistance := "", math.MaxInt
 	for candidate := range candidates {
-		if gap := utf8.RuneCountInString(candidate) - length; candidate == name || gap > allowed || -gap > allowed {
+		gap := utf8.RuneCountInString(candidate) - length
+		allowed := min((length+max(gap, 0))/3, 2)
+		if candidate == name || gap > allowed || -gap > allowed {
 			continue
 		}
 		d := editDistance(folded, []rune(strings.ToLower(candidate)))
-		if d < bestDistance || d == bestDistance && candidate < best {
+		if d <= allowed && (d < bestDistance || d == bestDistance && candidate < best) {
 			best, bestDistance = candidate, d
 		}
 	}

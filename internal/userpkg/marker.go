@@ -27,7 +27,7 @@ func (p *Package) Markers() ([]Marker, diag.List) {
 	var markers []Marker
 	var problems diag.List
 	for _, f := range p.files {
-		if !f.active || !bytes.Contains(f.source, []byte(directive)) {
+		if !f.active || !bytes.Contains(f.source, []byte(directive[len("//"):])) {
 			continue
 		}
 		var syntaxErrors scanner.ErrorList
@@ -44,10 +44,13 @@ func (p *Package) Markers() ([]Marker, diag.List) {
 		for _, group := range f.syntax.Comments {
 			for _, comment := range group.List {
 				words := strings.Fields(comment.Text)
+				function := documented[group]
+				if function != nil && len(words) == 3 && words[0]+words[1] == directive {
+					problems = append(problems, diag.New(p.position(f, comment.Pos()), "write %s without a space after the slashes", directive))
+				}
 				if words[0] != directive {
 					continue
 				}
-				function := documented[group]
 				if problem := misplaced(f, function, words[1:]); problem != "" {
 					problems = append(problems, diag.New(p.position(f, comment.Pos()), "%s %s", directive, problem))
 					continue

@@ -123,6 +123,7 @@ func TestMisplacedMarkers(t *testing.T) {
 		{"a.go", "//joingen:primitive f\n\n" + function, "a.go:2:1: //joingen:primitive must stand directly above"},
 		{"a.go", "//joingen:primitive f\nvar f = 1\n", "a.go:2:1: //joingen:primitive must stand directly above"},
 		{"a.go", "//joingen:primitive\n" + function, "a.go:2:1: //joingen:primitive must be followed by one name"},
+		{"a.go", "// joingen:primitive f\n" + function, "a.go:2:1: write //joingen:primitive without a space"},
 		{"a.go", "//joingen:primitive f g\n" + function, "a.go:2:1: //joingen:primitive must be followed by one name"},
 		{"a.go", "//joingen:primitive (f)\n" + function, "a.go:2:1: //joingen:primitive names (f)"},
 		{"a_test.go", "//joingen:primitive f\n" + function, "a_test.go:2:1: //joingen:primitive cannot stand in a test file"},

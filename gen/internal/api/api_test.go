@@ -31,10 +31,11 @@ func TestRefusals(t *testing.T) {
 	p.egg:3:1: $g is defined here
 	p.egg:2:1: a new graph has only the globals that stand before this command`},
 		{"(push)\n(pop)\n(let $g 1)\n(function f () i64 :merge (+ old $g))", "p.egg:4:1: this function needs the global $g"},
-		{";joingen:fields a\n(relation r (i64 i64))", "p.egg:2:1: the joingen:fields comment of r has 1 names, want 2"},
-		{";joingen:fields a A\n(relation r (i64 i64))", "p.egg:2:1: the joingen:fields comment of r uses a name that is taken: A"},
-		{";joingen:fields value\n(function f (i64) i64 :no-merge)", "p.egg:2:1: the joingen:fields comment of f uses a name that is taken: Value"},
-		{"(sort S)\n;joingen:fields string\n(constructor C (i64) S)", "p.egg:3:1: the joingen:fields comment of C uses a name that is taken: String"},
+		{";joingen:fields a\n(relation r (i64 i64))", "p.egg:2:1: the joingen:fields comment of r must name each of its 2 inputs, and names 1"},
+		{";joingen:field a b\n(relation r (i64 i64))", "p.egg:2:1: the comment of r says joingen:field, want joingen:fields"},
+		{";joingen:fields a A\n(relation r (i64 i64))", "p.egg:2:1: the joingen:fields comment of r uses a name that another field or a method has: A"},
+		{";joingen:fields value\n(function f (i64) i64 :no-merge)", "p.egg:2:1: the joingen:fields comment of f uses a name that another field or a method has: Value"},
+		{"(sort S)\n;joingen:fields string\n(constructor C (i64) S)", "p.egg:3:1: the joingen:fields comment of C uses a name that another field or a method has: String"},
 	} {
 		if _, err := generate(t, c.source); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%s\ngot error %v\nwant %s", c.source, err, c.want)

@@ -40,10 +40,14 @@ func (w *writer) columnsOf(t *ir.Table) columns {
 		all = append(all, column{t.Output, "Value", "value"})
 	}
 	for line := range strings.Lines(t.Doc) {
-		if names := strings.Fields(line); len(names) > 0 && names[0] == fieldsDirective {
+		switch names := strings.Fields(line); {
+		case len(names) == 0:
+		case names[0] == fieldsDirective:
 			if problem := all.rename(t, names[1:]); problem != "" {
 				w.errors = append(w.errors, diag.New(t.Pos, "the %s comment of %s %s", fieldsDirective, t.Name, problem))
 			}
+		case diag.Closest(names[0], slices.Values([]string{fieldsDirective})) != "":
+			w.errors = append(w.errors, diag.New(t.Pos, "the comment of %s says %s, want %s", t.Name, names[0], fieldsDirective))
 		}
 	}
 	return all
@@ -52,7 +56,7 @@ func (w *writer) columnsOf(t *ir.Table) columns {
 // rename applies a fields directive, or says what is wrong with it.
 func (all columns) rename(t *ir.Table, names []string) string {
 	if len(names) != len(t.Inputs) && (t.Kind != ir.Function || len(names) != len(all)) {
-		return fmt.Sprintf("has %d names, want %d", len(names), len(t.Inputs))
+		return fmt.Sprintf("must name each of its %d inputs, and names %d", len(t.Inputs), len(names))
 	}
 	for i, name := range names {
 		all[i].field = strings.TrimSuffix(string(naming.WordStem(name)), "_")
@@ -61,7 +65,7 @@ func (all columns) rename(t *ir.Table, names []string) string {
 	taken := map[string]bool{"String": t.Kind == ir.Constructor} // a method of its term
 	for _, c := range all {
 		if taken[c.field] || taken[c.param] {
-			return "uses a name that is taken: " + c.field
+			return "uses a name that another field or a method has: " + c.field
 		}
 		taken[c.field], taken[c.param] = true, true
 	}
