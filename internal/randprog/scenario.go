@@ -11,7 +11,7 @@ import (
 // writes a command to run them.
 func (g *generator) scenario() func() {
 	edge := g.files[0].table
-	options := []func(edge *table) (finite bool, rules []string){g.walk, g.distances, g.closure, g.queue, g.snapshot}
+	options := []func(edge *table) (finite bool, rules []string){g.walk, g.layers, g.distances, g.closure, g.queue, g.snapshot}
 	if g.classes {
 		options = append(options, g.towers, g.drip, g.drip, g.algebra, g.algebra)
 	}
@@ -65,6 +65,18 @@ func (g *generator) walk(edge *table) (bool, []string) {
 		pick(g, "(rule ((WALK a b) (STEP a b c)) ((WALK b c)))", "(rule ((WALK a b) (STEP a b c) (EDGE b c)) ((WALK b c)))",
 			"(rule ((WALK b c) (STEP a b c)) ((WALK a b) (WALK c a)))"),
 	}, "EDGE", edge.name, "STEP", step.name, "WALK", g.private(ir.Relation, g.integers(2), nil, ""))
+}
+
+// layers counts the matches of a two-column probe into a table that grows in every iteration.
+func (g *generator) layers(edge *table) (bool, []string) {
+	round := g.private(ir.Relation, g.integers(1), nil, "")
+	g.emit("(%s 0)", round)
+	return true, substitute([]string{
+		"(rule ((ROUND r) (< r 11)) ((ROUND (+ r 1))))",
+		"(rule ((ROUND r) (EDGE a b)) ((CELL (& a 1) (& b 7) r)))",
+		"(rule ((CELL a b c) (CELL a b d)" + pick(g, "", " (CELL a d b)", " (ROUND c) (ROUND d) (CELL 0 b d)") + ") ((set (PAIRS a b) (+ 1 (* c d)))))",
+	}, "EDGE", edge.name, "ROUND", round, "CELL", g.private(ir.Relation, g.integers(3), nil, ""),
+		"PAIRS", g.private(ir.Function, g.integers(2), g.integer(), ":merge (+ old new)"))
 }
 
 // distances overwrites the same rows again and again, which leaves stale ones to compact.

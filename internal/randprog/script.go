@@ -171,6 +171,9 @@ func (g *generator) check(t *table) {
 		g.emit("(fail (check %s))", call(t.name, args...))
 	}
 	g.emit("%s", call(t.name, args...))
+	if t.subsumable && g.chance(50) {
+		g.emit("(subsume %s)", call(t.name, args...))
+	}
 	g.emit("(check %s)", call(t.name, args...))
 }
 
