@@ -58,7 +58,7 @@ func main() {
 	// The process is short-lived, so until it grows large it trades memory for time.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(2 << 30)
+		debug.SetMemoryLimit(1 << 30)
 	}
 	os.Exit(dispatch(os.Args[1:]))
 }

@@ -40,12 +40,16 @@ type panicked struct{ value any }
 
 const spinsBeforeSleep = 1 << 19
 
-// New returns a pool of the given size. An eager pool finds all work worth
+// maxOversubscribed is the most workers of a pool that has more than there are cores.
+const maxOversubscribed = 16
+
+// New returns a pool of the given size, or less if that is far beyond the cores. An eager pool finds all work worth
 // splitting, which lets tests reach the parallel paths with little data.
 func New(workers int, eager bool) *Pool {
 	if workers <= 1 {
 		return nil
 	}
+	workers = min(workers, max(maxOversubscribed, runtime.GOMAXPROCS(0)))
 	p := &Pool{workers: workers, eager: eager, finished: make(chan struct{}, 1), panics: make([]*panicked, workers)}
 	// With more workers than cores, spinning would only keep the others waiting.
 	if workers <= runtime.GOMAXPROCS(0) {
