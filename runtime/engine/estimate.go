@@ -7,8 +7,10 @@ import (
 
 // Costs, in rows read.
 const (
-	probeCost = 3
-	trieCost  = 3 // of sorting one row into a trie
+	probeCost     = 2
+	coldProbeCost = 6 // in a table too large for the cache
+	indexCost     = 6 // of adding one row to a persistent index
+	trieCost      = 3 // of sorting one row into a trie
 )
 
 // nestShape is what the engine needs to know of a nest's loops.
@@ -81,18 +83,30 @@ func estimate(db *DB, t *task, steps []nestStep) float64 {
 	for i := 1; i < len(steps); i++ {
 		step := &steps[i]
 		rows := fanOut(db, t, step.atom, step.columns, step.lookup)
+		cost += probing(db, t, step.atom, matches, step.lookup || step.columns == nil)
 		if i+1 < len(steps) && steps[i+1].early != nil && rows > Small {
 			i++
 			next := &steps[i]
 			others := fanOut(db, t, next.atom, next.early, false)
 			sorted := min(float64(matches*rows), float64(t.countOf(step.atom))) + min(float64(matches*others), float64(t.countOf(next.atom)))
-			cost += float64(trieCost*sorted) + float64(matches*(2*probeCost+min(rows, others)))
+			cost += float64(trieCost*sorted) + float64(matches*min(rows, others)) + probing(db, t, next.atom, matches, false)
 			rows = float64(rows * fanOut(db, t, next.atom, next.columns, next.lookup))
-		} else {
-			cost += float64(probeCost * matches)
 		}
 		matches = float64(matches * rows)
 		cost += matches
+	}
+	return cost
+}
+
+// probing returns the cost of so many probes of an atom. Unless they need no
+// secondary index, that includes keeping it up with the rows that are new to the rule.
+func probing(db *DB, t *task, atom int, probes float64, indexFree bool) float64 {
+	cost := float64(probeCost * probes)
+	if db.Tables[t.job.shape.query.Atoms[atom].Table].visible >= warmFromRows {
+		cost = float64(coldProbeCost * probes)
+	}
+	if a := &t.job.atoms[atom]; !indexFree {
+		cost += float64(indexCost * float64(a.rows.count()-a.old))
 	}
 	return cost
 }
