@@ -1,6 +1,9 @@
 package engine
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Access is the prepared state of one atom in one semi-naive variant: its
 // table, and the range of rows that it may match.
@@ -15,6 +18,23 @@ type Access struct {
 // Hides reports whether a row is dead, or subsumed and so not for this query.
 func (a *Access) Hides(row uint32) bool {
 	return uint(row) < uint(len(a.states)) && a.states[row] >= a.hide
+}
+
+// HidesAll reports whether every one of the rows is hidden.
+func (a *Access) HidesAll(rows []uint32) bool {
+	if len(a.states) == 0 {
+		return len(rows) == 0
+	}
+	return !slices.ContainsFunc(rows, func(row uint32) bool { return !a.Hides(row) })
+}
+
+// Present is Node.Rows for a probe that needs no more than a row's presence. While
+// the table hides nothing it does not touch the node, and the one row means nothing.
+func (a *Access) Present(n Node, i int) []uint32 {
+	if len(a.states) == 0 {
+		return n[:1]
+	}
+	return n.Rows(i)
 }
 
 // Has reports whether a row, which may be NoRow, is in range and not hidden.

@@ -8,6 +8,11 @@ func prefetchSlots(slots *Slot, hashes []uint32, shift uint32)
 //go:noescape
 func prefetchRows(slots *Slot, hashes []uint32, shift uint32, words *uint32, rowBytes int)
 
+// prefetch starts loading the words.
+//
+//go:noescape
+func prefetch(words []*uint32)
+
 // warmSlots starts loading the home slots of the hashes.
 func (t *Table) warmSlots(hashes []uint32) { prefetchSlots(&t.Slots[0], hashes, t.Shift) }
 

@@ -2,6 +2,22 @@
 
 #include "textflag.h"
 
+// func prefetch(words []*uint32)
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ words_base+0(FP), SI
+	MOVQ words_len+8(FP), DX
+	JMP  test
+
+loop:
+	MOVQ       (SI), AX
+	PREFETCHT0 (AX)
+	ADDQ       $8, SI
+
+test:
+	DECQ DX
+	JGE  loop
+	RET
+
 // func prefetchSlots(slots *Slot, hashes []uint32, shift uint32)
 TEXT ·prefetchSlots(SB), NOSPLIT, $0-36
 	MOVQ slots+0(FP), DI

@@ -6,6 +6,14 @@ import "runtime"
 
 // Go has no portable prefetch, but the misses of a tight loop of loads overlap too.
 
+func prefetch(words []*uint32) {
+	var sum uint32
+	for _, word := range words {
+		sum += *word
+	}
+	runtime.KeepAlive(sum)
+}
+
 func (t *Table) warmSlots(hashes []uint32) {
 	var sum Slot
 	for _, hash := range hashes {

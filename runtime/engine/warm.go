@@ -1,7 +1,5 @@
 package engine
 
-import "runtime"
-
 // warmProbe is a probe of a nest that is keyed by a column of the starting atom.
 type warmProbe struct {
 	atom, column int
@@ -13,7 +11,8 @@ const (
 	// warmFromRows is the size from which a table's indexes miss the cache.
 	warmFromRows = 1 << 15
 	// warmStarts is how many starting rows are warmed at once: what they load must stay cached.
-	warmStarts = 128
+	warmStarts = 64
+	lineWords  = 16
 )
 
 // matchNest runs a nest. One probe of a large table is a chain of cache misses,
@@ -48,53 +47,46 @@ func (w *Worker) warm(p warmProbe, start *Table, rows []uint32) {
 	}
 	var keys [warmStarts]uint32
 	var lists [warmStarts][]uint32
-	var sum uint32
+	var room [Small * warmStarts]*uint32
+	words := room[:0]
 	for i, row := range rows {
-		keys[i] = start.words[int(row)*start.Stride+p.startColumn]
-	}
-	for _, key := range keys[:len(rows)] {
-		if ix.shift != 0 {
+		key := start.words[int(row)*start.Stride+p.startColumn]
+		if keys[i] = key; ix.shift != 0 {
 			key = key * golden32 >> (ix.shift & 31)
 		}
 		if at := 4 * uint64(key); at < uint64(len(ix.groups)) {
-			sum += ix.groups[at]
+			words = append(words, &ix.groups[at])
 		}
 	}
+	prefetch(words)
+
+	// A large group is read through its trie, if it is intersected, and otherwise from its end.
+	tries, words := &w.tries, room[:0]
+	viaTrie := p.trieColumn >= 0 && len(tries.entries) > 0
 	for i, key := range keys[:len(rows)] {
 		list := ix.lookup(key)
-		if lists[i] = list; len(list) > Small && p.trieColumn >= 0 {
-			sum += w.tries.warmEntry(list, p.trieColumn)
+		if lists[i] = list; len(list) > Small && viaTrie {
+			words = append(words, &tries.entries[tries.home(&list[0], uint32(len(list)), uint32(p.trieColumn))].rows)
 		} else if len(list) > 0 {
-			sum += list[len(list)-1]
+			words = append(words, &list[len(list)-1])
 		}
 	}
+	prefetch(words)
+
+	words = room[:0]
 	for _, list := range lists[:len(rows)] {
-		if len(list) > Small && p.trieColumn >= 0 {
-			sum += w.tries.warmNode(list, p.trieColumn)
+		if len(list) > Small && viaTrie {
+			node := tries.entries[tries.locate(&list[0], uint32(len(list)), uint32(p.trieColumn))].node
+			for at := 0; at < min(len(node)/3+lineWords-1, len(node), Small*lineWords); at += lineWords {
+				words = append(words, &node[at])
+			}
 			continue
 		}
 		for _, row := range list[max(0, len(list)-Small):] {
 			if row-a.Lo < a.Hi-a.Lo {
-				sum += t.words[int(row)*t.Stride]
+				words = append(words, &t.words[int(row)*t.Stride])
 			}
 		}
 	}
-	runtime.KeepAlive(sum)
-}
-
-func (t *tries) warmEntry(rows []uint32, column int) uint32 {
-	if len(t.entries) == 0 {
-		return 0
-	}
-	return t.entries[t.home(&rows[0], uint32(len(rows)), uint32(column))].rows
-}
-
-func (t *tries) warmNode(rows []uint32, column int) uint32 {
-	if len(t.entries) == 0 {
-		return 0
-	}
-	if node := t.entries[t.locate(&rows[0], uint32(len(rows)), uint32(column))].node; len(node) > 2*Small {
-		return node[0] + node[2*Small]
-	}
-	return 0
+	prefetch(words)
 }

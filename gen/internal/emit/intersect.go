@@ -23,8 +23,12 @@ func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.
 		cursor, trie := names[j].cursor, names[j].trie
 		cursors, zeros, nexts = append(cursors, jen.Id(cursor)), append(zeros, jen.Lit(0)), append(nexts, jen.Id(cursor).Op("+").Lit(1))
 		keys = append(keys, jen.Id(trie).Dot("Keys").Call())
+		rows := jen.Id(trie).Dot("Rows").Call(jen.Id(cursor))
+		if side.PresenceOnly {
+			rows = jen.Id(p.atoms[side.Atom]).Dot("Present").Call(jen.Id(trie), jen.Id(cursor))
+		}
 		if !side.Unused {
-			groups, found = append(groups, jen.Id(names[j].rows)), append(found, jen.Id(trie).Dot("Rows").Call(jen.Id(cursor)))
+			groups, found = append(groups, jen.Id(names[j].rows)), append(found, rows)
 		}
 	}
 	meet := []jen.Code{jen.If(

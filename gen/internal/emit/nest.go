@@ -174,17 +174,22 @@ func (p *nestPrinter) poll(i int) []jen.Code {
 }
 
 func (p *nestPrinter) loop(step *plan.Step) *jen.Statement {
-	rows := jen.Id("start")
-	switch step.Source {
-	case plan.FromRange:
+	if step.Source == plan.FromRange {
 		atom := p.atoms[step.Atom]
 		return jen.For(jen.Id("r").Op(":=").Id(atom).Dot("Lo"), jen.Id("r").Op("<").Id(atom).Dot("Hi"), jen.Id("r").Op("++"))
-	case plan.FromProbe:
-		rows = jen.Id(p.lists[step.From])
-	case plan.FromIntersection:
-		rows = jen.Id(p.sides[step.From][step.Side].rows)
 	}
-	return jen.For(jen.List(jen.Id("_"), jen.Id("r")).Op(":=").Range().Add(rows))
+	return jen.For(jen.List(jen.Id("_"), jen.Id("r")).Op(":=").Range().Add(p.listOf(step)))
+}
+
+// listOf returns the rows of a loop that is not over a range.
+func (p *nestPrinter) listOf(step *plan.Step) jen.Code {
+	switch step.Source {
+	case plan.FromProbe:
+		return jen.Id(p.lists[step.From])
+	case plan.FromIntersection:
+		return jen.Id(p.sides[step.From][step.Side].rows)
+	}
+	return jen.Id("start")
 }
 
 // row checks the row in the named variable, skipping it also if unfit, and binds its columns.
@@ -213,6 +218,9 @@ func (p *nestPrinter) row(step *plan.Step, r string, unfit *jen.Statement) []jen
 }
 
 func (p *nestPrinter) exists(step *plan.Step) []jen.Code {
+	if step.PresenceOnly() {
+		return []jen.Code{skipIf(jen.Id(p.atoms[step.Atom]).Dot("HidesAll").Call(p.listOf(step)))}
+	}
 	found := p.locals.unique("has" + camel(p.atoms[step.Atom]))
 	body := p.row(step, "r", jen.Id(p.atoms[step.Atom]).Dot("Hides").Call(jen.Id("r")))
 	return []jen.Code{

@@ -63,6 +63,7 @@ type Side struct {
 	Probe           int
 	Columns, Direct []int
 	Unused          bool // no loop draws on it
+	PresenceOnly    bool
 }
 
 // nester lays out the steps of a nest.
@@ -237,6 +238,7 @@ func (n *nester) intersect(reg Reg, sides []Side) {
 			exact = slices.DeleteFunc([]int{side.Columns[0], side.Column}, func(c int) bool { return c == keys })
 		}
 		n.visit(loop, exact)
+		sides[i].PresenceOnly = loop.PresenceOnly()
 	}
 }
 
@@ -258,6 +260,11 @@ func (n *nester) finish() *Nest {
 		nest.Steps = append(nest.Steps, *step)
 	}
 	return nest
+}
+
+// PresenceOnly reports whether s only asks if its list has a row that is not hidden.
+func (s *Step) PresenceOnly() bool {
+	return s.Kind == Exists && s.Source != FromRange && len(s.Checks)+len(s.Repeats) == 0
 }
 
 // IsLoop reports whether the steps after s may run several times for it.
