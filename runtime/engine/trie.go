@@ -7,21 +7,40 @@ import (
 	"github.com/joingen/joingen/runtime/internal/arena"
 )
 
-// Node is one level of a packed trie: some rows, grouped by one column. It is
-// the number of keys K, then K ascending keys, K+1 offsets into the node, and the
-// rows. Each group ascends and can be indexed in turn, which makes it a trie.
+// Node is one level of a packed trie: some rows, grouped by one column. Each
+// group ascends and can be indexed in turn, which makes it a trie. Its words are
+//
+//	K, the number of keys
+//	F, which is zero or a power of two
+//	F words of a Bloom filter of the keys
+//	K ascending keys
+//	K+1 offsets into the node
+//	the rows
 type Node []uint32
 
+const nodeHeader = 2
+
 // Residual is room on the stack for a Node of up to Small rows, or for the rows alone.
-type Residual [2 + 3*Small]uint32
+type Residual [nodeHeader + 1 + 3*Small]uint32
 
 // Keys returns the distinct values, ascending.
-func (n Node) Keys() []uint32 { return n[1 : 1+n[0]] }
+func (n Node) Keys() []uint32 { return n[nodeHeader+n[1]:][:n[0]] }
+
+// Key returns the i-th of them.
+func (n Node) Key(i int) uint32 { return n[nodeHeader+int(n[1])+i] }
 
 // Rows returns the rows of the i-th key.
 func (n Node) Rows(i int) []uint32 {
-	offsets := n[1+int(n[0])+i:]
+	offsets := n[nodeHeader+int(n[1]+n[0])+i:]
 	return n[offsets[0]:offsets[1]]
+}
+
+func (n Node) filter() []uint32 { return n[nodeHeader:][:n[1]] }
+
+// filterBits returns a number that picks a key's word in a filter, and its two bits there.
+func filterBits(key uint32) (word, bits uint32) {
+	hash := uint64(key) * 0x9e3779b97f4a7c15
+	return uint32(hash >> 32), 1<<(hash>>59) | 1<<(hash>>54&31)
 }
 
 // Find returns the rows with the value.
@@ -39,11 +58,11 @@ func Entry(value, row uint32) uint64 { return uint64(value)<<32 | uint64(row) }
 // Pack sorts up to Small pairs and returns their Node.
 func (r *Residual) Pack(pairs []uint64) Node {
 	if len(pairs) == 1 {
-		r[0], r[1], r[2], r[3], r[4] = 1, uint32(pairs[0]>>32), 4, 5, uint32(pairs[0])
-		return r[:5]
+		r[0], r[1], r[2], r[3], r[4], r[5] = 1, 0, uint32(pairs[0]>>32), 5, 6, uint32(pairs[0])
+		return r[:6]
 	}
 	insertionSort(pairs)
-	return fillNode(r[:], pairs, distinctValues(pairs))
+	return fillNode(r[:], pairs, distinctValues(pairs), 0)
 }
 
 func distinctValues(pairs []uint64) int {
@@ -56,19 +75,26 @@ func distinctValues(pairs []uint64) int {
 	return keys
 }
 
-func fillNode(n Node, pairs []uint64, keys int) Node {
-	first := 2 + 2*keys
+func fillNode(n Node, pairs []uint64, keys, filter int) Node {
+	at := nodeHeader + filter // of the next key
+	first := at + 2*keys + 1
 	n = n[:first+len(pairs)]
-	n[0] = uint32(keys)
-	k := 0
+	n[0], n[1] = uint32(keys), uint32(filter)
 	for i, pair := range pairs {
 		if i == 0 || pair>>32 != pairs[i-1]>>32 {
-			n[1+k], n[1+keys+k] = uint32(pair>>32), uint32(first+i)
-			k++
+			n[at], n[at+keys] = uint32(pair>>32), uint32(first+i)
+			at++
 		}
 		n[first+i] = uint32(pair)
 	}
-	n[1+2*keys] = uint32(len(n))
+	n[first-1] = uint32(len(n))
+	if words := n.filter(); filter > 0 {
+		clear(words)
+		for _, key := range n.Keys() {
+			word, bits := filterBits(key)
+			words[word&uint32(filter-1)] |= bits
+		}
+	}
 	return n
 }
 
@@ -112,7 +138,8 @@ func (a *Access) Pack(pairs []uint64) Node {
 	t := &a.worker.tries
 	pairs = t.sort(pairs)
 	keys := distinctValues(pairs)
-	t.building.node = fillNode(t.arena.Alloc(2+2*keys+len(pairs)), pairs, keys)
+	filter := 1 << bits.Len(uint(keys/3)) // about 16 bits a key
+	t.building.node = fillNode(t.arena.Alloc(nodeHeader+filter+2*keys+1+len(pairs)), pairs, keys, filter)
 	return t.building.node
 }
 

@@ -70,6 +70,19 @@ func ascending(random *rand.Rand, n int, below uint32) []uint32 {
 	return slices.Compact(values)
 }
 
+func nodeOf(keys []uint32) Node {
+	pairs := make([]uint64, len(keys))
+	for i, key := range keys {
+		pairs[i] = Entry(key, uint32(i))
+	}
+	if len(keys) <= Small {
+		return new(Residual).Pack(pairs)
+	}
+	a := Access{worker: new(Worker)}
+	a.Trie(keys, 0)
+	return a.Pack(pairs)
+}
+
 func TestIntersections(t *testing.T) {
 	random, sizes := rand.New(rand.NewPCG(5, 6)), []int{0, 1, 7, 60, 900}
 	for range 400 {
@@ -78,6 +91,7 @@ func TestIntersections(t *testing.T) {
 			lists[i] = ascending(random, sizes[random.IntN(len(sizes))], 1000)
 		}
 		a, b, c := lists[0], lists[1], lists[2]
+		x, y, z := nodeOf(a), nodeOf(b), nodeOf(c)
 		var wantTwo, wantThree, two, three []uint32
 		for _, v := range a {
 			if slices.Contains(b, v) {
@@ -86,10 +100,10 @@ func TestIntersections(t *testing.T) {
 				}
 			}
 		}
-		for i, j := Meet(a, b, 0, 0); i >= 0; i, j = Meet(a, b, i+1, j+1) {
+		for i, j := Meet(x, y, 0, 0); i >= 0; i, j = Meet(x, y, i+1, j+1) {
 			two = append(two, a[i]&b[j])
 		}
-		for i, j, k := Meet3(a, b, c, 0, 0, 0); i >= 0; i, j, k = Meet3(a, b, c, i+1, j+1, k+1) {
+		for i, j, k := Meet3(x, y, z, 0, 0, 0); i >= 0; i, j, k = Meet3(x, y, z, i+1, j+1, k+1) {
 			three = append(three, a[i]&b[j]&c[k])
 		}
 		if !slices.Equal(two, wantTwo) || !slices.Equal(three, wantThree) {

@@ -77,7 +77,7 @@ func (w *Worker) warm(p warmProbe, start *Table, rows []uint32) {
 	for _, list := range lists[:len(rows)] {
 		if len(list) > Small && viaTrie {
 			node := tries.entries[tries.locate(&list[0], uint32(len(list)), uint32(p.trieColumn))].node
-			for at := 0; at < min(len(node)/3+lineWords-1, len(node), Small*lineWords); at += lineWords {
+			for at := 0; at < min(len(node)*2/5+lineWords-1, len(node), Small*lineWords); at += lineWords {
 				words = append(words, &node[at])
 			}
 			continue

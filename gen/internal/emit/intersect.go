@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -18,11 +19,11 @@ type sideNames struct {
 // intersect prints a loop over the values that all sides have.
 func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.Code {
 	names, value := p.sides[i], p.regs[step.Reg]
-	var cursors, zeros, nexts, keys, groups, found []jen.Code
+	var cursors, zeros, nexts, tries, groups, found []jen.Code
 	for j, side := range step.Sides {
 		cursor, trie := names[j].cursor, names[j].trie
 		cursors, zeros, nexts = append(cursors, jen.Id(cursor)), append(zeros, jen.Lit(0)), append(nexts, jen.Id(cursor).Op("+").Lit(1))
-		keys = append(keys, jen.Id(trie).Dot("Keys").Call())
+		tries = append(tries, jen.Id(trie))
 		rows := jen.Id(trie).Dot("Rows").Call(jen.Id(cursor))
 		if side.PresenceOnly {
 			rows = jen.Id(p.atoms[side.Atom]).Dot("Present").Call(jen.Id(trie), jen.Id(cursor))
@@ -32,7 +33,7 @@ func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.
 		}
 	}
 	meet := []jen.Code{jen.If(
-		jen.List(cursors...).Op("=").Add(engine(map[int]string{2: "Meet", 3: "Meet3"}[len(keys)])).Call(append(keys[:len(keys):len(keys)], cursors...)...),
+		jen.List(cursors...).Op("=").Add(engine(map[int]string{2: "Meet", 3: "Meet3"}[len(tries)])).Call(append(slices.Clip(tries), cursors...)...),
 		jen.Add(cursors[0]).Op("<").Lit(0),
 	).Block(jen.Break())}
 	if len(groups) > 0 {
@@ -44,7 +45,7 @@ func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.
 		var few []jen.Code
 		before, few = p.pairOfSides(step, names)
 		if p.used[value] {
-			meet = append(meet, jen.Id(value).Op("=").Add(keys[0]).Index(cursors[0]))
+			meet = append(meet, jen.Id(value).Op("=").Add(tries[0]).Dot("Key").Call(cursors[0]))
 		}
 		body = []jen.Code{jen.If(jen.Id(names[0].trie).Op("==").Nil()).Block(few...).Else().Block(meet...)}
 	} else {
@@ -52,7 +53,7 @@ func (p *nestPrinter) intersect(i int, step *plan.Step, scope []jen.Code) []jen.
 			before = append(before, jen.Id(names[j].trie).Op(":=").Add(p.group(side, p.lists[side.Probe])))
 		}
 		if body = meet; p.used[value] {
-			body = append(body, jen.Id(value).Op("=").Add(keys[0]).Index(cursors[0]))
+			body = append(body, jen.Id(value).Op("=").Add(tries[0]).Dot("Key").Call(cursors[0]))
 		}
 	}
 
