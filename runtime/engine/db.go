@@ -207,7 +207,7 @@ func (db *DB) bytes() int64 {
 	return total
 }
 
-func (c *contents) clone(p *Program) contents {
+func (c *contents) copy(p *Program) contents {
 	clone := emptyContents(p)
 	ids := c.ids.Clone()
 	clone.ids, clone.rows = &ids, c.rows
@@ -228,13 +228,13 @@ func (c *contents) clone(p *Program) contents {
 // Clone returns an independent copy of the committed graph.
 func (db *DB) Clone() *DB {
 	clone := newDB(db.Program, db.options, db.Values.Clone())
-	clone.contents = db.contents.clone(db.Program)
+	clone.contents = db.copy(db.Program)
 	clone.SetThreads(db.options.Threads)
 	return clone
 }
 
 // Push saves the committed graph. Base values and statistics are not part of it.
-func (db *DB) Push() { db.saved = append(db.saved, db.contents.clone(db.Program)) }
+func (db *DB) Push() { db.saved = append(db.saved, db.copy(db.Program)) }
 
 // Pop restores what the last Push saved.
 func (db *DB) Pop() {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -108,6 +109,9 @@ func (ix *Index) refresh(w *Worker, t *Table, columns Columns) {
 		ix.build(w.keysOf(t, columns, 0), w.pool().For(int(t.visible), parallelIndexRows))
 	}
 	ix.covered.Store(t.visible)
+	if w.db.pool.Worth(int(t.visible), parallelRefreshRows) && !slices.ContainsFunc(w.refreshed, func(r refreshed) bool { return r.index == ix }) {
+		w.refreshed = append(w.refreshed, refreshed{ix, t, columns})
+	}
 }
 
 // keysOf returns the index key of each visible row from the given one on.

@@ -6,6 +6,9 @@ import "slices"
 // With bans, the back-off scheduler decides which rules run.
 func (r *runner) iterate(rules []RuleID, bans *backOff) bool {
 	db := r.db
+	if db.pool != nil {
+		r.refreshAhead(rules)
+	}
 	r.planner.reset()
 	r.planRules(rules, bans)
 	if r.planner.count > 0 && db.err == nil {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -147,4 +149,39 @@ func (w *Worker) growFrames(out []uint32) []uint32 {
 	grown := w.spareFrames(len(out), width)
 	copy(grown, out)
 	return grown
+}
+
+// refreshed is an index that a worker had to bring up to date.
+type refreshed struct {
+	index   *Index
+	table   *Table
+	columns Columns
+}
+
+// refreshAhead updates, side by side, the indexes that the last iteration of the
+// same rules needed. Left to their first probes, they would be built one at a time
+// with the other workers waiting.
+func (r *runner) refreshAhead(rules []RuleID) {
+	db := r.db
+	again := slices.Equal(rules, r.lastRules)
+	r.lastRules = rules
+	var stale []refreshed
+	for _, w := range db.workers {
+		for _, used := range w.refreshed {
+			if again && db.pool.Worth(int(used.table.visible-used.index.covered.Load()), parallelRefreshRows) {
+				stale = append(stale, used)
+			}
+		}
+		w.refreshed = w.refreshed[:0]
+	}
+	if len(stale) < 2 {
+		return
+	}
+	slices.SortFunc(stale, func(a, b refreshed) int { return cmp.Compare(b.table.visible, a.table.visible) })
+	db.pool.Tasks(len(stale), func(worker, i int) {
+		w := db.workers[worker]
+		w.speculating = true
+		stale[i].index.refresh(w, stale[i].table, stale[i].columns)
+		w.speculating = false
+	})
 }

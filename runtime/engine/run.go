@@ -25,9 +25,10 @@ type runner struct {
 	start            time.Time
 	lapStart, toldAt time.Duration
 
-	planner planner
-	stream  stream
-	ahead   lookahead
+	lastRules []RuleID // of this run's latest iteration
+	planner   planner
+	stream    stream
+	ahead     lookahead
 }
 
 // progressInterval is how often a long iteration calls Limits.Progress.
@@ -40,6 +41,7 @@ func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runt
 	r.ctx, r.limits, r.limit, r.err, r.saturated, r.matches = ctx, limits, runtime.Finished, nil, false, 0
 	r.resumable = ctx.Done() != nil || limits.Rows > 0 || limits.Memory > 0 || db.Program.CanAbort
 	r.tally.reset(len(db.rules))
+	r.lastRules = nil
 	r.start, r.lapStart, r.toldAt = time.Now(), 0, 0
 	defer r.end()
 	if ctx.Done() != nil {

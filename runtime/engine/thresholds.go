@@ -28,5 +28,6 @@ const (
 	parallelRehashSlots = 1 << 14
 	parallelCopyWords   = 1 << 16
 	parallelIndexRows   = 1 << 16
+	parallelRefreshRows = 1 << 12
 	parallelMatchRows   = 1 << 11
 )

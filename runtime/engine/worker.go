@@ -19,17 +19,18 @@ type Worker struct {
 	// Regs holds the current query's registers. Its ground ones are set before a nest runs.
 	Regs []uint32
 
-	db      *DB
-	number  int
-	task    *task // what Regs and atoms are prepared for
-	atoms   []Access
-	tries   tries
-	wanted  []*Composite
-	keys    []uint32 // for building an index
-	dense   []uint32 // a range of starting rows, spelled out
-	key     []uint32 // of a scalar action
-	args    []uint32 // a stack of primitives' arguments
-	aborted error
+	db        *DB
+	number    int
+	task      *task // what Regs and atoms are prepared for
+	atoms     []Access
+	tries     tries
+	refreshed []refreshed
+	wanted    []*Composite
+	keys      []uint32 // for building an index
+	dense     []uint32 // a range of starting rows, spelled out
+	key       []uint32 // of a scalar action
+	args      []uint32 // a stack of primitives' arguments
+	aborted   error
 
 	sequencer   sequencer
 	speculating bool // matching ahead of the actions, beside other workers
