@@ -25,6 +25,7 @@ type nestStep struct {
 	lookup  bool
 	// If the atom is intersected with the one before, early has the columns bound before both.
 	early []int
+	late  []int // of the first of the two: its columns with the shared one
 }
 
 // nestShape follows the generator's rule: two atoms in a row are intersected if
@@ -50,7 +51,7 @@ func (s *shape) nestShape(p *Program, order []uint8) nestShape {
 				next := &atoms[order[i+1]]
 				shared = slices.IndexFunc(atom.Cols, func(reg Reg) bool { return !bound[reg] && slices.Contains(next.Cols, reg) })
 				if early := joined(order[i+1]); shared >= 0 && len(early) > 0 {
-					nest.steps[i+1].early = early
+					nest.steps[i+1].early, step.late = early, append(slices.Clone(step.columns), shared)
 					nest.addWarm(s, p, order[0], order[i+1], bound, slices.Index(next.Cols, atom.Cols[shared]))
 				} else {
 					shared = -1
@@ -90,7 +91,8 @@ func estimate(db *DB, t *task, steps []nestStep) float64 {
 			others := fanOut(db, t, next.atom, next.early, false)
 			sorted := min(float64(matches*rows), float64(t.countOf(step.atom))) + min(float64(matches*others), float64(t.countOf(next.atom)))
 			cost += float64(trieCost*sorted) + float64(matches*min(rows, others)) + probing(db, t, next.atom, matches, false)
-			rows = float64(rows * fanOut(db, t, next.atom, next.columns, next.lookup))
+			// What is left is bounded from either side.
+			rows = min(rows*fanOut(db, t, next.atom, next.columns, next.lookup), others*fanOut(db, t, step.atom, step.late, false))
 		}
 		matches = float64(matches * rows)
 		cost += matches
