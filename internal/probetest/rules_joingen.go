@@ -54,32 +54,16 @@ func jgMatchTrianglesFromLink(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				link2Group = link2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(link2Trie.Keys(), link3Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(link2Trie, link3Trie, i, j); i < 0 {
 					break
 				}
-				link2Group, link3Group = link2Trie.Rows(i), link3Trie.Rows(j)
-				c = link2Trie.Keys()[i]
+				link2Group, link3Group = link2.Present(link2Trie, i), link3.Present(link3Trie, j)
+				c = link2Trie.Key(i)
 			}
-			hasLink2 := false
-			for _, r := range link2Group {
-				if link2.Hides(r) {
-					continue
-				}
-				hasLink2 = true
-				break
-			}
-			if !hasLink2 {
+			if link2.HidesAll(link2Group) {
 				continue
 			}
-			hasLink3 := false
-			for _, r := range link3Group {
-				if link3.Hides(r) {
-					continue
-				}
-				hasLink3 = true
-				break
-			}
-			if !hasLink3 {
+			if link3.HidesAll(link3Group) {
 				continue
 			}
 			if len(out) == cap(out) {
@@ -141,32 +125,16 @@ func jgMatchTrianglesFromLink2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				link2Group = link2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(link2Trie.Keys(), link3Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(link2Trie, link3Trie, i, j); i < 0 {
 					break
 				}
-				link2Group, link3Group = link2Trie.Rows(i), link3Trie.Rows(j)
-				a = link2Trie.Keys()[i]
+				link2Group, link3Group = link2.Present(link2Trie, i), link3.Present(link3Trie, j)
+				a = link2Trie.Key(i)
 			}
-			hasLink2 := false
-			for _, r := range link2Group {
-				if link2.Hides(r) {
-					continue
-				}
-				hasLink2 = true
-				break
-			}
-			if !hasLink2 {
+			if link2.HidesAll(link2Group) {
 				continue
 			}
-			hasLink3 := false
-			for _, r := range link3Group {
-				if link3.Hides(r) {
-					continue
-				}
-				hasLink3 = true
-				break
-			}
-			if !hasLink3 {
+			if link3.HidesAll(link3Group) {
 				continue
 			}
 			if len(out) == cap(out) {
@@ -228,32 +196,16 @@ func jgMatchTrianglesFromLink3(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				link2Group = link2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(link2Trie.Keys(), link3Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(link2Trie, link3Trie, i, j); i < 0 {
 					break
 				}
-				link2Group, link3Group = link2Trie.Rows(i), link3Trie.Rows(j)
-				b = link2Trie.Keys()[i]
+				link2Group, link3Group = link2.Present(link2Trie, i), link3.Present(link3Trie, j)
+				b = link2Trie.Key(i)
 			}
-			hasLink2 := false
-			for _, r := range link2Group {
-				if link2.Hides(r) {
-					continue
-				}
-				hasLink2 = true
-				break
-			}
-			if !hasLink2 {
+			if link2.HidesAll(link2Group) {
 				continue
 			}
-			hasLink3 := false
-			for _, r := range link3Group {
-				if link3.Hides(r) {
-					continue
-				}
-				hasLink3 = true
-				break
-			}
-			if !hasLink3 {
+			if link3.HidesAll(link3Group) {
 				continue
 			}
 			if len(out) == cap(out) {

@@ -789,11 +789,11 @@ func jgMatchAddNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, addTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, addGroup = num2Trie.Rows(i), addTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -875,11 +875,11 @@ func jgMatchAddNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, addTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, addGroup = num2Trie.Rows(i), addTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -961,11 +961,11 @@ func jgMatchAddNumNumFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -1055,11 +1055,11 @@ func jgMatchSubNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), subTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, subTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, subGroup = num2Trie.Rows(i), subTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -1141,11 +1141,11 @@ func jgMatchSubNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), subTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, subTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, subGroup = num2Trie.Rows(i), subTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -1227,11 +1227,11 @@ func jgMatchSubNumNumFromSub(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -1321,11 +1321,11 @@ func jgMatchMulNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), mulTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, mulTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, mulGroup = num2Trie.Rows(i), mulTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -1407,11 +1407,11 @@ func jgMatchMulNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), mulTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, mulTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, mulGroup = num2Trie.Rows(i), mulTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -1493,11 +1493,11 @@ func jgMatchMulNumNumFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -1758,11 +1758,11 @@ func jgMatchBitAndNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), bitAndTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, bitAndTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, bitAndGroup = num2Trie.Rows(i), bitAndTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -1840,11 +1840,11 @@ func jgMatchBitAndNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), bitAndTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, bitAndTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, bitAndGroup = num2Trie.Rows(i), bitAndTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -1922,11 +1922,11 @@ func jgMatchBitAndNumNumFromBitAnd(w *engine.Worker, start, out []uint32) []uint
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -2013,11 +2013,11 @@ func jgMatchBitOrNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, bitOrGroup = num2Trie.Rows(i), bitOrTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2095,11 +2095,11 @@ func jgMatchBitOrNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, bitOrGroup = num2Trie.Rows(i), bitOrTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2177,11 +2177,11 @@ func jgMatchBitOrNumNumFromBitOr(w *engine.Worker, start, out []uint32) []uint32
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -2268,11 +2268,11 @@ func jgMatchXorNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), xorTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, xorTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, xorGroup = num2Trie.Rows(i), xorTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2350,11 +2350,11 @@ func jgMatchXorNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), xorTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, xorTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, xorGroup = num2Trie.Rows(i), xorTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2432,11 +2432,11 @@ func jgMatchXorNumNumFromXor(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -2523,11 +2523,11 @@ func jgMatchAndNotNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), andNotTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, andNotTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, andNotGroup = num2Trie.Rows(i), andNotTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2605,11 +2605,11 @@ func jgMatchAndNotNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), andNotTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, andNotTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, andNotGroup = num2Trie.Rows(i), andNotTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2687,11 +2687,11 @@ func jgMatchAndNotNumNumFromAndNot(w *engine.Worker, start, out []uint32) []uint
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -2779,11 +2779,11 @@ func jgMatchEqNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, eqTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, eqGroup = num2Trie.Rows(i), eqTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2861,11 +2861,11 @@ func jgMatchEqNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, eqTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, eqGroup = num2Trie.Rows(i), eqTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -2943,11 +2943,11 @@ func jgMatchEqNumNumFromEq(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -3034,11 +3034,11 @@ func jgMatchLtNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), ltTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, ltTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, ltGroup = num2Trie.Rows(i), ltTrie.Rows(j)
-				v4 = num2Trie.Keys()[i]
+				v4 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -3116,11 +3116,11 @@ func jgMatchLtNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				num2Group = num2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(num2Trie.Keys(), ltTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(num2Trie, ltTrie, i, j); i < 0 {
 					break
 				}
 				num2Group, ltGroup = num2Trie.Rows(i), ltTrie.Rows(j)
-				v2 = num2Trie.Keys()[i]
+				v2 = num2Trie.Key(i)
 			}
 			for _, r := range num2Group {
 				if w.Stopped() {
@@ -3198,11 +3198,11 @@ func jgMatchLtNumNumFromLt(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				numGroup = numHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(numTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(numTrie, num2Trie, i, j); i < 0 {
 					break
 				}
 				numGroup, num2Group = numTrie.Rows(i), num2Trie.Rows(j)
-				k = numTrie.Keys()[i]
+				k = numTrie.Key(i)
 			}
 			for _, r := range numGroup {
 				if w.Stopped() {
@@ -5303,11 +5303,11 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mulGroup = mulHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mulTrie.Keys(), mul2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mulTrie, mul2Trie, i, j); i < 0 {
 					break
 				}
 				mulGroup, mul2Group = mulTrie.Rows(i), mul2Trie.Rows(j)
-				a = mulTrie.Keys()[i]
+				a = mulTrie.Key(i)
 			}
 			for _, r := range mulGroup {
 				if w.Stopped() {
@@ -5385,11 +5385,11 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mul2Group = mul2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mul2Trie, addTrie, i, j); i < 0 {
 					break
 				}
 				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
-				v4 = mul2Trie.Keys()[i]
+				v4 = mul2Trie.Key(i)
 			}
 			for _, r := range mul2Group {
 				if w.Stopped() {
@@ -5467,11 +5467,11 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mul2Group = mul2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mul2Trie, addTrie, i, j); i < 0 {
 					break
 				}
 				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
-				v2 = mul2Trie.Keys()[i]
+				v2 = mul2Trie.Key(i)
 			}
 			for _, r := range mul2Group {
 				if w.Stopped() {
@@ -5558,11 +5558,11 @@ func jgMatchSubMulMulFromSub(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mulGroup = mulHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mulTrie.Keys(), mul2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mulTrie, mul2Trie, i, j); i < 0 {
 					break
 				}
 				mulGroup, mul2Group = mulTrie.Rows(i), mul2Trie.Rows(j)
-				a = mulTrie.Keys()[i]
+				a = mulTrie.Key(i)
 			}
 			for _, r := range mulGroup {
 				if w.Stopped() {
@@ -5640,11 +5640,11 @@ func jgMatchSubMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mul2Group = mul2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mul2Trie.Keys(), subTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mul2Trie, subTrie, i, j); i < 0 {
 					break
 				}
 				mul2Group, subGroup = mul2Trie.Rows(i), subTrie.Rows(j)
-				v4 = mul2Trie.Keys()[i]
+				v4 = mul2Trie.Key(i)
 			}
 			for _, r := range mul2Group {
 				if w.Stopped() {
@@ -5722,11 +5722,11 @@ func jgMatchSubMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mul2Group = mul2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mul2Trie.Keys(), subTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mul2Trie, subTrie, i, j); i < 0 {
 					break
 				}
 				mul2Group, subGroup = mul2Trie.Rows(i), subTrie.Rows(j)
-				v2 = mul2Trie.Keys()[i]
+				v2 = mul2Trie.Key(i)
 			}
 			for _, r := range mul2Group {
 				if w.Stopped() {
@@ -7656,11 +7656,11 @@ func jgMatchBitOrBitAndBitAndFromBitAnd(w *engine.Worker, start, out []uint32) [
 				}
 				bitAnd2Group = bitAnd2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAnd2Trie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAnd2Trie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				bitAnd2Group, bitOrGroup = bitAnd2Trie.Rows(i), bitOrTrie.Rows(j)
-				v4 = bitAnd2Trie.Keys()[i]
+				v4 = bitAnd2Trie.Key(i)
 			}
 			for _, r := range bitAnd2Group {
 				if w.Stopped() {
@@ -7738,11 +7738,11 @@ func jgMatchBitOrBitAndBitAndFromBitAnd2(w *engine.Worker, start, out []uint32) 
 				}
 				bitAnd2Group = bitAnd2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAnd2Trie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAnd2Trie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				bitAnd2Group, bitOrGroup = bitAnd2Trie.Rows(i), bitOrTrie.Rows(j)
-				v2 = bitAnd2Trie.Keys()[i]
+				v2 = bitAnd2Trie.Key(i)
 			}
 			for _, r := range bitAnd2Group {
 				if w.Stopped() {
@@ -7820,11 +7820,11 @@ func jgMatchBitOrBitAndBitAndFromBitOr(w *engine.Worker, start, out []uint32) []
 				}
 				bitAndGroup = bitAndHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAndTrie.Keys(), bitAnd2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAndTrie, bitAnd2Trie, i, j); i < 0 {
 					break
 				}
 				bitAndGroup, bitAnd2Group = bitAndTrie.Rows(i), bitAnd2Trie.Rows(j)
-				a = bitAndTrie.Keys()[i]
+				a = bitAndTrie.Key(i)
 			}
 			for _, r := range bitAndGroup {
 				if w.Stopped() {
@@ -7946,11 +7946,11 @@ func jgMatchBitOrAndNotBitAndFromBitOr(w *engine.Worker, start, out []uint32) []
 				a = bitAndRows[bitAndHits[i]][0]
 				bitAndGroup = bitAndHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAndTrie.Keys(), andNotTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAndTrie, andNotTrie, i, j); i < 0 {
 					break
 				}
 				bitAndGroup = bitAndTrie.Rows(i)
-				a = bitAndTrie.Keys()[i]
+				a = bitAndTrie.Key(i)
 			}
 			for _, r := range bitAndGroup {
 				if bitAnd.Hides(r) {
@@ -8066,11 +8066,11 @@ func jgMatchSubBitAndBitOrFromSub(w *engine.Worker, start, out []uint32) []uint3
 				a = bitAndRows[bitAndHits[i]][0]
 				bitAndGroup = bitAndHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAndTrie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAndTrie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				bitAndGroup = bitAndTrie.Rows(i)
-				a = bitAndTrie.Keys()[i]
+				a = bitAndTrie.Key(i)
 			}
 			for _, r := range bitAndGroup {
 				if bitAnd.Hides(r) {
@@ -8296,11 +8296,11 @@ func jgMatchAndNotBitAndBitOrFromAndNot(w *engine.Worker, start, out []uint32) [
 				a = bitAndRows[bitAndHits[i]][0]
 				bitAndGroup = bitAndHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAndTrie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAndTrie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				bitAndGroup = bitAndTrie.Rows(i)
-				a = bitAndTrie.Keys()[i]
+				a = bitAndTrie.Key(i)
 			}
 			for _, r := range bitAndGroup {
 				if bitAnd.Hides(r) {
@@ -8378,11 +8378,11 @@ func jgMatchAddBitAndBitOrFromAdd(w *engine.Worker, start, out []uint32) []uint3
 				a = bitAndRows[bitAndHits[i]][0]
 				bitAndGroup = bitAndHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(bitAndTrie.Keys(), bitOrTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(bitAndTrie, bitOrTrie, i, j); i < 0 {
 					break
 				}
 				bitAndGroup = bitAndTrie.Rows(i)
-				a = bitAndTrie.Keys()[i]
+				a = bitAndTrie.Key(i)
 			}
 			for _, r := range bitAndGroup {
 				if bitAnd.Hides(r) {
@@ -9455,11 +9455,11 @@ func jgMatchEqAddAddFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				add2Group = add2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(add2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(add2Trie, eqTrie, i, j); i < 0 {
 					break
 				}
 				add2Group, eqGroup = add2Trie.Rows(i), eqTrie.Rows(j)
-				v4 = add2Trie.Keys()[i]
+				v4 = add2Trie.Key(i)
 			}
 			for _, r := range add2Group {
 				if w.Stopped() {
@@ -9537,11 +9537,11 @@ func jgMatchEqAddAddFromAdd2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				add2Group = add2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(add2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(add2Trie, eqTrie, i, j); i < 0 {
 					break
 				}
 				add2Group, eqGroup = add2Trie.Rows(i), eqTrie.Rows(j)
-				v2 = add2Trie.Keys()[i]
+				v2 = add2Trie.Key(i)
 			}
 			for _, r := range add2Group {
 				if w.Stopped() {
@@ -9619,11 +9619,11 @@ func jgMatchEqAddAddFromEq(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				addGroup = addHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(addTrie.Keys(), add2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(addTrie, add2Trie, i, j); i < 0 {
 					break
 				}
 				addGroup, add2Group = addTrie.Rows(i), add2Trie.Rows(j)
-				c = addTrie.Keys()[i]
+				c = addTrie.Key(i)
 			}
 			for _, r := range addGroup {
 				if w.Stopped() {
@@ -9709,11 +9709,11 @@ func jgMatchEqSubSubFromSub(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				sub2Group = sub2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(sub2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(sub2Trie, eqTrie, i, j); i < 0 {
 					break
 				}
 				sub2Group, eqGroup = sub2Trie.Rows(i), eqTrie.Rows(j)
-				v4 = sub2Trie.Keys()[i]
+				v4 = sub2Trie.Key(i)
 			}
 			for _, r := range sub2Group {
 				if w.Stopped() {
@@ -9791,11 +9791,11 @@ func jgMatchEqSubSubFromSub2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				sub2Group = sub2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(sub2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(sub2Trie, eqTrie, i, j); i < 0 {
 					break
 				}
 				sub2Group, eqGroup = sub2Trie.Rows(i), eqTrie.Rows(j)
-				v2 = sub2Trie.Keys()[i]
+				v2 = sub2Trie.Key(i)
 			}
 			for _, r := range sub2Group {
 				if w.Stopped() {
@@ -9873,11 +9873,11 @@ func jgMatchEqSubSubFromEq(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				subGroup = subHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(subTrie.Keys(), sub2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(subTrie, sub2Trie, i, j); i < 0 {
 					break
 				}
 				subGroup, sub2Group = subTrie.Rows(i), sub2Trie.Rows(j)
-				c = subTrie.Keys()[i]
+				c = subTrie.Key(i)
 			}
 			for _, r := range subGroup {
 				if w.Stopped() {
@@ -10151,11 +10151,11 @@ func jgMatchEqNumAddFromNum(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					addGroup = addHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(addTrie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(addTrie, eqTrie, i, j); i < 0 {
 						break
 					}
 					addGroup, eqGroup = addTrie.Rows(i), eqTrie.Rows(j)
-					v4 = addTrie.Keys()[i]
+					v4 = addTrie.Key(i)
 				}
 				for _, r := range addGroup {
 					if w.Stopped() {
@@ -10248,11 +10248,11 @@ func jgMatchEqNumAddFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					addGroup = addHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(addTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(addTrie, num2Trie, i, j); i < 0 {
 						break
 					}
 					addGroup, num2Group = addTrie.Rows(i), num2Trie.Rows(j)
-					v2 = addTrie.Keys()[i]
+					v2 = addTrie.Key(i)
 				}
 				for _, r := range addGroup {
 					if w.Stopped() {
@@ -10349,11 +10349,11 @@ func jgMatchEqNumAddFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					num2Group = num2Hits[i : i+1]
 				} else {
-					if i, j = engine.Meet(num2Trie.Keys(), eqTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(num2Trie, eqTrie, i, j); i < 0 {
 						break
 					}
 					num2Group, eqGroup = num2Trie.Rows(i), eqTrie.Rows(j)
-					v6 = num2Trie.Keys()[i]
+					v6 = num2Trie.Key(i)
 				}
 				for _, r := range num2Group {
 					if w.Stopped() {
@@ -10450,11 +10450,11 @@ func jgMatchEqNumAddFromEq(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					addGroup = addHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(addTrie.Keys(), num2Trie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(addTrie, num2Trie, i, j); i < 0 {
 						break
 					}
 					addGroup, num2Group = addTrie.Rows(i), num2Trie.Rows(j)
-					v2 = addTrie.Keys()[i]
+					v2 = addTrie.Key(i)
 				}
 				for _, r := range addGroup {
 					if w.Stopped() {
@@ -10543,11 +10543,11 @@ func jgMatchOrEqLtFromOr(w *engine.Worker, start, out []uint32) []uint32 {
 				a = eqRows[eqHits[i]][0]
 				eqGroup = eqHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(eqTrie.Keys(), ltTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(eqTrie, ltTrie, i, j); i < 0 {
 					break
 				}
 				eqGroup = eqTrie.Rows(i)
-				a = eqTrie.Keys()[i]
+				a = eqTrie.Key(i)
 			}
 			for _, r := range eqGroup {
 				if eq.Hides(r) {
@@ -10699,11 +10699,11 @@ func jgMatchOrLtLtFromOr(w *engine.Worker, start, out []uint32) []uint32 {
 				a = ltRows[ltHits[i]][0]
 				ltGroup = ltHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(ltTrie.Keys(), lt2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(ltTrie, lt2Trie, i, j); i < 0 {
 					break
 				}
 				ltGroup = ltTrie.Rows(i)
-				a = ltTrie.Keys()[i]
+				a = ltTrie.Key(i)
 			}
 			for _, r := range ltGroup {
 				if lt.Hides(r) {
@@ -10855,11 +10855,11 @@ func jgMatchAndLeLeFromAnd(w *engine.Worker, start, out []uint32) []uint32 {
 				a = leRows[leHits[i]][0]
 				leGroup = leHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(leTrie.Keys(), le2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(leTrie, le2Trie, i, j); i < 0 {
 					break
 				}
 				leGroup = leTrie.Rows(i)
-				a = leTrie.Keys()[i]
+				a = leTrie.Key(i)
 			}
 			for _, r := range leGroup {
 				if le.Hides(r) {
@@ -11011,11 +11011,11 @@ func jgMatchAndNeLeFromAnd(w *engine.Worker, start, out []uint32) []uint32 {
 				a = neRows[neHits[i]][0]
 				neGroup = neHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(neTrie.Keys(), leTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(neTrie, leTrie, i, j); i < 0 {
 					break
 				}
 				neGroup = neTrie.Rows(i)
-				a = neTrie.Keys()[i]
+				a = neTrie.Key(i)
 			}
 			for _, r := range neGroup {
 				if ne.Hides(r) {
@@ -11168,11 +11168,11 @@ matches:
 				a = ltRows[ltHits[i]][0]
 				ltGroup = ltHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(ltTrie.Keys(), lt2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(ltTrie, lt2Trie, i, j); i < 0 {
 					break
 				}
 				ltGroup = ltTrie.Rows(i)
-				a = ltTrie.Keys()[i]
+				a = ltTrie.Key(i)
 			}
 			for _, r := range ltGroup {
 				if lt.Hides(r) {
@@ -12248,11 +12248,11 @@ func jgMatchAndOrNotFromNot(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				orGroup = orHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(orTrie.Keys(), andTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(orTrie, andTrie, i, j); i < 0 {
 					break
 				}
 				orGroup, andGroup = orTrie.Rows(i), andTrie.Rows(j)
-				v3 = orTrie.Keys()[i]
+				v3 = orTrie.Key(i)
 			}
 			for _, r := range orGroup {
 				if w.Stopped() {
@@ -12376,21 +12376,13 @@ func jgMatchAndOrNotFromOr(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				notGroup = notHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(notTrie.Keys(), andTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(notTrie, andTrie, i, j); i < 0 {
 					break
 				}
-				notGroup, andGroup = notTrie.Rows(i), andTrie.Rows(j)
-				a = notTrie.Keys()[i]
+				notGroup, andGroup = not.Present(notTrie, i), andTrie.Rows(j)
+				a = notTrie.Key(i)
 			}
-			hasNot := false
-			for _, r := range notGroup {
-				if not.Hides(r) {
-					continue
-				}
-				hasNot = true
-				break
-			}
-			if !hasNot {
+			if not.HidesAll(notGroup) {
 				continue
 			}
 			for _, r := range andGroup {
@@ -12468,11 +12460,11 @@ func jgMatchOrAndNotFromNot(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				andGroup = andHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(andTrie.Keys(), orTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(andTrie, orTrie, i, j); i < 0 {
 					break
 				}
 				andGroup, orGroup = andTrie.Rows(i), orTrie.Rows(j)
-				v3 = andTrie.Keys()[i]
+				v3 = andTrie.Key(i)
 			}
 			for _, r := range andGroup {
 				if w.Stopped() {
@@ -12550,21 +12542,13 @@ func jgMatchOrAndNotFromAnd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				notGroup = notHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(notTrie.Keys(), orTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(notTrie, orTrie, i, j); i < 0 {
 					break
 				}
-				notGroup, orGroup = notTrie.Rows(i), orTrie.Rows(j)
-				a = notTrie.Keys()[i]
+				notGroup, orGroup = not.Present(notTrie, i), orTrie.Rows(j)
+				a = notTrie.Key(i)
 			}
-			hasNot := false
-			for _, r := range notGroup {
-				if not.Hides(r) {
-					continue
-				}
-				hasNot = true
-				break
-			}
-			if !hasNot {
+			if not.HidesAll(notGroup) {
 				continue
 			}
 			for _, r := range orGroup {
@@ -12688,11 +12672,11 @@ func jgMatchOrAndAndFromAnd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				and2Group = and2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(and2Trie.Keys(), orTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(and2Trie, orTrie, i, j); i < 0 {
 					break
 				}
 				and2Group, orGroup = and2Trie.Rows(i), orTrie.Rows(j)
-				v4 = and2Trie.Keys()[i]
+				v4 = and2Trie.Key(i)
 			}
 			for _, r := range and2Group {
 				if w.Stopped() {
@@ -12770,11 +12754,11 @@ func jgMatchOrAndAndFromAnd2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				and2Group = and2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(and2Trie.Keys(), orTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(and2Trie, orTrie, i, j); i < 0 {
 					break
 				}
 				and2Group, orGroup = and2Trie.Rows(i), orTrie.Rows(j)
-				v2 = and2Trie.Keys()[i]
+				v2 = and2Trie.Key(i)
 			}
 			for _, r := range and2Group {
 				if w.Stopped() {
@@ -12852,11 +12836,11 @@ func jgMatchOrAndAndFromOr(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				andGroup = andHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(andTrie.Keys(), and2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(andTrie, and2Trie, i, j); i < 0 {
 					break
 				}
 				andGroup, and2Group = andTrie.Rows(i), and2Trie.Rows(j)
-				a = andTrie.Keys()[i]
+				a = andTrie.Key(i)
 			}
 			for _, r := range andGroup {
 				if w.Stopped() {
@@ -12943,11 +12927,11 @@ func jgMatchAndOrOrFromAnd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				orGroup = orHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(orTrie.Keys(), or2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(orTrie, or2Trie, i, j); i < 0 {
 					break
 				}
 				orGroup, or2Group = orTrie.Rows(i), or2Trie.Rows(j)
-				a = orTrie.Keys()[i]
+				a = orTrie.Key(i)
 			}
 			for _, r := range orGroup {
 				if w.Stopped() {
@@ -13025,11 +13009,11 @@ func jgMatchAndOrOrFromOr(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				or2Group = or2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(or2Trie.Keys(), andTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(or2Trie, andTrie, i, j); i < 0 {
 					break
 				}
 				or2Group, andGroup = or2Trie.Rows(i), andTrie.Rows(j)
-				v4 = or2Trie.Keys()[i]
+				v4 = or2Trie.Key(i)
 			}
 			for _, r := range or2Group {
 				if w.Stopped() {
@@ -13107,11 +13091,11 @@ func jgMatchAndOrOrFromOr2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				or2Group = or2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(or2Trie.Keys(), andTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(or2Trie, andTrie, i, j); i < 0 {
 					break
 				}
 				or2Group, andGroup = or2Trie.Rows(i), andTrie.Rows(j)
-				v2 = or2Trie.Keys()[i]
+				v2 = or2Trie.Key(i)
 			}
 			for _, r := range or2Group {
 				if w.Stopped() {

@@ -408,11 +408,11 @@ func jgMatchCastFromPointsTo(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				castGroup = castHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(castTrie.Keys(), startsTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(castTrie, startsTrie, i, j); i < 0 {
 					break
 				}
-				castGroup, startsGroup = castTrie.Rows(i), startsTrie.Rows(j)
-				type2 = castTrie.Keys()[i]
+				castGroup, startsGroup = castTrie.Rows(i), starts.Present(startsTrie, j)
+				type2 = castTrie.Key(i)
 			}
 			for _, r := range castGroup {
 				if w.Stopped() {
@@ -422,15 +422,7 @@ func jgMatchCastFromPointsTo(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				to := castRows[r][0]
-				hasStarts := false
-				for _, r := range startsGroup {
-					if starts.Hides(r) {
-						continue
-					}
-					hasStarts = true
-					break
-				}
-				if !hasStarts {
+				if starts.HidesAll(startsGroup) {
 					continue
 				}
 				if len(out) == cap(out) {
@@ -495,32 +487,16 @@ func jgMatchCastFromCast(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				pointsToGroup = pointsToHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(pointsToTrie.Keys(), startsTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(pointsToTrie, startsTrie, i, j); i < 0 {
 					break
 				}
-				pointsToGroup, startsGroup = pointsToTrie.Rows(i), startsTrie.Rows(j)
-				target = pointsToTrie.Keys()[i]
+				pointsToGroup, startsGroup = pointsTo.Present(pointsToTrie, i), starts.Present(startsTrie, j)
+				target = pointsToTrie.Key(i)
 			}
-			hasPointsTo := false
-			for _, r := range pointsToGroup {
-				if pointsTo.Hides(r) {
-					continue
-				}
-				hasPointsTo = true
-				break
-			}
-			if !hasPointsTo {
+			if pointsTo.HidesAll(pointsToGroup) {
 				continue
 			}
-			hasStarts := false
-			for _, r := range startsGroup {
-				if starts.Hides(r) {
-					continue
-				}
-				hasStarts = true
-				break
-			}
-			if !hasStarts {
+			if starts.HidesAll(startsGroup) {
 				continue
 			}
 			if len(out) == cap(out) {
@@ -584,11 +560,11 @@ func jgMatchCastFromStarts(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				castGroup = castHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(castTrie.Keys(), pointsToTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(castTrie, pointsToTrie, i, j); i < 0 {
 					break
 				}
-				castGroup, pointsToGroup = castTrie.Rows(i), pointsToTrie.Rows(j)
-				from = castTrie.Keys()[i]
+				castGroup, pointsToGroup = castTrie.Rows(i), pointsTo.Present(pointsToTrie, j)
+				from = castTrie.Key(i)
 			}
 			for _, r := range castGroup {
 				if w.Stopped() {
@@ -598,15 +574,7 @@ func jgMatchCastFromStarts(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				to := castRows[r][0]
-				hasPointsTo := false
-				for _, r := range pointsToGroup {
-					if pointsTo.Hides(r) {
-						continue
-					}
-					hasPointsTo = true
-					break
-				}
-				if !hasPointsTo {
+				if pointsTo.HidesAll(pointsToGroup) {
 					continue
 				}
 				if len(out) == cap(out) {
@@ -682,11 +650,11 @@ func jgMatchUnboxFromPointsTo(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				unboxGroup = unboxHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(unboxTrie.Keys(), boxTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(unboxTrie, boxTrie, i, j); i < 0 {
 					break
 				}
-				unboxGroup, boxGroup = unboxTrie.Rows(i), boxTrie.Rows(j)
-				type2 = unboxTrie.Keys()[i]
+				unboxGroup, boxGroup = unboxTrie.Rows(i), box.Present(boxTrie, j)
+				type2 = unboxTrie.Key(i)
 			}
 			pointerAtHits := pointerAt.by0(type2)
 			if len(pointerAtHits) == 0 {
@@ -700,15 +668,7 @@ func jgMatchUnboxFromPointsTo(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				to := unboxRows[r][0]
-				hasBox := false
-				for _, r := range boxGroup {
-					if box.Hides(r) {
-						continue
-					}
-					hasBox = true
-					break
-				}
-				if !hasBox {
+				if box.HidesAll(boxGroup) {
 					continue
 				}
 				for _, r := range pointerAtHits {
@@ -785,11 +745,11 @@ func jgMatchUnboxFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				unboxGroup = unboxHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(unboxTrie.Keys(), pointsToTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(unboxTrie, pointsToTrie, i, j); i < 0 {
 					break
 				}
-				unboxGroup, pointsToGroup = unboxTrie.Rows(i), pointsToTrie.Rows(j)
-				from = unboxTrie.Keys()[i]
+				unboxGroup, pointsToGroup = unboxTrie.Rows(i), pointsTo.Present(pointsToTrie, j)
+				from = unboxTrie.Key(i)
 			}
 			for _, r := range unboxGroup {
 				if w.Stopped() {
@@ -799,15 +759,7 @@ func jgMatchUnboxFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				to := unboxRows[r][0]
-				hasPointsTo := false
-				for _, r := range pointsToGroup {
-					if pointsTo.Hides(r) {
-						continue
-					}
-					hasPointsTo = true
-					break
-				}
-				if !hasPointsTo {
+				if pointsTo.HidesAll(pointsToGroup) {
 					continue
 				}
 				for _, r := range pointerAtHits {
@@ -892,11 +844,11 @@ func jgMatchUnboxFromPointerAt(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					unboxGroup = unboxHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(unboxTrie.Keys(), pointsToTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(unboxTrie, pointsToTrie, i, j); i < 0 {
 						break
 					}
-					unboxGroup, pointsToGroup = unboxTrie.Rows(i), pointsToTrie.Rows(j)
-					from = unboxTrie.Keys()[i]
+					unboxGroup, pointsToGroup = unboxTrie.Rows(i), pointsTo.Present(pointsToTrie, j)
+					from = unboxTrie.Key(i)
 				}
 				for _, r := range unboxGroup {
 					if w.Stopped() {
@@ -906,15 +858,7 @@ func jgMatchUnboxFromPointerAt(w *engine.Worker, start, out []uint32) []uint32 {
 						continue
 					}
 					to := unboxRows[r][0]
-					hasPointsTo := false
-					for _, r := range pointsToGroup {
-						if pointsTo.Hides(r) {
-							continue
-						}
-						hasPointsTo = true
-						break
-					}
-					if !hasPointsTo {
+					if pointsTo.HidesAll(pointsToGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -986,32 +930,16 @@ func jgMatchUnboxFromUnbox(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				pointsToGroup = pointsToHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(pointsToTrie.Keys(), boxTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(pointsToTrie, boxTrie, i, j); i < 0 {
 					break
 				}
-				pointsToGroup, boxGroup = pointsToTrie.Rows(i), boxTrie.Rows(j)
-				b = pointsToTrie.Keys()[i]
+				pointsToGroup, boxGroup = pointsTo.Present(pointsToTrie, i), box.Present(boxTrie, j)
+				b = pointsToTrie.Key(i)
 			}
-			hasPointsTo := false
-			for _, r := range pointsToGroup {
-				if pointsTo.Hides(r) {
-					continue
-				}
-				hasPointsTo = true
-				break
-			}
-			if !hasPointsTo {
+			if pointsTo.HidesAll(pointsToGroup) {
 				continue
 			}
-			hasBox := false
-			for _, r := range boxGroup {
-				if box.Hides(r) {
-					continue
-				}
-				hasBox = true
-				break
-			}
-			if !hasBox {
+			if box.HidesAll(boxGroup) {
 				continue
 			}
 			for _, r := range pointerAtHits {
@@ -1281,11 +1209,11 @@ func jgMatchNarrowFromPointsTo(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					narrowGroup = narrowHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(narrowTrie.Keys(), implementsTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(narrowTrie, implementsTrie, i, j); i < 0 {
 						break
 					}
-					narrowGroup, implementsGroup = narrowTrie.Rows(i), implementsTrie.Rows(j)
-					iface = narrowTrie.Keys()[i]
+					narrowGroup, implementsGroup = narrowTrie.Rows(i), implements.Present(implementsTrie, j)
+					iface = narrowTrie.Key(i)
 				}
 				for _, r := range narrowGroup {
 					if w.Stopped() {
@@ -1295,15 +1223,7 @@ func jgMatchNarrowFromPointsTo(w *engine.Worker, start, out []uint32) []uint32 {
 						continue
 					}
 					to := narrowRows[r][0]
-					hasImplements := false
-					for _, r := range implementsGroup {
-						if implements.Hides(r) {
-							continue
-						}
-						hasImplements = true
-						break
-					}
-					if !hasImplements {
+					if implements.HidesAll(implementsGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -1383,11 +1303,11 @@ func jgMatchNarrowFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					narrowGroup = narrowHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(narrowTrie.Keys(), implementsTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(narrowTrie, implementsTrie, i, j); i < 0 {
 						break
 					}
-					narrowGroup, implementsGroup = narrowTrie.Rows(i), implementsTrie.Rows(j)
-					iface = narrowTrie.Keys()[i]
+					narrowGroup, implementsGroup = narrowTrie.Rows(i), implements.Present(implementsTrie, j)
+					iface = narrowTrie.Key(i)
 				}
 				for _, r := range narrowGroup {
 					if w.Stopped() {
@@ -1397,15 +1317,7 @@ func jgMatchNarrowFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 						continue
 					}
 					to := narrowRows[r][0]
-					hasImplements := false
-					for _, r := range implementsGroup {
-						if implements.Hides(r) {
-							continue
-						}
-						hasImplements = true
-						break
-					}
-					if !hasImplements {
+					if implements.HidesAll(implementsGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -1486,32 +1398,16 @@ func jgMatchNarrowFromNarrow(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					boxGroup = boxHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(boxTrie.Keys(), implementsTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(boxTrie, implementsTrie, i, j); i < 0 {
 						break
 					}
-					boxGroup, implementsGroup = boxTrie.Rows(i), implementsTrie.Rows(j)
-					type2 = boxTrie.Keys()[i]
+					boxGroup, implementsGroup = box.Present(boxTrie, i), implements.Present(implementsTrie, j)
+					type2 = boxTrie.Key(i)
 				}
-				hasBox := false
-				for _, r := range boxGroup {
-					if box.Hides(r) {
-						continue
-					}
-					hasBox = true
-					break
-				}
-				if !hasBox {
+				if box.HidesAll(boxGroup) {
 					continue
 				}
-				hasImplements := false
-				for _, r := range implementsGroup {
-					if implements.Hides(r) {
-						continue
-					}
-					hasImplements = true
-					break
-				}
-				if !hasImplements {
+				if implements.HidesAll(implementsGroup) {
 					continue
 				}
 				if len(out) == cap(out) {
@@ -1591,11 +1487,11 @@ func jgMatchNarrowFromImplements(w *engine.Worker, start, out []uint32) []uint32
 					}
 					narrowGroup = narrowHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(narrowTrie.Keys(), pointsToTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(narrowTrie, pointsToTrie, i, j); i < 0 {
 						break
 					}
-					narrowGroup, pointsToGroup = narrowTrie.Rows(i), pointsToTrie.Rows(j)
-					from = narrowTrie.Keys()[i]
+					narrowGroup, pointsToGroup = narrowTrie.Rows(i), pointsTo.Present(pointsToTrie, j)
+					from = narrowTrie.Key(i)
 				}
 				for _, r := range narrowGroup {
 					if w.Stopped() {
@@ -1605,15 +1501,7 @@ func jgMatchNarrowFromImplements(w *engine.Worker, start, out []uint32) []uint32
 						continue
 					}
 					to := narrowRows[r][0]
-					hasPointsTo := false
-					for _, r := range pointsToGroup {
-						if pointsTo.Hides(r) {
-							continue
-						}
-						hasPointsTo = true
-						break
-					}
-					if !hasPointsTo {
+					if pointsTo.HidesAll(pointsToGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -1962,11 +1850,11 @@ func jgMatchCallMethodFromPointsTo(w *engine.Worker, start, out []uint32) []uint
 					}
 					dispatchGroup = dispatchHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(dispatchTrie.Keys(), boxTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(dispatchTrie, boxTrie, i, j); i < 0 {
 						break
 					}
-					dispatchGroup, boxGroup = dispatchTrie.Rows(i), boxTrie.Rows(j)
-					type2 = dispatchTrie.Keys()[i]
+					dispatchGroup, boxGroup = dispatchTrie.Rows(i), box.Present(boxTrie, j)
+					type2 = dispatchTrie.Key(i)
 				}
 				for _, r := range dispatchGroup {
 					if w.Stopped() {
@@ -1976,15 +1864,7 @@ func jgMatchCallMethodFromPointsTo(w *engine.Worker, start, out []uint32) []uint
 						continue
 					}
 					callee := dispatchRows[r][2]
-					hasBox := false
-					for _, r := range boxGroup {
-						if box.Hides(r) {
-							continue
-						}
-						hasBox = true
-						break
-					}
-					if !hasBox {
+					if box.HidesAll(boxGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -2065,11 +1945,11 @@ func jgMatchCallMethodFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 					}
 					callMethodGroup = callMethodHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(callMethodTrie.Keys(), pointsToTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(callMethodTrie, pointsToTrie, i, j); i < 0 {
 						break
 					}
-					callMethodGroup, pointsToGroup = callMethodTrie.Rows(i), pointsToTrie.Rows(j)
-					cell = callMethodTrie.Keys()[i]
+					callMethodGroup, pointsToGroup = callMethodTrie.Rows(i), pointsTo.Present(pointsToTrie, j)
+					cell = callMethodTrie.Key(i)
 				}
 				for _, r := range callMethodGroup {
 					if w.Stopped() {
@@ -2079,15 +1959,7 @@ func jgMatchCallMethodFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 						continue
 					}
 					site := callMethodRows[r][0]
-					hasPointsTo := false
-					for _, r := range pointsToGroup {
-						if pointsTo.Hides(r) {
-							continue
-						}
-						hasPointsTo = true
-						break
-					}
-					if !hasPointsTo {
+					if pointsTo.HidesAll(pointsToGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -2168,11 +2040,11 @@ func jgMatchCallMethodFromCallMethod(w *engine.Worker, start, out []uint32) []ui
 					}
 					dispatchGroup = dispatchHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(dispatchTrie.Keys(), boxTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(dispatchTrie, boxTrie, i, j); i < 0 {
 						break
 					}
-					dispatchGroup, boxGroup = dispatchTrie.Rows(i), boxTrie.Rows(j)
-					type2 = dispatchTrie.Keys()[i]
+					dispatchGroup, boxGroup = dispatchTrie.Rows(i), box.Present(boxTrie, j)
+					type2 = dispatchTrie.Key(i)
 				}
 				for _, r := range dispatchGroup {
 					if w.Stopped() {
@@ -2182,15 +2054,7 @@ func jgMatchCallMethodFromCallMethod(w *engine.Worker, start, out []uint32) []ui
 						continue
 					}
 					callee := dispatchRows[r][2]
-					hasBox := false
-					for _, r := range boxGroup {
-						if box.Hides(r) {
-							continue
-						}
-						hasBox = true
-						break
-					}
-					if !hasBox {
+					if box.HidesAll(boxGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -2271,11 +2135,11 @@ func jgMatchCallMethodFromDispatch(w *engine.Worker, start, out []uint32) []uint
 					}
 					callMethodGroup = callMethodHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(callMethodTrie.Keys(), pointsToTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(callMethodTrie, pointsToTrie, i, j); i < 0 {
 						break
 					}
-					callMethodGroup, pointsToGroup = callMethodTrie.Rows(i), pointsToTrie.Rows(j)
-					cell = callMethodTrie.Keys()[i]
+					callMethodGroup, pointsToGroup = callMethodTrie.Rows(i), pointsTo.Present(pointsToTrie, j)
+					cell = callMethodTrie.Key(i)
 				}
 				for _, r := range callMethodGroup {
 					if w.Stopped() {
@@ -2285,15 +2149,7 @@ func jgMatchCallMethodFromDispatch(w *engine.Worker, start, out []uint32) []uint
 						continue
 					}
 					site := callMethodRows[r][0]
-					hasPointsTo := false
-					for _, r := range pointsToGroup {
-						if pointsTo.Hides(r) {
-							continue
-						}
-						hasPointsTo = true
-						break
-					}
-					if !hasPointsTo {
+					if pointsTo.HidesAll(pointsToGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -2375,11 +2231,11 @@ func jgMatchReceiverFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				dispatchGroup = dispatchHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(dispatchTrie.Keys(), invokedTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(dispatchTrie, invokedTrie, i, j); i < 0 {
 					break
 				}
-				dispatchGroup, invokedGroup = dispatchTrie.Rows(i), invokedTrie.Rows(j)
-				method = dispatchTrie.Keys()[i]
+				dispatchGroup, invokedGroup = dispatchTrie.Rows(i), invoked.Present(invokedTrie, j)
+				method = dispatchTrie.Key(i)
 			}
 			for _, r := range dispatchGroup {
 				if w.Stopped() {
@@ -2389,15 +2245,7 @@ func jgMatchReceiverFromBox(w *engine.Worker, start, out []uint32) []uint32 {
 					continue
 				}
 				receiver := dispatchRows[r][3]
-				hasInvoked := false
-				for _, r := range invokedGroup {
-					if invoked.Hides(r) {
-						continue
-					}
-					hasInvoked = true
-					break
-				}
-				if !hasInvoked {
+				if invoked.HidesAll(invokedGroup) {
 					continue
 				}
 				for _, r := range pointerAtHits {
@@ -2482,11 +2330,11 @@ func jgMatchReceiverFromPointerAt(w *engine.Worker, start, out []uint32) []uint3
 					}
 					dispatchGroup = dispatchHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(dispatchTrie.Keys(), invokedTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(dispatchTrie, invokedTrie, i, j); i < 0 {
 						break
 					}
-					dispatchGroup, invokedGroup = dispatchTrie.Rows(i), invokedTrie.Rows(j)
-					method = dispatchTrie.Keys()[i]
+					dispatchGroup, invokedGroup = dispatchTrie.Rows(i), invoked.Present(invokedTrie, j)
+					method = dispatchTrie.Key(i)
 				}
 				for _, r := range dispatchGroup {
 					if w.Stopped() {
@@ -2496,15 +2344,7 @@ func jgMatchReceiverFromPointerAt(w *engine.Worker, start, out []uint32) []uint3
 						continue
 					}
 					receiver := dispatchRows[r][3]
-					hasInvoked := false
-					for _, r := range invokedGroup {
-						if invoked.Hides(r) {
-							continue
-						}
-						hasInvoked = true
-						break
-					}
-					if !hasInvoked {
+					if invoked.HidesAll(invokedGroup) {
 						continue
 					}
 					if len(out) == cap(out) {
@@ -2576,32 +2416,16 @@ func jgMatchReceiverFromDispatch(w *engine.Worker, start, out []uint32) []uint32
 				}
 				boxGroup = boxHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(boxTrie.Keys(), invokedTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(boxTrie, invokedTrie, i, j); i < 0 {
 					break
 				}
-				boxGroup, invokedGroup = boxTrie.Rows(i), invokedTrie.Rows(j)
-				b = boxTrie.Keys()[i]
+				boxGroup, invokedGroup = box.Present(boxTrie, i), invoked.Present(invokedTrie, j)
+				b = boxTrie.Key(i)
 			}
-			hasBox := false
-			for _, r := range boxGroup {
-				if box.Hides(r) {
-					continue
-				}
-				hasBox = true
-				break
-			}
-			if !hasBox {
+			if box.HidesAll(boxGroup) {
 				continue
 			}
-			hasInvoked := false
-			for _, r := range invokedGroup {
-				if invoked.Hides(r) {
-					continue
-				}
-				hasInvoked = true
-				break
-			}
-			if !hasInvoked {
+			if invoked.HidesAll(invokedGroup) {
 				continue
 			}
 			for _, r := range pointerAtHits {
@@ -2674,11 +2498,11 @@ func jgMatchReceiverFromInvoked(w *engine.Worker, start, out []uint32) []uint32 
 				}
 				dispatchGroup = dispatchHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(dispatchTrie.Keys(), boxTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(dispatchTrie, boxTrie, i, j); i < 0 {
 					break
 				}
-				dispatchGroup, boxGroup = dispatchTrie.Rows(i), boxTrie.Rows(j)
-				type2 = dispatchTrie.Keys()[i]
+				dispatchGroup, boxGroup = dispatchTrie.Rows(i), box.Present(boxTrie, j)
+				type2 = dispatchTrie.Key(i)
 			}
 			pointerAtHits := pointerAt.by0(type2)
 			if len(pointerAtHits) == 0 {
@@ -2692,15 +2516,7 @@ func jgMatchReceiverFromInvoked(w *engine.Worker, start, out []uint32) []uint32 
 					continue
 				}
 				receiver := dispatchRows[r][3]
-				hasBox := false
-				for _, r := range boxGroup {
-					if box.Hides(r) {
-						continue
-					}
-					hasBox = true
-					break
-				}
-				if !hasBox {
+				if box.HidesAll(boxGroup) {
 					continue
 				}
 				for _, r := range pointerAtHits {

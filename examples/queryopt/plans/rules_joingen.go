@@ -374,11 +374,11 @@ func jgMatchWithinTablesFilterFromWithin(w *engine.Worker, start, out []uint32) 
 					}
 					joinGroup = joinHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(joinTrie.Keys(), tablesTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(joinTrie, tablesTrie, i, j); i < 0 {
 						break
 					}
 					joinGroup, tablesGroup = joinTrie.Rows(i), tablesTrie.Rows(j)
-					a = joinTrie.Keys()[i]
+					a = joinTrie.Key(i)
 				}
 				for _, r := range joinGroup {
 					if w.Stopped() {
@@ -669,11 +669,11 @@ func jgMatchWithinTablesFilter2FromWithin(w *engine.Worker, start, out []uint32)
 					}
 					joinGroup = joinHits[i : i+1]
 				} else {
-					if i, j = engine.Meet(joinTrie.Keys(), tablesTrie.Keys(), i, j); i < 0 {
+					if i, j = engine.Meet(joinTrie, tablesTrie, i, j); i < 0 {
 						break
 					}
 					joinGroup, tablesGroup = joinTrie.Rows(i), tablesTrie.Rows(j)
-					b = joinTrie.Keys()[i]
+					b = joinTrie.Key(i)
 				}
 				for _, r := range joinGroup {
 					if w.Stopped() {
@@ -843,21 +843,13 @@ func jgMatchWithinAppliedTablesFromWithin(w *engine.Worker, start, out []uint32)
 				}
 				tablesGroup = tablesHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(tablesTrie.Keys(), appliedTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(tablesTrie, appliedTrie, i, j); i < 0 {
 					break
 				}
-				tablesGroup, appliedGroup = tablesTrie.Rows(i), appliedTrie.Rows(j)
-				p = tablesTrie.Keys()[i]
+				tablesGroup, appliedGroup = tables.Present(tablesTrie, i), appliedTrie.Rows(j)
+				p = tablesTrie.Key(i)
 			}
-			hasTables := false
-			for _, r := range tablesGroup {
-				if tables.Hides(r) {
-					continue
-				}
-				hasTables = true
-				break
-			}
-			if !hasTables {
+			if tables.HidesAll(tablesGroup) {
 				continue
 			}
 			hasApplied := false
@@ -984,15 +976,7 @@ func jgMatchCommuteFromJoin(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(completeHits) == 0 {
 			continue
 		}
-		hasComplete := false
-		for _, r := range completeHits {
-			if complete.Hides(r) {
-				continue
-			}
-			hasComplete = true
-			break
-		}
-		if !hasComplete {
+		if complete.HidesAll(completeHits) {
 			continue
 		}
 		if len(out) == cap(out) {

@@ -174,32 +174,16 @@ matches:
 				}
 				imports2Group = imports2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(imports2Trie.Keys(), reachesTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(imports2Trie, reachesTrie, i, j); i < 0 {
 					break
 				}
-				imports2Group, reachesGroup = imports2Trie.Rows(i), reachesTrie.Rows(j)
-				b = imports2Trie.Keys()[i]
+				imports2Group, reachesGroup = imports2.Present(imports2Trie, i), reaches.Present(reachesTrie, j)
+				b = imports2Trie.Key(i)
 			}
-			hasImports2 := false
-			for _, r := range imports2Group {
-				if imports2.Hides(r) {
-					continue
-				}
-				hasImports2 = true
-				break
-			}
-			if !hasImports2 {
+			if imports2.HidesAll(imports2Group) {
 				continue
 			}
-			hasReaches := false
-			for _, r := range reachesGroup {
-				if reaches.Hides(r) {
-					continue
-				}
-				hasReaches = true
-				break
-			}
-			if !hasReaches {
+			if reaches.HidesAll(reachesGroup) {
 				continue
 			}
 			if len(out) == cap(out) {
@@ -263,32 +247,16 @@ func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uin
 				}
 				imports2Group = imports2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(imports2Trie.Keys(), reachesTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(imports2Trie, reachesTrie, i, j); i < 0 {
 					break
 				}
-				imports2Group, reachesGroup = imports2Trie.Rows(i), reachesTrie.Rows(j)
-				c = imports2Trie.Keys()[i]
+				imports2Group, reachesGroup = imports2.Present(imports2Trie, i), reaches.Present(reachesTrie, j)
+				c = imports2Trie.Key(i)
 			}
-			hasImports2 := false
-			for _, r := range imports2Group {
-				if imports2.Hides(r) {
-					continue
-				}
-				hasImports2 = true
-				break
-			}
-			if !hasImports2 {
+			if imports2.HidesAll(imports2Group) {
 				continue
 			}
-			hasReaches := false
-			for _, r := range reachesGroup {
-				if reaches.Hides(r) {
-					continue
-				}
-				hasReaches = true
-				break
-			}
-			if !hasReaches {
+			if reaches.HidesAll(reachesGroup) {
 				continue
 			}
 			if len(out) == cap(out) {
@@ -351,32 +319,16 @@ func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint
 				}
 				importsGroup = importsHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(importsTrie.Keys(), imports2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(importsTrie, imports2Trie, i, j); i < 0 {
 					break
 				}
-				importsGroup, imports2Group = importsTrie.Rows(i), imports2Trie.Rows(j)
-				a = importsTrie.Keys()[i]
+				importsGroup, imports2Group = imports.Present(importsTrie, i), imports2.Present(imports2Trie, j)
+				a = importsTrie.Key(i)
 			}
-			hasImports := false
-			for _, r := range importsGroup {
-				if imports.Hides(r) {
-					continue
-				}
-				hasImports = true
-				break
-			}
-			if !hasImports {
+			if imports.HidesAll(importsGroup) {
 				continue
 			}
-			hasImports2 := false
-			for _, r := range imports2Group {
-				if imports2.Hides(r) {
-					continue
-				}
-				hasImports2 = true
-				break
-			}
-			if !hasImports2 {
+			if imports2.HidesAll(imports2Group) {
 				continue
 			}
 			if len(out) == cap(out) {

@@ -377,11 +377,11 @@ func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mulGroup = mulHits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mulTrie.Keys(), mul2Trie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mulTrie, mul2Trie, i, j); i < 0 {
 					break
 				}
 				mulGroup, mul2Group = mulTrie.Rows(i), mul2Trie.Rows(j)
-				a = mulTrie.Keys()[i]
+				a = mulTrie.Key(i)
 			}
 			for _, r := range mulGroup {
 				if w.Stopped() {
@@ -459,11 +459,11 @@ func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mul2Group = mul2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mul2Trie, addTrie, i, j); i < 0 {
 					break
 				}
 				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
-				v4 = mul2Trie.Keys()[i]
+				v4 = mul2Trie.Key(i)
 			}
 			for _, r := range mul2Group {
 				if w.Stopped() {
@@ -541,11 +541,11 @@ func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
 				}
 				mul2Group = mul2Hits[i : i+1]
 			} else {
-				if i, j = engine.Meet(mul2Trie.Keys(), addTrie.Keys(), i, j); i < 0 {
+				if i, j = engine.Meet(mul2Trie, addTrie, i, j); i < 0 {
 					break
 				}
 				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
-				v2 = mul2Trie.Keys()[i]
+				v2 = mul2Trie.Key(i)
 			}
 			for _, r := range mul2Group {
 				if w.Stopped() {
@@ -1545,15 +1545,7 @@ func jgMatchAddNum2FromAdd(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(numHits) == 0 {
 			continue
 		}
-		hasNum := false
-		for _, r := range numHits {
-			if num.Hides(r) {
-				continue
-			}
-			hasNum = true
-			break
-		}
-		if !hasNum {
+		if num.HidesAll(numHits) {
 			continue
 		}
 		if len(out) == cap(out) {
@@ -1633,15 +1625,7 @@ func jgMatchSubNumFromSub(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(numHits) == 0 {
 			continue
 		}
-		hasNum := false
-		for _, r := range numHits {
-			if num.Hides(r) {
-				continue
-			}
-			hasNum = true
-			break
-		}
-		if !hasNum {
+		if num.HidesAll(numHits) {
 			continue
 		}
 		if len(out) == cap(out) {
@@ -1721,15 +1705,7 @@ func jgMatchMulNum3FromMul(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(numHits) == 0 {
 			continue
 		}
-		hasNum := false
-		for _, r := range numHits {
-			if num.Hides(r) {
-				continue
-			}
-			hasNum = true
-			break
-		}
-		if !hasNum {
+		if num.HidesAll(numHits) {
 			continue
 		}
 		if len(out) == cap(out) {
@@ -1809,15 +1785,7 @@ func jgMatchDiffNumFromDiff(w *engine.Worker, start, out []uint32) []uint32 {
 		if len(numHits) == 0 {
 			continue
 		}
-		hasNum := false
-		for _, r := range numHits {
-			if num.Hides(r) {
-				continue
-			}
-			hasNum = true
-			break
-		}
-		if !hasNum {
+		if num.HidesAll(numHits) {
 			continue
 		}
 		if len(out) == cap(out) {
