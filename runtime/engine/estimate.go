@@ -108,7 +108,7 @@ func probing(db *DB, t *task, atom int, probes float64, indexFree bool) float64 
 		cost = float64(coldProbeCost * probes)
 	}
 	if a := &t.job.atoms[atom]; !indexFree {
-		cost += float64(indexCost * float64(a.rows.count()-a.old))
+		cost += float64(indexCost * float64(a.all-a.old))
 	}
 	return cost
 }

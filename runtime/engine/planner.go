@@ -144,7 +144,7 @@ func (w *Worker) ground(j *job, marks []uint32) bool {
 			a := w.access(q, i, 0, j.ends[i])
 			atom.rows = source{rows: a.narrow(shape.probe.columns, shape.probe.values, w.Regs), listed: true}
 		}
-		if atom.rows.count() == 0 {
+		if atom.all = atom.rows.count(); atom.all == 0 {
 			return false
 		}
 		if marks != nil {

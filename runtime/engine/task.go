@@ -66,6 +66,7 @@ type jobAtom struct {
 	rows source // that agree with the ground registers
 	mark uint32 // the first new row
 	old  int    // how many of rows are before it
+	all  int
 }
 
 // task is one semi-naive variant of a job: the atoms before the variant match
@@ -94,7 +95,7 @@ func (t *task) rowsOf(atom int) source {
 	case atom < t.variant:
 		return a.rows.slice(0, a.old)
 	case atom == t.variant:
-		return a.rows.slice(a.old, a.rows.count())
+		return a.rows.slice(a.old, a.all)
 	}
 	return a.rows
 }
@@ -105,9 +106,9 @@ func (t *task) countOf(atom int) int {
 	case atom < t.variant:
 		return a.old
 	case atom == t.variant:
-		return a.rows.count() - a.old
+		return a.all - a.old
 	}
-	return a.rows.count()
+	return a.all
 }
 
 func (w *Worker) access(q *Query, atom int, lo, hi uint32) Access {
