@@ -43,7 +43,7 @@ func TestShuffleReordersOnlyBodies(t *testing.T) {
 			seen[command] = true
 		}
 	}
-	for _, want := range []string{"(rule ((b x) (a x)) ((c x) (d x)))", "(rewrite x y :when ((b x) (a x)))"} {
+	for _, want := range []string{`(rule ((b x) (a x)) ((c x) (d x)) :name "shuffled 0")`, `(rewrite x y :when ((b x) (a x)) :name "shuffled 1")`} {
 		if !seen[want] || len(seen) != 5 {
 			t.Errorf("got %v, want five commands with %s", seen, want)
 		}

@@ -142,6 +142,10 @@ func (s source) shuffled(seed uint64) source {
 			atoms := elements(parts[body])
 			random.Shuffle(len(atoms), func(a, b int) { atoms[a], atoms[b] = atoms[b], atoms[a] })
 			parts[body] = list(atoms)
+			// Two rules that differ only in that order would otherwise become one rule declared twice.
+			if !slices.Contains(parts, ":name") {
+				parts = append(parts, ":name", `"shuffled `+strconv.Itoa(i)+`"`)
+			}
 			edited[i] = list(parts)
 		}
 	}
