@@ -19,10 +19,8 @@ var plant = flag.Bool("plant", false, "plant each bug of testdata/bugs.txt in tu
 var difference = regexp.MustCompile(`(?m)\w+: with JOINGEN_DEBUG=.*$`)
 
 // TestPlantedBugs tests the tests. A bug is planted through a build overlay, so the checkout never changes.
+// Without -plant it checks only that each bug still fits its file.
 func TestPlantedBugs(t *testing.T) {
-	if !*plant {
-		t.Skip("needs -plant")
-	}
 	archive, err := txtar.ParseFile("testdata/bugs.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -35,6 +33,9 @@ func TestPlantedBugs(t *testing.T) {
 			overlay, err := writeOverlay(dir, file, correct, faulty)
 			if err != nil {
 				t.Fatal(err)
+			}
+			if !*plant {
+				return
 			}
 			cmd := exec.Command("go", "test", "-trimpath", "-vet=off", "-timeout=0", overlay, "-failfast", "-run=Saved|Random", ".",
 				"-goflags="+overlay, "-optimize=false", "-batch=6", "-reruns=2", fmt.Sprint("-programs=", *programs), fmt.Sprint("-budget=", *budget))

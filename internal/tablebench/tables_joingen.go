@@ -9,7 +9,7 @@ type jgRow1 = [1]uint32
 
 var jgLayout1 = engine.Layout{
 	Keys: 1, Stride: 1,
-	Find: jgFind1, Hash: jgHash1, Insert: jgInsert1, Claim: jgClaim1,
+	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1,
 	Stale: jgStale1, Gather: jgGather1, Accept: jgAccept1,
 }
 
@@ -38,17 +38,25 @@ func jgHash1(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert1(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow1](t), t.Slots, in.Hashes, t.Len()
+func jgSift1(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow1](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert1(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow1](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -61,45 +69,12 @@ keys:
 			}
 			continue keys
 		}
-		slots[at] = engine.NewSlot(hash, next)
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		next++
 	}
 	return next
-}
-
-func jgClaim1(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow1](t)
-	c0 := in.Keys[0]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] {
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] {
-					if t.IsDead(r) {
-						break
-					}
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-	}
 }
 
 func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
@@ -147,7 +122,7 @@ type jgRow1v = [2]uint32
 
 var jgLayout1v = engine.Layout{
 	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Insert: jgInsert1v, Claim: jgClaim1v,
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v,
 	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
 }
 
@@ -176,18 +151,27 @@ func jgHash1v(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert1v(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow1v](t), t.Slots, in.Hashes, t.Len()
+func jgSift1v(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow1v](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		outputs[k], hits[k] = row[1], 1
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert1v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow1v](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
-	outputs, hits := in.Outputs[:len(hashes)], in.Hits[:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -198,57 +182,21 @@ keys:
 			if t.IsDead(r) {
 				break
 			}
-			outputs[i], hits[i] = row[1], 1
+			in.Outputs[i], in.Hits[i] = row[1], 1
 			continue keys
 		}
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
-		outputs[i], hits[i] = output, 0
-		slots[at] = engine.NewSlot(hash, next)
+		in.Outputs[i], in.Hits[i] = output, 0
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = output
 		next++
 	}
 	return next
-}
-
-func jgClaim1v(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow1v](t)
-	c0 := in.Keys[0]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] {
-						s.Rows[k] = r
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] {
-					if t.IsDead(r) {
-						break
-					}
-					s.Rows[k], s.Outputs[k] = r, rows[r][1]
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-		s.Rows[k] = first + i
-	}
 }
 
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
@@ -296,7 +244,7 @@ type jgRow5 = [5]uint32
 
 var jgLayout5 = engine.Layout{
 	Keys: 5, Stride: 5,
-	Find: jgFind5, Hash: jgHash5, Insert: jgInsert5, Claim: jgClaim5,
+	Find: jgFind5, Hash: jgHash5, Sift: jgSift5, Insert: jgInsert5,
 	Stale: jgStale5, Gather: jgGather5, Accept: jgAccept5,
 }
 
@@ -329,21 +277,33 @@ func jgHash5(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert5(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow5](t), t.Slots, in.Hashes, t.Len()
+func jgSift5(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow5](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	c1 := in.Keys[1][p.First:][:len(found)]
+	c2 := in.Keys[2][p.First:][:len(found)]
+	c3 := in.Keys[3][p.First:][:len(found)]
+	c4 := in.Keys[4][p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k])|(row[1]^c1[k])|(row[2]^c2[k])|(row[3]^c3[k])|(row[4]^c4[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert5(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow5](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 	c2 := in.Keys[2][:len(hashes)]
 	c3 := in.Keys[3][:len(hashes)]
 	c4 := in.Keys[4][:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -356,7 +316,7 @@ keys:
 			}
 			continue keys
 		}
-		slots[at] = engine.NewSlot(hash, next)
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = c1[i]
@@ -366,43 +326,6 @@ keys:
 		next++
 	}
 	return next
-}
-
-func jgClaim5(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow5](t)
-	c0 := in.Keys[0]
-	c1 := in.Keys[1]
-	c2 := in.Keys[2]
-	c3 := in.Keys[3]
-	c4 := in.Keys[4]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] && c1[j] == c1[i] && c2[j] == c2[i] && c3[j] == c3[i] && c4[j] == c4[i] {
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] && row[1] == c1[i] && row[2] == c2[i] && row[3] == c3[i] && row[4] == c4[i] {
-					if t.IsDead(r) {
-						break
-					}
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-	}
 }
 
 func jgStale5(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

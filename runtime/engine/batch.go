@@ -163,7 +163,8 @@ func (b *Batch) Delete(table TableID, key ...Col) {
 	}
 	rows := b.Values(b.Temp())
 	in := &b.write
-	in.N, in.Keys, in.Hashes = b.n, in.Keys[:0], arena.Resize(in.Hashes, b.n)
+	in.N, in.Keys, in.Outputs = b.n, in.Keys[:0], b.Values(b.Temp())
+	in.prepare()
 	for _, c := range key {
 		in.Keys = append(in.Keys, b.Values(c))
 	}
@@ -183,16 +184,16 @@ func (b *Batch) Delete(table TableID, key ...Col) {
 
 // findAll looks up the keys [lo, hi) of in.
 func (w *Worker) findAll(t *Table, in *Write, rows []uint32, lo, hi int) {
-	t.Def.Layout.Hash(in, lo, hi)
 	w.key = arena.Resize(w.key, t.Keys)
-	for i := lo; i < hi; i++ {
-		if (i-lo)%Block == 0 {
-			t.Prefetch(in.Hashes[lo:hi], i-lo)
+	for p := range w.probe(t, in, lo, hi) {
+		copy(rows[p.First:], p.Rows[:p.N])
+		for _, k := range p.Missed[:p.Misses] {
+			i := p.First + int(k)
+			for c, values := range in.Keys {
+				w.key[c] = values[i]
+			}
+			rows[i] = t.find(w.key)
 		}
-		for c, values := range in.Keys {
-			w.key[c] = values[i]
-		}
-		rows[i] = t.find(w.key)
 	}
 }
 

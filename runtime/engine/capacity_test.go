@@ -7,18 +7,25 @@ import (
 
 // oneKey is just enough of a layout for scalar actions on a unary constructor.
 var oneKey = Layout{Keys: 1, Stride: 2, Find: func(t *Table, key []uint32) (row, at, hash uint32) {
-	hash = Sum(Mix(0, key[0], 0))
-	for at = hash >> t.Shift; t.Slots[at] != 0 && t.Row(t.Slots[at].Row())[0] != key[0]; {
+	return findOneKey(t, key[0], Sum(Mix(0, key[0], 0)))
+}}
+
+func findOneKey(t *Table, key, hash uint32) (row, at, _ uint32) {
+	for at = hash >> t.Shift; t.Slots[at] != 0 && t.Row(t.Slots[at].Row())[0] != key; {
 		at = (at + 1) % uint32(len(t.Slots))
 	}
 	return t.Slots[at].Row(), at, hash
-}}
+}
+
+func unaryGraph(layout *Layout) *DB {
+	return New(&Program{
+		Sorts:  []Sort{{Kind: I64}, {Kind: Eq, HoldsIDs: true}},
+		Tables: []TableDef{{Name: "Num", Pos: "n.egg:1:1", Layout: layout, Inputs: []SortID{0}, Output: 1}},
+	}, Options{})
+}
 
 func TestRunningOutOfIDsIsAnError(t *testing.T) {
-	db := New(&Program{
-		Sorts:  []Sort{{Kind: I64}, {Kind: Eq, HoldsIDs: true}},
-		Tables: []TableDef{{Name: "Num", Pos: "n.egg:1:1", Layout: &oneKey, Inputs: []SortID{0}, Output: 1}},
-	}, Options{})
+	db := unaryGraph(&oneKey)
 	db.maxRows = 20
 	for key := range uint32(30) {
 		db.Construct(0, key)

@@ -28,6 +28,8 @@ func (b *rankedBits) count() uint32 {
 	return total
 }
 
+func (b *rankedBits) has(i uint32) bool { return b.words[i>>6]>>(i&63)&1 != 0 }
+
 func (b *rankedBits) rank(i uint32) uint32 {
 	return b.below[i>>6] + uint32(bits.OnesCount64(b.words[i>>6]&(1<<(i&63)-1)))
 }

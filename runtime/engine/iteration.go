@@ -158,6 +158,7 @@ func (r *runner) runJob(j *job, first int) {
 			db.releaseRetired()
 		}
 	}
+	s.collect()
 	if s.apply(out); s.cut {
 		r.suspend(j, &Resume{Variant: len(j.ends) + 1, Start: -1, Pending: s.pending})
 		return

@@ -1,6 +1,9 @@
 package engine
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Layout holds the kernels that templates stamp out for one shape of row, with
 // arity, stride and hash as constants. The engine calls each once per batch,
@@ -12,10 +15,11 @@ type Layout struct {
 	Find func(t *Table, key []uint32) (row, slot, hash uint32)
 	// Hash fills in.Hashes[lo:hi].
 	Hash func(in *Write, lo, hi int)
-	// Insert adds the keys that t lacks, and returns its new number of rows.
-	Insert func(t *Table, in *Write) uint32
-	// Claim is one worker's share of a parallel Insert.
-	Claim func(t *Table, in *Write, s *Shard)
+	// Sift lists as missed the keys that their candidate rows do not hold, and
+	// reports the outputs of the others.
+	Sift func(t *Table, in *Write, p *Probes)
+	// Insert finds or adds the missed keys. New rows count from next, whose new value it returns.
+	Insert func(t *Table, in *Write, p *Probes, next uint32) uint32
 	// Stale appends the rows in [lo, hi) that hold a marked id.
 	Stale func(t *Table, marks IDSet, lo, hi uint32, out []uint32) []uint32
 	// Gather pairs each row with its value in a column, for a trie.
@@ -61,6 +65,9 @@ type Slot uint64
 
 // NewSlot returns the slot for a row.
 func NewSlot(hash, row uint32) Slot { return Slot(hash)<<32 | Slot(row+1) }
+
+// load reads a slot that other workers may be claiming.
+func (s *Slot) load() Slot { return Slot(atomic.LoadUint64((*uint64)(s))) }
 
 // Hash returns the hash of the slot's key.
 func (s Slot) Hash() uint32 { return uint32(s >> 32) }

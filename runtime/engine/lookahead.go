@@ -68,6 +68,7 @@ func (l *lookahead) take(db *DB, task, lo int) (frames []uint32, took time.Durat
 		if !db.pool.Worth(l.weight[task]-lo, parallelMatchRows) || l.runsAlone(task, lo) {
 			return nil, 0, false
 		}
+		db.runner.stream.collect()
 		start := time.Now()
 		l.wave(db, task, lo)
 		l.waited = time.Since(start)

@@ -16,6 +16,7 @@ type stream struct {
 	job    *job
 	width  int
 	buffer []uint32
+	loans  []loan
 
 	// Of the current chunk: where its frames start in the buffer, and those that have left it.
 	chunkStart int
@@ -28,9 +29,15 @@ type stream struct {
 	pending []uint32 // the frames that were taken but not applied
 }
 
+// loan is frames that have their place in the buffer, but still lie with the worker that matched them.
+type loan struct {
+	at     int
+	frames []uint32
+}
+
 func (s *stream) begin(r *runner, j *job) []uint32 {
 	rule := &r.db.Program.Rules[j.rule]
-	*s = stream{runner: r, rule: rule, job: j, width: len(rule.Query.Frame), buffer: s.buffer, log: s.log[:0]}
+	*s = stream{runner: r, rule: rule, job: j, width: len(rule.Query.Frame), buffer: s.buffer, loans: s.loans[:0], log: s.log[:0]}
 	return s.room(0)
 }
 
@@ -56,6 +63,7 @@ func (w *Worker) Flush(out []uint32) []uint32 {
 }
 
 func (s *stream) flush(out []uint32) []uint32 {
+	s.collect()
 	switch {
 	case s.cut:
 		return out[:0]
@@ -81,9 +89,28 @@ func (s *stream) feed(out, frames []uint32) []uint32 {
 			out = s.flush(out)
 		}
 		n := min(len(frames), cap(out)-len(out))
-		out, frames = append(out, frames[:n]...), frames[n:]
+		s.loans = append(s.loans, loan{len(out), frames[:n]})
+		out, frames = out[:len(out)+n], frames[n:]
 	}
 	return out
+}
+
+// collect copies the loans into the buffer, each worker the part that it will act on.
+// That must happen before the buffer is read, and before the next chunks are matched ahead.
+func (s *stream) collect() {
+	if len(s.loans) == 0 {
+		return
+	}
+	last := s.loans[len(s.loans)-1]
+	end := last.at + len(last.frames)
+	s.runner.db.pool.For((end-s.loans[0].at)/s.width, parallelWriteRows).Ranges(end, func(_, lo, hi int) {
+		for _, l := range s.loans {
+			if from, to := max(lo, l.at), min(hi, l.at+len(l.frames)); from < to {
+				copy(s.buffer[from:to], l.frames[from-l.at:])
+			}
+		}
+	})
+	s.loans = s.loans[:0]
 }
 
 func (s *stream) beginChunk(out []uint32, t *task) {
@@ -103,6 +130,7 @@ func (s *stream) endChunk(out []uint32) []uint32 {
 
 // record logs the current chunk's frames in the buffer, less those taken before an interruption.
 func (s *stream) record(out []uint32) []uint32 {
+	s.collect()
 	if s.replaying {
 		out = out[:s.chunkStart+s.replayed.filter(out[s.chunkStart:], s.width)]
 	}

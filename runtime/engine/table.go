@@ -59,6 +59,7 @@ type column struct {
 	sampledAt   uint32 // the visible rows when selectivity was estimated
 }
 
+// minSlots is a cache line of them, which is what a scan reads at a time.
 const minSlots = 8
 
 // Len returns the number of rows, dead ones included.
@@ -80,6 +81,14 @@ func (t *Table) State(r uint32) RowState { return t.states[r] }
 // The row may be one that a Write is still adding.
 func (t *Table) IsDead(r uint32) bool {
 	return t.dead != 0 && uint(r) < uint(len(t.states)) && t.states[r] == Dead
+}
+
+// DeadBit is IsDead as 0 or 1, for a row that is part of the table.
+func (t *Table) DeadBit(r uint32) uint32 {
+	if t.dead == 0 {
+		return 0
+	}
+	return uint32(t.states[r] / Dead)
 }
 
 func (t *Table) hasOutput() bool { return t.Stride > t.Keys }

@@ -18,10 +18,10 @@ const (
 
 // Sizes that only decide speed.
 const (
-	// Block is how many keys have their cache misses overlapped.
-	Block = 16
-	// prefetchFromSlots is the size from which a primary-key index misses the cache.
-	prefetchFromSlots = 1 << 15
+	// Block is how many keys pass through each stage of a probe together. What they load must stay cached.
+	Block = 256
+	// scanAhead is how many keys ahead of its turn a key's slot is prefetched.
+	scanAhead = 32
 
 	parallelWriteRows   = 2048
 	parallelScanRows    = 1 << 14

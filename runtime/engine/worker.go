@@ -30,6 +30,7 @@ type Worker struct {
 	dense     []uint32 // a range of starting rows, spelled out
 	key       []uint32 // of a scalar action
 	args      []uint32 // a stack of primitives' arguments
+	probes    *Probes  // allocated by the first batch
 	aborted   error
 
 	sequencer   sequencer

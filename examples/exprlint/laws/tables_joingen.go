@@ -9,7 +9,7 @@ type jgRow0v = [1]uint32
 
 var jgLayout0v = engine.Layout{
 	Keys: 0, Stride: 1,
-	Find: jgFind0v, Hash: jgHash0v, Insert: jgInsert0v, Claim: jgClaim0v,
+	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v,
 	Stale: jgStale0v, Gather: jgGather0v, Accept: jgAccept0v,
 }
 
@@ -31,18 +31,27 @@ func jgHash0v(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert0v(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow0v](t), t.Slots, in.Hashes, t.Len()
+func jgSift0v(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow0v](t)
 
-	outputs, hits := in.Outputs[:len(hashes)], in.Hits[:len(hashes)]
+	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		outputs[k], hits[k] = row[0], 1
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r))
+	}
+	p.Misses = missed
+}
+
+func jgInsert0v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow0v](t), t.Slots, in.Hashes
+
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -50,55 +59,21 @@ keys:
 			if t.IsDead(r) {
 				break
 			}
-			outputs[i], hits[i] = row[0], 1
+			in.Outputs[i], in.Hits[i] = row[0], 1
 			continue keys
 		}
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
-		outputs[i], hits[i] = output, 0
-		slots[at] = engine.NewSlot(hash, next)
+		in.Outputs[i], in.Hits[i] = output, 0
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 
 		row[0] = output
 		next++
 	}
 	return next
-}
-
-func jgClaim0v(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow0v](t)
-
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					s.Rows[k] = r
-					continue keys
-				} else {
-					if t.IsDead(r) {
-						break
-					}
-					s.Rows[k], s.Outputs[k] = r, rows[r][0]
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-		s.Rows[k] = first + i
-	}
 }
 
 func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
@@ -146,7 +121,7 @@ type jgRow1v = [2]uint32
 
 var jgLayout1v = engine.Layout{
 	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Insert: jgInsert1v, Claim: jgClaim1v,
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v,
 	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
 }
 
@@ -175,18 +150,27 @@ func jgHash1v(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert1v(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow1v](t), t.Slots, in.Hashes, t.Len()
+func jgSift1v(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow1v](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		outputs[k], hits[k] = row[1], 1
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert1v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow1v](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
-	outputs, hits := in.Outputs[:len(hashes)], in.Hits[:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -197,57 +181,21 @@ keys:
 			if t.IsDead(r) {
 				break
 			}
-			outputs[i], hits[i] = row[1], 1
+			in.Outputs[i], in.Hits[i] = row[1], 1
 			continue keys
 		}
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
-		outputs[i], hits[i] = output, 0
-		slots[at] = engine.NewSlot(hash, next)
+		in.Outputs[i], in.Hits[i] = output, 0
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = output
 		next++
 	}
 	return next
-}
-
-func jgClaim1v(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow1v](t)
-	c0 := in.Keys[0]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] {
-						s.Rows[k] = r
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] {
-					if t.IsDead(r) {
-						break
-					}
-					s.Rows[k], s.Outputs[k] = r, rows[r][1]
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-		s.Rows[k] = first + i
-	}
 }
 
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
@@ -295,7 +243,7 @@ type jgRow2v = [3]uint32
 
 var jgLayout2v = engine.Layout{
 	Keys: 2, Stride: 3,
-	Find: jgFind2v, Hash: jgHash2v, Insert: jgInsert2v, Claim: jgClaim2v,
+	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v,
 	Stale: jgStale2v, Gather: jgGather2v, Accept: jgAccept2v,
 }
 
@@ -325,19 +273,29 @@ func jgHash2v(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert2v(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow2v](t), t.Slots, in.Hashes, t.Len()
+func jgSift2v(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow2v](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	c1 := in.Keys[1][p.First:][:len(found)]
+	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		outputs[k], hits[k] = row[2], 1
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k])|(row[1]^c1[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert2v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow2v](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
-	outputs, hits := in.Outputs[:len(hashes)], in.Hits[:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -348,15 +306,15 @@ keys:
 			if t.IsDead(r) {
 				break
 			}
-			outputs[i], hits[i] = row[2], 1
+			in.Outputs[i], in.Hits[i] = row[2], 1
 			continue keys
 		}
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
-		outputs[i], hits[i] = output, 0
-		slots[at] = engine.NewSlot(hash, next)
+		in.Outputs[i], in.Hits[i] = output, 0
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = c1[i]
@@ -364,43 +322,6 @@ keys:
 		next++
 	}
 	return next
-}
-
-func jgClaim2v(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow2v](t)
-	c0 := in.Keys[0]
-	c1 := in.Keys[1]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] && c1[j] == c1[i] {
-						s.Rows[k] = r
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] && row[1] == c1[i] {
-					if t.IsDead(r) {
-						break
-					}
-					s.Rows[k], s.Outputs[k] = r, rows[r][2]
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-		s.Rows[k] = first + i
-	}
 }
 
 func jgStale2v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

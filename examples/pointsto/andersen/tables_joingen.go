@@ -9,7 +9,7 @@ type jgRow2 = [2]uint32
 
 var jgLayout2 = engine.Layout{
 	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Insert: jgInsert2, Claim: jgClaim2,
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2,
 	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
 }
 
@@ -39,18 +39,27 @@ func jgHash2(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert2(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow2](t), t.Slots, in.Hashes, t.Len()
+func jgSift2(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow2](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	c1 := in.Keys[1][p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k])|(row[1]^c1[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert2(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow2](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -63,47 +72,13 @@ keys:
 			}
 			continue keys
 		}
-		slots[at] = engine.NewSlot(hash, next)
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = c1[i]
 		next++
 	}
 	return next
-}
-
-func jgClaim2(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow2](t)
-	c0 := in.Keys[0]
-	c1 := in.Keys[1]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] && c1[j] == c1[i] {
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] && row[1] == c1[i] {
-					if t.IsDead(r) {
-						break
-					}
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-	}
 }
 
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
@@ -151,7 +126,7 @@ type jgRow3 = [3]uint32
 
 var jgLayout3 = engine.Layout{
 	Keys: 3, Stride: 3,
-	Find: jgFind3, Hash: jgHash3, Insert: jgInsert3, Claim: jgClaim3,
+	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3,
 	Stale: jgStale3, Gather: jgGather3, Accept: jgAccept3,
 }
 
@@ -182,19 +157,29 @@ func jgHash3(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert3(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow3](t), t.Slots, in.Hashes, t.Len()
+func jgSift3(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow3](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	c1 := in.Keys[1][p.First:][:len(found)]
+	c2 := in.Keys[2][p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k])|(row[1]^c1[k])|(row[2]^c2[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert3(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow3](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 	c2 := in.Keys[2][:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -207,7 +192,7 @@ keys:
 			}
 			continue keys
 		}
-		slots[at] = engine.NewSlot(hash, next)
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = c1[i]
@@ -215,41 +200,6 @@ keys:
 		next++
 	}
 	return next
-}
-
-func jgClaim3(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow3](t)
-	c0 := in.Keys[0]
-	c1 := in.Keys[1]
-	c2 := in.Keys[2]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] && c1[j] == c1[i] && c2[j] == c2[i] {
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] && row[1] == c1[i] && row[2] == c2[i] {
-					if t.IsDead(r) {
-						break
-					}
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-	}
 }
 
 func jgStale3(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
@@ -297,7 +247,7 @@ type jgRow4 = [4]uint32
 
 var jgLayout4 = engine.Layout{
 	Keys: 4, Stride: 4,
-	Find: jgFind4, Hash: jgHash4, Insert: jgInsert4, Claim: jgClaim4,
+	Find: jgFind4, Hash: jgHash4, Sift: jgSift4, Insert: jgInsert4,
 	Stale: jgStale4, Gather: jgGather4, Accept: jgAccept4,
 }
 
@@ -329,20 +279,31 @@ func jgHash4(in *engine.Write, lo, hi int) {
 	}
 }
 
-func jgInsert4(t *engine.Table, in *engine.Write) uint32 {
-	rows, slots, hashes, next := engine.View[jgRow4](t), t.Slots, in.Hashes, t.Len()
+func jgSift4(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.View[jgRow4](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	c1 := in.Keys[1][p.First:][:len(found)]
+	c2 := in.Keys[2][p.First:][:len(found)]
+	c3 := in.Keys[3][p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k])|(row[1]^c1[k])|(row[2]^c2[k])|(row[3]^c3[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert4(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.View[jgRow4](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 	c2 := in.Keys[2][:len(hashes)]
 	c3 := in.Keys[3][:len(hashes)]
 keys:
-	for i, hash := range hashes {
-		if i%engine.Block == 0 {
-			t.Prefetch(hashes, i)
-		}
-		at := hash >> (t.Shift & 31)
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
 		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-			if slots[at].Hash() != hash {
+			if slots[at].Hash() != hashes[i] {
 				continue
 			}
 			r := slots[at].Row()
@@ -355,7 +316,7 @@ keys:
 			}
 			continue keys
 		}
-		slots[at] = engine.NewSlot(hash, next)
+		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = c1[i]
@@ -364,42 +325,6 @@ keys:
 		next++
 	}
 	return next
-}
-
-func jgClaim4(t *engine.Table, in *engine.Write, s *engine.Shard) {
-	slots, hashes, first := t.Slots, s.Hashes, t.Len()
-	rows := engine.View[jgRow4](t)
-	c0 := in.Keys[0]
-	c1 := in.Keys[1]
-	c2 := in.Keys[2]
-	c3 := in.Keys[3]
-keys:
-	for k, hash := range hashes {
-		if k%engine.Block == 0 {
-			t.Prefetch(hashes, k)
-		}
-		i, at := s.Keys[k], hash>>(t.Shift&31)
-		for slots[at] != 0 {
-			if r := slots[at].Row(); slots[at].Hash() == hash {
-				if r >= first {
-					if j := r - first; c0[j] == c0[i] && c1[j] == c1[i] && c2[j] == c2[i] && c3[j] == c3[i] {
-						continue keys
-					}
-				} else if row := &rows[r]; row[0] == c0[i] && row[1] == c1[i] && row[2] == c2[i] && row[3] == c3[i] {
-					if t.IsDead(r) {
-						break
-					}
-					continue keys
-				}
-			}
-			if at++; at == s.End {
-				s.Rows[k], s.Strays = engine.NoRow, append(s.Strays, i)
-				continue keys
-			}
-			at &= uint32(len(slots) - 1)
-		}
-		slots[at], s.Claimed = engine.NewSlot(hash, first+i), append(s.Claimed, at)
-	}
 }
 
 func jgStale4(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
