@@ -101,11 +101,12 @@ func fillNode(n Node, pairs []uint64, keys, filter int) Node {
 // tries is one worker's packed tries. A node is found by the identity of the
 // rows that it indexes, so all rules and variants of an iteration share it.
 type tries struct {
-	arena          arena.Arena
-	entries        []trieEntry
-	filled         []int // places in entries
-	building       *trieEntry
-	pairs, scratch []uint64
+	arena    arena.Arena
+	entries  []trieEntry
+	filled   []int // places in entries
+	building *trieEntry
+	pairs    []uint64
+	sorter
 }
 
 type trieEntry struct {
@@ -173,50 +174,4 @@ func (t *tries) release() {
 	}
 	t.filled = t.filled[:0]
 	t.arena.Reset()
-}
-
-// sort orders pairs whose rows ascend. The result may be t.scratch.
-func (t *tries) sort(pairs []uint64) []uint64 {
-	if len(pairs) <= 48 {
-		insertionSort(pairs)
-		return pairs
-	}
-	var varying uint64
-	sorted := true
-	for i, pair := range pairs[1:] {
-		varying |= pair ^ pairs[i]
-		sorted = sorted && pair > pairs[i]
-	}
-	if sorted {
-		return pairs
-	}
-	t.scratch = arena.Resize(t.scratch, len(pairs))
-	from, to := pairs, t.scratch
-	for shift := 32; shift < bits.Len64(varying); shift += 8 {
-		var starts [256]uint32
-		for _, pair := range from {
-			starts[uint8(pair>>(shift&63))]++
-		}
-		var sum uint32
-		for digit, count := range &starts {
-			starts[digit], sum = sum, sum+count
-		}
-		for _, pair := range from {
-			digit := uint8(pair >> (shift & 63))
-			to[starts[digit]] = pair
-			starts[digit]++
-		}
-		from, to = to, from
-	}
-	return from
-}
-
-func insertionSort(pairs []uint64) {
-	for i := 1; i < len(pairs); i++ {
-		pair, j := pairs[i], i
-		for ; j > 0 && pairs[j-1] > pair; j-- {
-			pairs[j] = pairs[j-1]
-		}
-		pairs[j] = pair
-	}
 }

@@ -9,12 +9,15 @@ import (
 func TestNodesGroupRowsByValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	a := Access{worker: new(Worker)}
-	for _, size := range []int{1, 2, Small, Small + 1, 48, 49, 3000} {
-		for _, spread := range []uint32{1, 5, 300, 1 << 17, 1<<32 - 1} {
+	for _, size := range []int{1, 2, Small, Small + 1, maxInsertionSort, maxInsertionSort + 1, 300, maxSpreadSort, maxSpreadSort + 1} {
+		for _, spread := range []uint32{1, 5, 300, 1 << 16, 1 << 17, 1<<32 - 1} {
 			rows, want := make([]uint32, size), map[uint32][]uint32{}
 			var pairs []uint64
 			for i := range rows {
 				value := random.Uint32N(spread)
+				if spread == 1<<17 && i > 0 {
+					value %= 1 << 6 // crowded by one outlier
+				}
 				rows[i] = uint32(3 * i)
 				want[value], pairs = append(want[value], rows[i]), append(pairs, Entry(value, rows[i]))
 			}
