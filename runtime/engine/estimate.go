@@ -10,7 +10,7 @@ const (
 	probeCost     = 2
 	coldProbeCost = 6 // in a table too large for the cache
 	indexCost     = 6 // of adding one row to a persistent index
-	trieCost      = 3 // of sorting one row into a trie
+	trieCost      = 6 // of sorting one row into a trie
 )
 
 // nestShape is what the engine needs to know of a nest's loops.
