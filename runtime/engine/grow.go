@@ -84,22 +84,32 @@ func (db *DB) rehash(t *Table, size int, live *rankedBits) {
 		return
 	}
 	if pool := db.pool.For(len(old), parallelRehashSlots); pool == nil {
-		t.place(old, live)
+		t.place(t.drain(old, live, 0, size))
 	} else {
 		strays := make([][]Slot, pool.Workers())
 		pool.Ranges(len(old), func(worker, lo, hi int) {
 			from, to := par.Share(size, worker, pool.Workers())
-			strays[worker] = t.placeWithin(old[lo:hi], live, uint32(from), uint32(to))
+			strays[worker] = t.drain(old[lo:hi], live, from, to)
 		})
 		for _, slots := range strays {
-			t.place(slots, nil)
+			t.place(slots)
 		}
 	}
 	arena.Release(old)
 }
 
-func (t *Table) place(old []Slot, live *rankedBits) {
-	for _, slot := range t.placeWithin(old, live, 0, uint32(len(t.Slots))) {
+// drain is placeWithin that releases the old slots as it goes, so that the two arrays are never resident together.
+func (t *Table) drain(old []Slot, live *rankedBits, from, to int) (strays []Slot) {
+	const step = 1 << 19
+	for lo := 0; lo < len(old); lo += step {
+		arena.Release(old[:lo:lo])
+		strays = append(strays, t.placeWithin(old[lo:min(lo+step, len(old))], live, uint32(from), uint32(to))...)
+	}
+	return strays
+}
+
+func (t *Table) place(slots []Slot) {
+	for _, slot := range slots {
 		at := slot.Hash() >> t.Shift
 		for t.Slots[at] != 0 {
 			at = (at + 1) & uint32(len(t.Slots)-1)
