@@ -7,10 +7,11 @@ import (
 
 // Costs, in rows read.
 const (
-	probeCost     = 2
-	coldProbeCost = 6 // in a table too large for the cache
-	indexCost     = 6 // of adding one row to a persistent index
-	trieCost      = 6 // of sorting one row into a trie
+	probeCost = 2
+	indexCost = 6 // of adding one row to a persistent index
+	trieCost  = 6 // of sorting one row into a trie
+	// coldFactor raises the first two in a table too large for the cache.
+	coldFactor = 3
 )
 
 // nestShape is what the engine needs to know of a nest's loops.
@@ -104,11 +105,11 @@ func estimate(db *DB, t *task, steps []nestStep) float64 {
 // secondary index, that includes keeping it up with the rows that are new to the rule.
 func probing(db *DB, t *task, atom int, probes float64, indexFree bool) float64 {
 	cost := float64(probeCost * probes)
-	if db.Tables[t.job.shape.query.Atoms[atom].Table].visible >= warmFromRows {
-		cost = float64(coldProbeCost * probes)
-	}
 	if a := &t.job.atoms[atom]; !indexFree {
 		cost += float64(indexCost * float64(a.all-a.old))
+	}
+	if db.Tables[t.job.shape.query.Atoms[atom].Table].visible >= warmFromRows {
+		return float64(coldFactor * cost)
 	}
 	return cost
 }

@@ -9,7 +9,7 @@ type warmProbe struct {
 
 const (
 	// warmFromRows is the size from which a table's indexes miss the cache.
-	warmFromRows = 1 << 15
+	warmFromRows = 1 << 17
 	// warmStarts is how many starting rows are warmed at once: what they load must stay cached.
 	warmStarts = 64
 	lineWords  = 16
