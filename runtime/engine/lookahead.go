@@ -21,6 +21,7 @@ type lookahead struct {
 	chunks []chunkAhead
 	next   int           // the first of chunks not yet taken
 	waited time.Duration // in the last take
+	heavy  bool          // the last wave filled its buffers, so even a few more rows are worth sharing
 	_      [64]byte
 	claims atomic.Int64
 	_      [64]byte
@@ -40,7 +41,7 @@ const (
 )
 
 func (l *lookahead) begin(pool *par.Pool, tasks []task) {
-	l.tasks, l.chunks, l.next = nil, l.chunks[:0], 0
+	l.tasks, l.chunks, l.next, l.heavy = nil, l.chunks[:0], 0, false
 	if pool == nil {
 		return
 	}
@@ -65,7 +66,7 @@ func (l *lookahead) take(db *DB, task, lo int) (frames []uint32, took time.Durat
 		l.next++ // of a rule that was banned
 	}
 	if l.next == len(l.chunks) {
-		if !db.pool.Worth(l.weight[task]-lo, parallelMatchRows) || l.runsAlone(task, lo) {
+		if !l.heavy && !db.pool.Worth(l.weight[task]-lo, parallelMatchRows) || l.runsAlone(task, lo) {
 			return nil, 0, false
 		}
 		db.runner.stream.collect()
@@ -100,6 +101,7 @@ func (l *lookahead) wave(db *DB, task, lo int) {
 	defer func() { db.Values.Frozen, db.Containers.Frozen = false, false }()
 	l.claims.Store(0)
 	db.pool.Each(func(worker int) { l.work(db.workers[worker]) })
+	l.heavy = int(l.claims.Load()) < len(l.chunks)
 	l.chunks = l.chunks[:min(len(l.chunks), int(l.claims.Load()))]
 }
 
