@@ -9,7 +9,7 @@ type jgRow1 = [1]uint32
 
 var jgLayout1 = engine.Layout{
 	Keys: 1, Stride: 1,
-	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1,
+	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1, Store: jgStore1,
 	Stale: jgStale1, Gather: jgGather1, Accept: jgAccept1,
 }
 
@@ -77,6 +77,20 @@ keys:
 	return next
 }
 
+func jgStore1(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		next++
+	}
+}
+
 func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1](t)[lo:hi], (*jgRow1)(t.IDMasks)
 	for i := range rows {
@@ -122,7 +136,7 @@ type jgRow2 = [2]uint32
 
 var jgLayout2 = engine.Layout{
 	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2,
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2,
 	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
 }
 
@@ -194,6 +208,22 @@ keys:
 	return next
 }
 
+func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		next++
+	}
+}
+
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
 	for i := range rows {
@@ -239,7 +269,7 @@ type jgRow3 = [3]uint32
 
 var jgLayout3 = engine.Layout{
 	Keys: 3, Stride: 3,
-	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3,
+	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3, Store: jgStore3,
 	Stale: jgStale3, Gather: jgGather3, Accept: jgAccept3,
 }
 
@@ -313,6 +343,24 @@ keys:
 		next++
 	}
 	return next
+}
+
+func jgStore3(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow3](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	c2 := in.Keys[2][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		next++
+	}
 }
 
 func jgStale3(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

@@ -20,6 +20,8 @@ type Layout struct {
 	Sift func(t *Table, in *Write, p *Probes)
 	// Insert finds or adds the missed keys. New rows count from next, whose new value it returns.
 	Insert func(t *Table, in *Write, p *Probes, next uint32) uint32
+	// Store writes the rows of the claims that stand, from row next on, and points their slots at them.
+	Store func(t *Table, in *Write, claims []Claim, next uint32)
 	// Stale appends the rows in [lo, hi) that hold a marked id.
 	Stale func(t *Table, marks IDSet, lo, hi uint32, out []uint32) []uint32
 	// Gather pairs each row with its value in a column, for a trie.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/joingen/joingen/runtime/internal/arena"
@@ -13,12 +14,15 @@ import (
 // Whatever the timing, the first of equal keys ends with the slot, and ranking
 // those gives each the row and the id that one thread would have given it.
 type shard struct {
-	lo      uint32
-	claims  []uint64 // an Entry of key and slot each
+	lo, hi  uint32
+	claims  []Claim
 	toggled []uint64 // a bit per key, flipped when it gains a slot and when it loses one
 	repeats []uint32 // keys that met an earlier equal one
 	_       [64]byte
 }
+
+// Claim is a slot that a key of a Write has taken.
+type Claim struct{ Key, Slot uint32 }
 
 // insertInParallel returns t's new number of rows.
 func (db *DB) insertInParallel(t *Table, in *Write) uint32 {
@@ -41,7 +45,7 @@ func (in *Write) share(workers int) {
 
 // claim finds the keys [lo, hi), or claims slots for them.
 func (s *shard) claim(w *Worker, t *Table, in *Write, lo, hi int) {
-	s.lo, s.claims, s.repeats = uint32(lo), s.claims[:0], s.repeats[:0]
+	s.lo, s.hi, s.claims, s.repeats = uint32(lo), uint32(hi), s.claims[:0], s.repeats[:0]
 	s.toggled = arena.Resize(s.toggled, len(in.added.words))
 	clear(s.toggled)
 	for p := range w.probe(t, in, lo, hi) {
@@ -74,7 +78,7 @@ func (s *shard) claimMissed(t *Table, in *Write, p *Probes) {
 				}
 			}
 			if atomic.CompareAndSwapUint64((*uint64)(&slots[at]), uint64(slot), uint64(NewSlot(hash, first+i))) {
-				s.claims = append(s.claims, Entry(i, at))
+				s.claims = append(s.claims, Claim{i, at})
 				s.toggled[i>>6] ^= 1 << (i & 63)
 				if rival < uint32(in.N) {
 					in.earlier[rival] = i
@@ -107,47 +111,30 @@ func (in *Write) rankClaims() uint32 {
 	return in.added.count()
 }
 
-// settle turns the claims that stand into rows, and reports the outputs of the keys that are not old.
+// settle turns the claims that stand into rows, and reports the outputs of the keys that repeat them.
 func (s *shard) settle(t *Table, in *Write) {
-	first, won := t.Len()+in.added.rank(s.lo), s.claims[:0]
-	for _, claim := range s.claims {
-		if i := uint32(claim >> 32); in.added.has(i) {
-			t.Slots[uint32(claim)] = NewSlot(in.Hashes[i], first+uint32(len(won)))
-			won = append(won, claim)
-		} else if t.hasOutput() {
-			s.repeats = append(s.repeats, i)
-		}
-	}
-	if t.hasOutput() {
-		for _, claim := range won {
-			i := uint32(claim >> 32)
-			in.Outputs[i], in.Hits[i] = in.newOutput(i), 0
-		}
-		for _, i := range s.repeats {
-			winner := in.earlier[i]
-			for !in.added.has(winner) {
-				winner = in.earlier[winner]
+	first, end := in.added.rank(s.lo), in.added.rank(s.hi)
+	if int(end-first) < len(s.claims) {
+		s.claims = slices.DeleteFunc(s.claims, func(c Claim) bool {
+			lost := !in.added.has(c.Key)
+			if lost {
+				s.repeats = append(s.repeats, c.Key)
 			}
-			in.Outputs[i], in.Hits[i] = in.newOutput(winner), 1
+			return lost
+		})
+	}
+	t.Def.Layout.Store(t, in, s.claims, t.Len()+first)
+	if !t.hasOutput() {
+		return
+	}
+	for _, i := range s.repeats {
+		winner := in.earlier[i]
+		for !in.added.has(winner) {
+			winner = in.earlier[winner]
+		}
+		in.Outputs[i], in.Hits[i] = in.Fresh+in.added.rank(winner), 1
+		if in.Given != nil {
+			in.Outputs[i] = in.Given[winner]
 		}
 	}
-	stride := t.Stride
-	words := t.words[:cap(t.words)][int(first)*stride:]
-	for c := range stride {
-		values := in.Outputs
-		if c < t.Keys {
-			values = in.Keys[c]
-		}
-		for k, claim := range won {
-			words[k*stride+c] = values[claim>>32]
-		}
-	}
-}
-
-// newOutput returns the output of the row that key i adds.
-func (in *Write) newOutput(i uint32) uint32 {
-	if in.Given != nil {
-		return in.Given[i]
-	}
-	return in.Fresh + in.added.rank(i)
 }

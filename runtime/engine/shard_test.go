@@ -27,6 +27,14 @@ var crowded = Layout{
 			p.Misses = p.MissUnlessZero(p.Misses, k, t.DeadBit(r)|(t.Row(r)[0]^in.Keys[0][p.First+k]))
 		}
 	},
+	Store: func(t *Table, in *Write, claims []Claim, next uint32) {
+		for k, claim := range claims {
+			i, row := claim.Key, next+uint32(k)
+			t.Slots[claim.Slot] = NewSlot(in.Hashes[i], row)
+			in.Outputs[i], in.Hits[i] = in.Fresh+row-t.Len(), 0
+			View[[2]uint32](t)[row] = [2]uint32{in.Keys[0][i], in.Outputs[i]}
+		}
+	},
 }
 
 // crowdedGraph returns a table of the keys below n, in which every fifth is dead.

@@ -9,7 +9,7 @@ type jgRow2 = [2]uint32
 
 var jgLayout2 = engine.Layout{
 	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2,
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2,
 	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
 }
 
@@ -81,6 +81,22 @@ keys:
 	return next
 }
 
+func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		next++
+	}
+}
+
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
 	for i := range rows {
@@ -126,7 +142,7 @@ type jgRow3 = [3]uint32
 
 var jgLayout3 = engine.Layout{
 	Keys: 3, Stride: 3,
-	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3,
+	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3, Store: jgStore3,
 	Stale: jgStale3, Gather: jgGather3, Accept: jgAccept3,
 }
 
@@ -202,6 +218,24 @@ keys:
 	return next
 }
 
+func jgStore3(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow3](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	c2 := in.Keys[2][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		next++
+	}
+}
+
 func jgStale3(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow3](t)[lo:hi], (*jgRow3)(t.IDMasks)
 	for i := range rows {
@@ -247,7 +281,7 @@ type jgRow4 = [4]uint32
 
 var jgLayout4 = engine.Layout{
 	Keys: 4, Stride: 4,
-	Find: jgFind4, Hash: jgHash4, Sift: jgSift4, Insert: jgInsert4,
+	Find: jgFind4, Hash: jgHash4, Sift: jgSift4, Insert: jgInsert4, Store: jgStore4,
 	Stale: jgStale4, Gather: jgGather4, Accept: jgAccept4,
 }
 
@@ -325,6 +359,26 @@ keys:
 		next++
 	}
 	return next
+}
+
+func jgStore4(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow4](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	c2 := in.Keys[2][:in.N]
+	c3 := in.Keys[3][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		row[3] = c3[i]
+		next++
+	}
 }
 
 func jgStale4(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

@@ -9,7 +9,7 @@ type jgRow0v = [1]uint32
 
 var jgLayout0v = engine.Layout{
 	Keys: 0, Stride: 1,
-	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v,
+	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v, Store: jgStore0v,
 	Stale: jgStale0v, Gather: jgGather0v, Accept: jgAccept0v,
 }
 
@@ -76,6 +76,26 @@ keys:
 	return next
 }
 
+func jgStore0v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow0v](t)
+
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+
+		row[0] = output
+		next++
+	}
+}
+
 func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow0v](t)[lo:hi], (*jgRow0v)(t.IDMasks)
 	for i := range rows {
@@ -121,7 +141,7 @@ type jgRow1v = [2]uint32
 
 var jgLayout1v = engine.Layout{
 	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v,
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v,
 	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
 }
 
@@ -198,6 +218,26 @@ keys:
 	return next
 }
 
+func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1v](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = output
+		next++
+	}
+}
+
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
 	for i := range rows {
@@ -243,7 +283,7 @@ type jgRow2v = [3]uint32
 
 var jgLayout2v = engine.Layout{
 	Keys: 2, Stride: 3,
-	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v,
+	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v, Store: jgStore2v,
 	Stale: jgStale2v, Gather: jgGather2v, Accept: jgAccept2v,
 }
 
@@ -324,6 +364,28 @@ keys:
 	return next
 }
 
+func jgStore2v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2v](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = output
+		next++
+	}
+}
+
 func jgStale2v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow2v](t)[lo:hi], (*jgRow2v)(t.IDMasks)
 	for i := range rows {
@@ -369,7 +431,7 @@ type jgRow3v = [4]uint32
 
 var jgLayout3v = engine.Layout{
 	Keys: 3, Stride: 4,
-	Find: jgFind3v, Hash: jgHash3v, Sift: jgSift3v, Insert: jgInsert3v,
+	Find: jgFind3v, Hash: jgHash3v, Sift: jgSift3v, Insert: jgInsert3v, Store: jgStore3v,
 	Stale: jgStale3v, Gather: jgGather3v, Accept: jgAccept3v,
 }
 
@@ -452,6 +514,30 @@ keys:
 		next++
 	}
 	return next
+}
+
+func jgStore3v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow3v](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	c2 := in.Keys[2][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		row[3] = output
+		next++
+	}
 }
 
 func jgStale3v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

@@ -9,7 +9,7 @@ type jgRow1 = [1]uint32
 
 var jgLayout1 = engine.Layout{
 	Keys: 1, Stride: 1,
-	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1,
+	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1, Store: jgStore1,
 	Stale: jgStale1, Gather: jgGather1, Accept: jgAccept1,
 }
 
@@ -77,6 +77,20 @@ keys:
 	return next
 }
 
+func jgStore1(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		next++
+	}
+}
+
 func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1](t)[lo:hi], (*jgRow1)(t.IDMasks)
 	for i := range rows {
@@ -122,7 +136,7 @@ type jgRow1v = [2]uint32
 
 var jgLayout1v = engine.Layout{
 	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v,
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v,
 	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
 }
 
@@ -199,6 +213,26 @@ keys:
 	return next
 }
 
+func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1v](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = output
+		next++
+	}
+}
+
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
 	for i := range rows {
@@ -244,7 +278,7 @@ type jgRow2 = [2]uint32
 
 var jgLayout2 = engine.Layout{
 	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2,
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2,
 	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
 }
 
@@ -314,6 +348,22 @@ keys:
 		next++
 	}
 	return next
+}
+
+func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		next++
+	}
 }
 
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

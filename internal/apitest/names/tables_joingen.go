@@ -9,7 +9,7 @@ type jgRow0v = [1]uint32
 
 var jgLayout0v = engine.Layout{
 	Keys: 0, Stride: 1,
-	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v,
+	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v, Store: jgStore0v,
 	Stale: jgStale0v, Gather: jgGather0v, Accept: jgAccept0v,
 }
 
@@ -76,6 +76,26 @@ keys:
 	return next
 }
 
+func jgStore0v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow0v](t)
+
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+
+		row[0] = output
+		next++
+	}
+}
+
 func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow0v](t)[lo:hi], (*jgRow0v)(t.IDMasks)
 	for i := range rows {
@@ -121,7 +141,7 @@ type jgRow1 = [1]uint32
 
 var jgLayout1 = engine.Layout{
 	Keys: 1, Stride: 1,
-	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1,
+	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1, Store: jgStore1,
 	Stale: jgStale1, Gather: jgGather1, Accept: jgAccept1,
 }
 
@@ -189,6 +209,20 @@ keys:
 	return next
 }
 
+func jgStore1(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		next++
+	}
+}
+
 func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1](t)[lo:hi], (*jgRow1)(t.IDMasks)
 	for i := range rows {
@@ -234,7 +268,7 @@ type jgRow1v = [2]uint32
 
 var jgLayout1v = engine.Layout{
 	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v,
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v,
 	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
 }
 
@@ -311,6 +345,26 @@ keys:
 	return next
 }
 
+func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1v](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = output
+		next++
+	}
+}
+
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
 	for i := range rows {
@@ -356,7 +410,7 @@ type jgRow2 = [2]uint32
 
 var jgLayout2 = engine.Layout{
 	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2,
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2,
 	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
 }
 
@@ -428,6 +482,22 @@ keys:
 	return next
 }
 
+func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		next++
+	}
+}
+
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
 	for i := range rows {
@@ -473,7 +543,7 @@ type jgRow2v = [3]uint32
 
 var jgLayout2v = engine.Layout{
 	Keys: 2, Stride: 3,
-	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v,
+	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v, Store: jgStore2v,
 	Stale: jgStale2v, Gather: jgGather2v, Accept: jgAccept2v,
 }
 
@@ -552,6 +622,28 @@ keys:
 		next++
 	}
 	return next
+}
+
+func jgStore2v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2v](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = output
+		next++
+	}
 }
 
 func jgStale2v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {

@@ -9,7 +9,7 @@ type jgRow0v = [1]uint32
 
 var jgLayout0v = engine.Layout{
 	Keys: 0, Stride: 1,
-	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v,
+	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v, Store: jgStore0v,
 	Stale: jgStale0v, Gather: jgGather0v, Accept: jgAccept0v,
 }
 
@@ -76,6 +76,26 @@ keys:
 	return next
 }
 
+func jgStore0v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow0v](t)
+
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+
+		row[0] = output
+		next++
+	}
+}
+
 func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow0v](t)[lo:hi], (*jgRow0v)(t.IDMasks)
 	for i := range rows {
@@ -121,7 +141,7 @@ type jgRow1 = [1]uint32
 
 var jgLayout1 = engine.Layout{
 	Keys: 1, Stride: 1,
-	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1,
+	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1, Store: jgStore1,
 	Stale: jgStale1, Gather: jgGather1, Accept: jgAccept1,
 }
 
@@ -189,6 +209,20 @@ keys:
 	return next
 }
 
+func jgStore1(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		next++
+	}
+}
+
 func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1](t)[lo:hi], (*jgRow1)(t.IDMasks)
 	for i := range rows {
@@ -234,7 +268,7 @@ type jgRow1v = [2]uint32
 
 var jgLayout1v = engine.Layout{
 	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v,
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v,
 	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
 }
 
@@ -311,6 +345,26 @@ keys:
 	return next
 }
 
+func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow1v](t)
+	c0 := in.Keys[0][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = output
+		next++
+	}
+}
+
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
 	for i := range rows {
@@ -356,7 +410,7 @@ type jgRow2v = [3]uint32
 
 var jgLayout2v = engine.Layout{
 	Keys: 2, Stride: 3,
-	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v,
+	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v, Store: jgStore2v,
 	Stale: jgStale2v, Gather: jgGather2v, Accept: jgAccept2v,
 }
 
@@ -437,6 +491,28 @@ keys:
 	return next
 }
 
+func jgStore2v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow2v](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = output
+		next++
+	}
+}
+
 func jgStale2v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
 	rows, masks := engine.View[jgRow2v](t)[lo:hi], (*jgRow2v)(t.IDMasks)
 	for i := range rows {
@@ -482,7 +558,7 @@ type jgRow6v = [7]uint32
 
 var jgLayout6v = engine.Layout{
 	Keys: 6, Stride: 7,
-	Find: jgFind6v, Hash: jgHash6v, Sift: jgSift6v, Insert: jgInsert6v,
+	Find: jgFind6v, Hash: jgHash6v, Sift: jgSift6v, Insert: jgInsert6v, Store: jgStore6v,
 	Stale: jgStale6v, Gather: jgGather6v, Accept: jgAccept6v,
 }
 
@@ -577,6 +653,36 @@ keys:
 		next++
 	}
 	return next
+}
+
+func jgStore6v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.View[jgRow6v](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	c2 := in.Keys[2][:in.N]
+	c3 := in.Keys[3][:in.N]
+	c4 := in.Keys[4][:in.N]
+	c5 := in.Keys[5][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		output := in.Fresh + next - t.Len()
+		if in.Given != nil {
+			output = in.Given[i]
+		}
+		in.Outputs[i], in.Hits[i] = output, 0
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		row[3] = c3[i]
+		row[4] = c4[i]
+		row[5] = c5[i]
+		row[6] = output
+		next++
+	}
 }
 
 func jgStale6v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
