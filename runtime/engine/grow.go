@@ -53,7 +53,10 @@ func (db *DB) growRows(t *Table, rows int) {
 	t.capacity = max(rows, 2*t.capacity, min(8, 1<<min(3, 3*t.Keys)))
 	words := arena.Make[uint32](len(t.words), max(1, t.capacity*t.Stride))
 	old := t.words
-	db.pool.For(len(old), parallelCopyWords).Ranges(len(old), func(_, lo, hi int) {
+	// Page faults are most of the copy and vary tenfold, so equal shares would not end together.
+	pieces := min(len(old)/(1<<20)+db.pool.Workers(), len(old))
+	db.pool.For(len(old), parallelCopyWords).Tasks(pieces, func(_, piece int) {
+		lo, hi := par.Share(len(old), piece, pieces)
 		copy(words[lo:hi], old[lo:hi])
 	})
 	// A loop nest further up the stack may still be reading the old rows.
