@@ -83,5 +83,3 @@ type IDSet []uint64
 
 // Bit returns 1 in its lowest bit if id is in the set.
 func (s IDSet) Bit(id uint32) uint64 { return s[id>>6] >> (id & 63) }
-
-func (s IDSet) has(id uint32) bool { return s.Bit(id)&1 != 0 }

@@ -22,7 +22,7 @@ func (db *DB) rebuild() {
 		}
 		for _, id := range changed {
 			db.marks[id>>6] |= 1 << (id & 63)
-			db.ids.Find(id) // shortens the path for Peek
+			db.ids.Flatten(id)
 		}
 		stale := db.findStale(changed)
 		slices.SortFunc(stale, func(a, b *Table) int { return cmp.Compare(a.id, b.id) })
@@ -93,16 +93,20 @@ func (db *DB) rewrite(t *Table) {
 }
 
 // canonicalize fills places [lo, hi) of the batch's columns from t's rows.
+// It has no branches, so that its cache misses overlap: a word that is not marked reads id 0.
 func (db *DB) canonicalize(t *Table, rows []uint32, lo, hi int) {
-	marks, stride := db.marks, t.Stride
+	marks, ids, stride := db.marks, db.ids, t.Stride
 	for c, mask := range t.IDMasks {
 		words, values := t.words[c:], db.batch.columns[c].values[lo:hi]
 		for i, row := range rows[lo:hi] {
-			word := words[int(row)*stride]
-			if marks.has(word & mask) {
-				word = db.ids.Peek(word)
-			}
-			values[i] = word
+			values[i] = words[int(row)*stride]
+		}
+		if mask == 0 {
+			continue
+		}
+		for i, word := range values {
+			marked := -uint32(marks.Bit(word) & 1)
+			values[i] = word&^marked | ids.Parent(word&marked)
 		}
 	}
 }

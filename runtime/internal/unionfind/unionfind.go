@@ -49,6 +49,12 @@ func (f *Forest) Peek(id uint32) uint32 {
 	return id
 }
 
+// Flatten points id straight at its leader.
+func (f *Forest) Flatten(id uint32) { f.parent[id] = f.Find(id) }
+
+// Parent returns the leader of an id that has been flattened since the last union.
+func (f *Forest) Parent(id uint32) uint32 { return f.parent[id] }
+
 // Union merges the classes of a and b and returns their leader.
 func (f *Forest) Union(a, b uint32) uint32 {
 	a, b = f.Find(a), f.Find(b)

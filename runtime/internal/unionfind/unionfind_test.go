@@ -40,3 +40,14 @@ func TestSmallestIDLeads(t *testing.T) {
 		t.Errorf("%d ids displaced by %d merges", len(clone.Displaced), merges)
 	}
 }
+
+func TestFlattenReachesTheLeaderOfALongChain(t *testing.T) {
+	var f Forest
+	f.Fresh(10)
+	for id := uint32(9); id > 0; id-- {
+		f.Union(id, id-1)
+	}
+	if f.Flatten(9); f.Parent(9) != 0 {
+		t.Errorf("the parent of 9 is %d, want 0", f.Parent(9))
+	}
+}
