@@ -107,3 +107,13 @@ func TestBackOffReachesTheSameFixedPoint(t *testing.T) {
 	equal(t, "sums", plain.AddNodes().Len(), 602)
 	equal(t, "sums under back-off", patient.AddNodes().Len(), 602)
 }
+
+func TestRulesHaveTheirLateGlobals(t *testing.T) {
+	g := facts.New()
+	g.ReadyTable().Insert()
+	run(t, g, facts.Saturate(facts.AnsweringRules), unlimited, facts.Saturated)
+	answer, _ := g.SumTable().Lookup("answer")
+	equal(t, "answer", answer, 42)
+	equal(t, "base", g.Globals().Base(), 40)
+	equal(t, "items, of which $late is none", g.NamedNodes().Len(), 1)
+}

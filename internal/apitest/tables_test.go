@@ -29,7 +29,7 @@ func TestNewHasWhatStandsBeforeTheFirstRun(t *testing.T) {
 		same(t, "sums", slices.Collect(g.SumTable().All()), []facts.SumRow{{Key: "start", Total: 1}})
 		equal(t, "items", g.NamedNodes().Len(), 1)
 		equal(t, "edges", g.EdgeTable().Len(), 0)
-		equal(t, "rows", g.NumRows(), 4)
+		equal(t, "rows, with two late globals", g.NumRows(), 6)
 
 		g.EdgeTable().Insert(1, 2)
 		must(t, g.SumTable().Set("start", 5))

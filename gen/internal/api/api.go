@@ -19,7 +19,7 @@ const graphPath = emit.Runtime + "/graph"
 // Files returns the API of prog by base name. The error is a diag.List.
 func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File, error) {
 	w := &writer{prog: prog, emit: e, prelude: newPrelude(prog), declared: map[string]bool{}}
-	w.errors = w.prelude.lateUses(prog)
+	w.errors = w.prelude.includeUsed(prog)
 
 	files := map[string]*jen.File{}
 	start := func(name string) {

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/naming"
@@ -8,11 +10,14 @@ import (
 	"github.com/joingen/joingen/internal/ir"
 )
 
-// prelude is what New does: the actions before the first run, push, input or fail.
+// prelude is what New does: the actions before the first run, push, input or fail,
+// and then the later lets that rules and merges need.
 type prelude struct {
 	steps   []preludeStep
 	globals map[*ir.Table]bool // all that the script defines: true if the prelude does
 	end     ir.Command         // nil if the prelude is the whole script
+	// movable has the later lets whose values do not depend on what the script has done by then.
+	movable map[*ir.Table]*ir.Do
 }
 
 // preludeStep defines one global, or is a run of other actions.
@@ -22,7 +27,7 @@ type preludeStep struct {
 }
 
 func newPrelude(prog *ir.Program) *prelude {
-	p := &prelude{globals: map[*ir.Table]bool{}}
+	p := &prelude{globals: map[*ir.Table]bool{}, movable: map[*ir.Table]*ir.Do{}}
 	for _, command := range prog.Commands {
 		switch command.(type) {
 		case *ir.Run, *ir.Push, *ir.Input, *ir.Fail:
@@ -30,17 +35,18 @@ func newPrelude(prog *ir.Program) *prelude {
 				p.end = command
 			}
 		}
+		_, failing := command.(*ir.Fail)
 		for fail, ok := command.(*ir.Fail); ok; fail, ok = command.(*ir.Fail) {
 			command = fail.Command
 		}
 		if action, ok := command.(*ir.Do); ok {
-			p.add(action)
+			p.add(action, failing)
 		}
 	}
 	return p
 }
 
-func (p *prelude) add(action *ir.Do) {
+func (p *prelude) add(action *ir.Do, failing bool) {
 	var global *ir.Table
 	for _, step := range action.Steps {
 		if _, seen := p.globals[step.Table]; step.Op == ir.OpSet && step.Table.Global && len(step.Table.Inputs) == 0 && !seen {
@@ -50,11 +56,41 @@ func (p *prelude) add(action *ir.Do) {
 	}
 	switch last := len(p.steps) - 1; {
 	case p.end != nil:
+		if global != nil && !failing && !slices.ContainsFunc(action.Steps, p.readsScriptState) {
+			p.movable[global] = action
+		}
 	case global == nil && last >= 0 && p.steps[last].global == nil:
 		p.steps[last].actions = append(p.steps[last].actions, action)
 	default:
 		p.steps = append(p.steps, preludeStep{[]*ir.Do{action}, global})
 	}
+}
+
+func (p *prelude) readsScriptState(step ir.Step) bool {
+	switch step.Op {
+	case ir.OpLookup:
+		return !p.globals[step.Table] && p.movable[step.Table] == nil
+	case ir.OpCall:
+		return step.Primitive.Reads
+	}
+	return false
+}
+
+// include makes sure that the prelude defines the table if it is a global, and reports false if it cannot.
+func (p *prelude) include(t *ir.Table) bool {
+	if !p.isLate(t) {
+		return true
+	}
+	action := p.movable[t]
+	if action == nil {
+		return false
+	}
+	p.globals[t] = true
+	for _, step := range action.Steps {
+		p.include(step.Table)
+	}
+	p.steps = append(p.steps, preludeStep{[]*ir.Do{action}, t})
+	return true
 }
 
 func (p *prelude) isGlobal(t *ir.Table) bool {
@@ -64,16 +100,16 @@ func (p *prelude) isGlobal(t *ir.Table) bool {
 
 func (p *prelude) isLate(t *ir.Table) bool { return p.isGlobal(t) && !p.globals[t] }
 
-// lateUses reports the rules and merges that could never work in a graph from New.
-func (p *prelude) lateUses(prog *ir.Program) diag.List {
+// includeUsed includes the globals of rules and merges, and reports those that could never work in a graph from New.
+func (p *prelude) includeUsed(prog *ir.Program) diag.List {
 	var errors diag.List
 	check := func(user *ir.Decl, what string, global *ir.Table) {
-		if user.Scoped || !p.isLate(global) {
+		if user.Scoped || p.include(global) {
 			return
 		}
 		errors = append(errors, diag.New(user.Pos, "this %s needs the global %s, which a new graph does not have", what, global.Name).
-			Relate(global.Pos, "%s is defined here", global.Name).
-			Relate(p.end.Position(), "a new graph has only the globals that stand before this command").
+			Relate(global.Pos, "%s is defined here, from what the script has computed", global.Name).
+			Relate(p.end.Position(), "a new graph does not run the script from this command on").
 			WithHint("move the let above that command, or put the %s between (push) and (pop)", what))
 	}
 	for _, rule := range prog.Rules {

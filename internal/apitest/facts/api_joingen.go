@@ -132,6 +132,8 @@ const (
 	EverythingRules Ruleset = 8
 	// FaultyRules is the ruleset faulty.
 	FaultyRules Ruleset = 9
+	// AnsweringRules is the ruleset answering.
+	AnsweringRules Ruleset = 10
 )
 
 // String returns the ruleset's name in the rule file.
@@ -325,13 +327,30 @@ func (g *Globals) Greeting() string {
 	return c.String(c.Global(18))
 }
 
+// Base returns the value of $base.
+//
+// A graph has these two late globals, because a rule needs them.
+func (g *Globals) Base() int64 {
+	c := &g.core
+	return c.Int(c.Global(20))
+}
+
+// Answer returns the value of $answer.
+func (g *Globals) Answer() int64 {
+	c := &g.core
+	return c.Int(c.Global(21))
+}
+
 var jgPackage = jg.Package{
 	Program: &jgProgram,
-	Tables:  []engine.TableID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-	Rules:   []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7, 8},
+	Tables: []engine.TableID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 20,
+		21},
+	Rules: []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9},
 	Prelude: []jg.Step{
 		{Global: 17, Code: engine.Code("\x01\r\x01\x04\x11\x00\x00\x009\x01\t")},
 		{Global: 18, Code: engine.Code("\x04\x12\x01\x00\x00:\x01\t")},
 		{Global: jg.NoGlobal, Code: engine.Code("\x04\x02\x03\x03\x00\x00;\x01\t")},
+		{Global: 20, Code: engine.Code("\x04\x14Q\x00\x00B\x01\t")},
+		{Global: 21, Code: engine.Code("\x00\x00C\x11\x02\x14\x00\x00C\x0e\x03\x00\x00\x05\x04\x15\x02\x00\x00C\x01\t")},
 	},
 }

@@ -63,6 +63,8 @@ var jgProgram = engine.Program{
 		{Name: "$origin", Pos: "facts.egg:57:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 16, Cost: 1, Global: true},
 		{Name: "$greeting", Pos: "facts.egg:58:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 4, Cost: 1, Global: true},
 		{Name: "$late", Pos: "facts.egg:62:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 16, Cost: 1, Global: true},
+		{Name: "$base", Pos: "facts.egg:66:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 2, Cost: 1, Global: true},
+		{Name: "$answer", Pos: "facts.egg:67:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 2, Cost: 1, Global: true},
 	},
 	Rulesets: []engine.Ruleset{
 		{Name: ""},
@@ -75,6 +77,7 @@ var jgProgram = engine.Program{
 		{Name: "count-up", Rules: []engine.RuleID{7}},
 		{Name: "everything", Rules: []engine.RuleID{0, 1, 2}},
 		{Name: "faulty", Rules: []engine.RuleID{8}},
+		{Name: "answering", Rules: []engine.RuleID{9}},
 	},
 	Rules: []engine.Rule{
 		{
@@ -272,6 +275,24 @@ var jgProgram = engine.Program{
 			Writes: 0,
 			Code:   engine.Code("\x00\x006\x12\b\anot now"),
 		},
+		{
+			Name:        "(rule ((ready)) ((set (sum \"answer\") $answer)) :ruleset answering)",
+			Pos:         "facts.egg:69:1",
+			Ruleset:     10,
+			Fingerprint: 0xdf9763f1f8548de2,
+			Query: engine.Query{
+				Regs: 1,
+				Atoms: []engine.Atom{
+					{Table: 5},
+					{Table: 21, Cols: []engine.Reg{0}},
+				},
+				Frame:      []engine.Reg{0},
+				FrameSorts: []engine.SortID{2},
+				Counted:    true,
+			},
+			Writes: 1,
+			Code:   engine.Code("\x04\x02\x05\x00"),
+		},
 	},
 	Primitives: []engine.Primitive{
 		{Name: "+", Arity: 2, Call: jgCall_0},
@@ -281,5 +302,6 @@ var jgProgram = engine.Program{
 	Strings: []string{
 		"hello",
 		"start",
+		"answer",
 	},
 }

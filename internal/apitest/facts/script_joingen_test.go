@@ -22,6 +22,6 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 	{Pos: "facts.egg:61:1", Op: jgscript.Run, Schedule: &engine.Schedule{Kind: engine.Repeat, Times: 1, Body: []engine.Schedule{
 		{Kind: engine.Iterate, Ruleset: 1},
 	}}},
-	{Pos: "facts.egg:62:1", Op: jgscript.Do, Tables: jgscript.Range{From: 19, To: 20}, Key: 0x356bc62cee2907c3, Code: engine.Code("\x01\r\x03\x04\x13\x00\x00\x00>\x01\t\x01\x00\xc9\x01\xcb\x01\x00\x00?\x01\t")},
-	{Pos: "facts.egg:63:1", Op: jgscript.EndOfFile, Text: "facts.egg"},
+	{Pos: "facts.egg:62:1", Op: jgscript.Do, Tables: jgscript.Range{From: 19, To: 22}, Rules: jgscript.Range{From: 9, To: 10}, Key: 0xaa23811b414b7b08, Code: engine.Code("\x01\r\x03\x04\x13\x00\x00\x00>\x01\t\x01\x00\xc9\x01\xcb\x01\x00\x00?\x01\t\x04\x14Q\x00\x00B\x01\t\x00\x00C\x11\x02\x14\x00\x00C\x0e\x03\x00\x00\x05\x04\x15\x02\x00\x00C\x01\t")},
+	{Pos: "facts.egg:69:1", Op: jgscript.EndOfFile, Text: "facts.egg"},
 }}
