@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/joingen/joingen/runtime/internal/arena"
+
 // This file holds the actions on one row. See batch.go for those on many.
 
 // put finds the key, or adds it with the output, or with a fresh id if fresh is
@@ -97,7 +99,7 @@ func (db *DB) union(a, b uint32) {
 	switch {
 	case a == b:
 	case db.rebuilding:
-		db.deferred = append(db.deferred, a, b)
+		db.deferred = append(arena.Reserve(db.deferred, 2), a, b)
 	default:
 		db.ids.Union(a, b)
 	}

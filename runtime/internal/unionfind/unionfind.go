@@ -63,7 +63,7 @@ func (f *Forest) Union(a, b uint32) uint32 {
 	}
 	leader, loser := min(a, b), max(a, b)
 	f.parent[loser] = leader
-	f.Displaced = append(f.Displaced, loser)
+	f.Displaced = append(arena.Reserve(f.Displaced, 1), loser)
 	return leader
 }
 
