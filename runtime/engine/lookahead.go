@@ -38,6 +38,8 @@ const (
 	waveChunks    = 2048
 	waveWords     = 1 << 17 // per worker, after which it takes no further chunk
 	maxChunkWords = 1 << 23
+	maxRunChunks  = 16
+	quickRun      = 5 * time.Microsecond
 )
 
 func (l *lookahead) begin(pool *par.Pool, tasks []task) {
@@ -105,21 +107,32 @@ func (l *lookahead) wave(db *DB, task, lo int) {
 	l.chunks = l.chunks[:min(len(l.chunks), int(l.claims.Load()))]
 }
 
+// work claims runs of chunks, longer ones while they are so quick that claiming is much of the cost.
+// A chunk that it claims and leaves is matched in its turn.
 func (l *lookahead) work(w *Worker) {
 	w.speculating, w.frames = true, w.frames[:0]
 	defer func() { w.speculating = false }()
 	start, before := time.Now(), time.Duration(0)
-	for words := 0; words < waveWords && !w.Stopped(); {
-		i := int(l.claims.Add(1)) - 1
-		if i >= len(l.chunks) {
+	for words, run := 0, 1; words < waveWords && !w.Stopped(); {
+		end := int(l.claims.Add(int64(run)))
+		if end-run >= len(l.chunks) {
 			return
 		}
-		c := &l.chunks[i]
-		t := &l.tasks[c.task]
-		c.frames, c.matched = w.speculate(t, c.lo, min(c.lo+t.chunk, t.units()))
-		now := time.Since(start)
-		c.took, before = now-before, now
-		words += len(c.frames)
+		chunks, began := l.chunks[end-run:min(end, len(l.chunks))], before
+		for i := 0; i < len(chunks) && words < waveWords; i++ {
+			c := &chunks[i]
+			t := &l.tasks[c.task]
+			c.frames, c.matched = w.speculate(t, c.lo, min(c.lo+t.chunk, t.units()))
+			if words += len(c.frames); i+1 == len(chunks) || chunks[i+1].task != c.task || words >= waveWords {
+				now := time.Since(start)
+				c.took, before = now-before, now
+			}
+		}
+		if before-began < quickRun {
+			run = min(2*run, maxRunChunks)
+		} else {
+			run = max(run/2, 1)
+		}
 	}
 }
 
