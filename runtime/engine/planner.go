@@ -70,7 +70,11 @@ func (p *planner) add(t task) {
 	}
 	// One starting row can be much work only if some atom is large.
 	if t.chunk = n; !t.replay && int64(n)*int64(largest) >= 1<<16 {
-		t.chunk = min(max(1, n/64), maxChunkRows)
+		chunks := mostChunks
+		if t.cost > 0 {
+			chunks = int(min(max(t.cost/chunkCost, fewestChunks), mostChunks))
+		}
+		t.chunk = min(max(1, n/chunks), maxChunkRows)
 	}
 	if n > 0 {
 		p.tasks = append(p.tasks, t)
@@ -167,15 +171,14 @@ func chooseStart(db *DB, t *task) {
 			}
 		}
 	}
-	cheapest := math.Inf(1)
 	for i := range s.nests {
 		steps := s.nests[i].steps
 		cost := float64(t.countOf(steps[0].atom))
 		if most > 4*Small && len(s.nests) > 1 {
 			cost = estimate(db, t, steps)
 		}
-		if cost < cheapest {
-			t.start, t.nest, cheapest = steps[0].atom, i, cost
+		if t.nest < 0 || cost < t.cost {
+			t.start, t.nest, t.cost = steps[0].atom, i, cost
 		}
 	}
 	if t.start >= 0 {

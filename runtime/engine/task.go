@@ -74,11 +74,12 @@ type jobAtom struct {
 type task struct {
 	job     *job
 	variant int
-	start   int    // the outermost atom, or -1 if all are ground
-	nest    int    // or -1 for the sequencer
-	rows    source // of the start
-	chunk   int    // how many of them make one unit of work
-	replay  bool   // it is the chunk at which the job's run was interrupted
+	start   int     // the outermost atom, or -1 if all are ground
+	nest    int     // or -1 for the sequencer
+	cost    float64 // of the nest, by estimate, or 0
+	rows    source  // of the start
+	chunk   int     // how many of them make one unit of work
+	replay  bool    // it is the chunk at which the job's run was interrupted
 }
 
 // units returns the number of starting rows. A task without a start has one imaginary row.

@@ -9,6 +9,8 @@ const (
 	batchMatches = 8192
 	// maxChunkRows bounds the starting rows of one unit of matching.
 	maxChunkRows = 512
+	// Below that, a task that may be heavy is cut into chunks of about chunkCost, within these bounds.
+	chunkCost, fewestChunks, mostChunks = 1024, 4, 64
 	// promoteAfterRounds is how many iterations may build tries for a probe before
 	// a persistent index over its columns is the cheaper choice.
 	promoteAfterRounds = 2
