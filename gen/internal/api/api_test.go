@@ -28,9 +28,13 @@ func generate(t *testing.T, source string) ([]gen.File, error) {
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ source, want string }{
 		{"(relation r (i64)) (function f () i64 :no-merge)\n(run 1)\n(let $g (f))\n(rule ((r x)) ((r $g)))", `p.egg:4:1: this rule needs the global $g, which a new graph does not have
-	p.egg:3:1: $g is defined here, from what the script has computed
+	p.egg:3:1: $g is defined here, and may depend on what the script has computed
 	p.egg:2:1: a new graph does not run the script from this command on`},
 		{"(push)\n(pop) (function e () i64 :no-merge) (let $e (e))\n(let $g (+ $e 1))\n(function f () i64 :merge (+ old $g))", "p.egg:4:1: this function needs the global $g"},
+		{`(sort F (UnstableFn (i64) i64)) (function f (i64) i64 :no-merge) (run 1) (let $g (unstable-app (unstable-fn "f") 0))
+(rule ((= $g 1)) ((panic "")))`, "p.egg:2:1: this rule needs the global $g"},
+		{`(datatype E (N i64)) (sort S (Set E)) (run 1) (let $g (set-length (set-of (N 1) (N 2))))
+(rule ((= $g 1)) ((panic "")))`, "p.egg:2:1: this rule needs the global $g"},
 		{";joingen:fields a\n(relation r (i64 i64))", "p.egg:2:1: the joingen:fields comment of r must name each of its 2 inputs, and names 1"},
 		{";joingen:field a b\n(relation r (i64 i64))", "p.egg:2:1: the comment of r says joingen:field, want joingen:fields"},
 		{";joingen:fields a A\n(relation r (i64 i64))", "p.egg:2:1: the joingen:fields comment of r uses a name that another field or a method has: A"},

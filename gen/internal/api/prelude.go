@@ -71,7 +71,9 @@ func (p *prelude) readsScriptState(step ir.Step) bool {
 	case ir.OpLookup:
 		return !p.globals[step.Table] && p.movable[step.Table] == nil
 	case ir.OpCall:
-		return step.Primitive.Reads
+		// Given ids, a primitive may compare them or call a function, unless it only collects them.
+		collects := slices.Contains([]string{"vec-of", "set-of", "multiset-of", "pair", "unstable-fn"}, step.Primitive.Name)
+		return step.Primitive.Reads || !collects && slices.ContainsFunc(step.Primitive.Inputs, (*ir.Sort).HoldsIDs)
 	}
 	return false
 }
@@ -108,9 +110,9 @@ func (p *prelude) includeUsed(prog *ir.Program) diag.List {
 			return
 		}
 		errors = append(errors, diag.New(user.Pos, "this %s needs the global %s, which a new graph does not have", what, global.Name).
-			Relate(global.Pos, "%s is defined here, from what the script has computed", global.Name).
+			Relate(global.Pos, "%s is defined here, and may depend on what the script has computed", global.Name).
 			Relate(p.end.Position(), "a new graph does not run the script from this command on").
-			WithHint("move the let above that command, or put the %s between (push) and (pop)", what))
+			WithHint("build the global from literals and constructors, or put the %s between (push) and (pop)", what))
 	}
 	for _, rule := range prog.Rules {
 		if !rule.Query.Never {
