@@ -97,18 +97,24 @@ func (b *Batch) single(cols []Col) bool {
 	return true
 }
 
+// newWrite makes the batch's one Write ready for the keys.
+func (b *Batch) newWrite(keys []Col, given []uint32, outputs Col) *Write {
+	in := &b.write
+	in.N, in.Given, in.Outputs, in.Keys = b.n, given, b.Values(outputs), in.Keys[:0]
+	for _, c := range keys {
+		in.Keys = append(in.Keys, b.Values(c))
+	}
+	in.prepare()
+	return in
+}
+
 // put finds or adds the keys, and returns the column of their outputs.
 func (b *Batch) put(t *Table, keys []Col, given []uint32) Col {
 	outputs := b.Temp()
 	if b.n == 0 {
 		return outputs
 	}
-	in := &b.write
-	in.N, in.Given, in.Outputs, in.Keys = b.n, given, b.Values(outputs), in.Keys[:0]
-	for _, c := range keys {
-		in.Keys = append(in.Keys, b.Values(c))
-	}
-	if !b.Worker.db.write(t, in) {
+	if !b.Worker.db.write(t, b.newWrite(keys, given, outputs)) {
 		b.n = 0
 	}
 	return outputs
@@ -162,12 +168,7 @@ func (b *Batch) Delete(table TableID, key ...Col) {
 		return
 	}
 	rows := b.Values(b.Temp())
-	in := &b.write
-	in.N, in.Keys, in.Outputs = b.n, in.Keys[:0], b.Values(b.Temp())
-	in.prepare()
-	for _, c := range key {
-		in.Keys = append(in.Keys, b.Values(c))
-	}
+	in := b.newWrite(key, nil, b.Temp())
 	if db.pool.Worth(b.n, parallelWriteRows) {
 		db.pool.Ranges(b.n, func(worker, lo, hi int) { db.workers[worker].findAll(t, in, rows, lo, hi) })
 	} else {

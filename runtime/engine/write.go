@@ -32,7 +32,6 @@ func (db *DB) write(t *Table, in *Write) bool {
 	if !db.reserve(t, in.N) {
 		return false
 	}
-	in.prepare()
 	in.Fresh = uint32(db.ids.Len())
 	before, after := t.Len(), t.Len()
 	if db.pool.Worth(in.N, parallelWriteRows) {

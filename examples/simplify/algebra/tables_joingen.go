@@ -62,12 +62,12 @@ keys:
 			in.Outputs[i], in.Hits[i] = row[0], 1
 			continue keys
 		}
+		slots[at] = engine.NewSlot(hashes[i], next)
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
 		in.Outputs[i], in.Hits[i] = output, 0
-		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 
 		row[0] = output
@@ -204,12 +204,12 @@ keys:
 			in.Outputs[i], in.Hits[i] = row[1], 1
 			continue keys
 		}
+		slots[at] = engine.NewSlot(hashes[i], next)
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
 		in.Outputs[i], in.Hits[i] = output, 0
-		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = output
@@ -349,12 +349,12 @@ keys:
 			in.Outputs[i], in.Hits[i] = row[2], 1
 			continue keys
 		}
+		slots[at] = engine.NewSlot(hashes[i], next)
 		output := in.Fresh + next - t.Len()
 		if in.Given != nil {
 			output = in.Given[i]
 		}
 		in.Outputs[i], in.Hits[i] = output, 0
-		slots[at] = engine.NewSlot(hashes[i], next)
 		row := &rows[next]
 		row[0] = c0[i]
 		row[1] = c1[i]
