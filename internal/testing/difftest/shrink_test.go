@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/joingen/joingen/internal/oracle"
+	"github.com/joingen/joingen/internal/testing/oracle"
 )
 
 // reduce removes runs of lines, ever shorter, for as long as what is left still fails.

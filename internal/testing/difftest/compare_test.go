@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/joingen/joingen/internal/randprog"
+	"github.com/joingen/joingen/internal/testing/randprog"
 )
 
 func TestSaved(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/joingen/joingen/internal/ir"
-	"github.com/joingen/joingen/internal/oracle"
-	"github.com/joingen/joingen/internal/randprog"
+	"github.com/joingen/joingen/internal/testing/oracle"
+	"github.com/joingen/joingen/internal/testing/randprog"
 	"github.com/joingen/joingen/lang"
 )
 

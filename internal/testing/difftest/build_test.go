@@ -61,7 +61,7 @@ func buildArguments(executable string) []string {
 
 // moduleFiles makes a module that takes joingen from this checkout.
 func moduleFiles() (map[string]string, error) {
-	root, err := filepath.Abs("../..")
+	root, err := filepath.Abs("../../..")
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func TestPlantedBugs(t *testing.T) {
 
 // writeOverlay returns the build flag that replaces correct by faulty in a file of the checkout.
 func writeOverlay(dir, file, correct, faulty string) (string, error) {
-	path, err := filepath.Abs(filepath.Join("../..", file))
+	path, err := filepath.Abs(filepath.Join("../../..", file))
 	if err != nil {
 		return "", err
 	}

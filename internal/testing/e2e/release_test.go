@@ -21,7 +21,7 @@ import (
 const (
 	modulePath = "github.com/joingen/joingen"
 	version    = "v0.1.0"
-	checkout   = "../.."
+	checkout   = "../../.."
 )
 
 // scratch outlives the single tests, which share one release.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/joingen/joingen/internal/ir"
-	"github.com/joingen/joingen/internal/oracle"
+	"github.com/joingen/joingen/internal/testing/oracle"
 	"github.com/joingen/joingen/lang"
 )
 
