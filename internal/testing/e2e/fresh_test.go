@@ -43,6 +43,8 @@ func TestGeneratedCodeIsFresh(t *testing.T) {
 	if len(covered) == 0 {
 		t.Error("found no go:generate line")
 	}
+	// An earlier release wrote this package, and a checksum keeps it as it was.
+	delete(generated, filepath.Join(checkout, "internal", "testing", "release", "frozen"))
 	for dir := range generated {
 		if !covered[dir] {
 			t.Errorf("no go:generate line writes the generated code in %s", dir)

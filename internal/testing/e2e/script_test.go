@@ -48,7 +48,7 @@ func runScripts(t *testing.T, folder string) {
 			env.Setenv("PATH", r.bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("BIN", r.bin)
 			env.Setenv("CHECKOUT", r.tree)
-			env.Setenv("CONSUMER", filepath.Join(r.tree, "internal", "e2e", "testdata", "consumer"))
+			env.Setenv("CONSUMER", filepath.Join(r.tree, "internal", "testing", "e2e", "testdata", "consumer"))
 			env.Setenv("M", modulePath)
 			env.Setenv("GOMODCACHE", filepath.Join(env.WorkDir, ".modules"))
 			env.Setenv("JOINGEN_CACHE", filepath.Join(env.WorkDir, ".cache"))
