@@ -1,6 +1,6 @@
 //go:build unix
 
-package bench
+package driver
 
 import (
 	"os"

@@ -1,6 +1,6 @@
-// Package bench times built executables against egglog and Ascent, each as a
+// Package driver times built executables against egglog and Ascent, each as a
 // whole process with its full output going to a file.
-package bench
+package driver
 
 import (
 	"errors"
