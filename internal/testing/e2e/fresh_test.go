@@ -18,7 +18,7 @@ func TestGeneratedCodeIsFresh(t *testing.T) {
 	generated, covered := map[string]bool{}, map[string]bool{}
 	err := filepath.WalkDir(checkout, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") {
-			if err == nil && (entry.Name() == "testdata" || entry.Name() == ".git") {
+			if err == nil && entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git") {
 				return fs.SkipDir
 			}
 			return err
