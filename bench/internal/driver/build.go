@@ -11,10 +11,23 @@ import (
 	"github.com/joingen/joingen/internal/cache"
 )
 
+// builder builds programs with one joingen.
+type builder struct {
+	*Bench
+	command string
+	digest  cache.Digest
+	warm    bool
+}
+
+func (b *Bench) newBuilder(command string) (*builder, error) {
+	digest, err := cache.SumFile(command)
+	return &builder{Bench: b, command: command, digest: digest}, err
+}
+
 // build returns a program's executable and what generating and building it
 // took, both from an earlier invocation if there was one with the same joingen.
-func (b *Bench) build(program source) (executable string, took Usage, err error) {
-	key := cache.Key(b.joingenDigest.String(), program.String(), os.Getenv("JOINGEN_BUILD_TAGS"), os.Getenv("JOINGEN_BUILD_FLAGS"))
+func (b *builder) build(program source) (executable string, took Usage, err error) {
+	key := cache.Key(b.digest.String(), program.String(), os.Getenv("JOINGEN_BUILD_TAGS"), os.Getenv("JOINGEN_BUILD_FLAGS"))
 	stem := filepath.Join(b.WorkDir, key.String())
 	executable = stem + ".exe"
 	if saved, err := os.ReadFile(stem + ".json"); err == nil && json.Unmarshal(saved, &took) == nil {
@@ -41,12 +54,12 @@ func (b *Bench) build(program source) (executable string, took Usage, err error)
 
 // compile gives the program a fresh file name. The name is part of the
 // generated code, so neither joingen's cache nor Go's can have the result.
-func (b *Bench) compile(program source, executable string) (Usage, error) {
+func (b *builder) compile(program source, executable string) (Usage, error) {
 	path, err := b.write(program)
 	if err != nil {
 		return Usage{}, err
 	}
-	j := b.job(b.Joingen, "build", "-o", executable, path)
+	j := b.job(b.command, "build", "-o", executable, path)
 	j.Env = []string{"JOINGEN_CACHE=" + b.scratch}
 	return j.measure()
 }

@@ -26,7 +26,7 @@ func (b *Bench) ourWork(program source, executable string) (work, error) {
 	if err != nil {
 		return work{}, err
 	}
-	if executable, _, err = b.build(program.withSizesBeforePops()); err != nil {
+	if executable, _, err = b.builder.build(program.withSizesBeforePops()); err != nil {
 		return work{}, err
 	}
 	stable, err := observe(b.ours(executable, b.Threads, "-stable"))
@@ -55,51 +55,61 @@ func (b *Bench) checkEgglog(program source, executable string, flags []string) (
 }
 
 // checkAlike fails unless the other job prints the sizes that ours does.
-func checkAlike(what string, ours, other job, orderMatters bool) error {
+func checkAlike(what string, ours, other job, orderMatters bool) (near bool, err error) {
 	want, err := observe(ours)
 	if err != nil {
-		return err
+		return false, err
 	}
 	got, err := observe(other)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if _, err := got.compare(want, orderMatters); err != nil {
-		return fmt.Errorf("%s did other work: %w", what, err)
+	if near, err = got.compare(want, orderMatters); err != nil {
+		return false, fmt.Errorf("%s did other work: %w", what, err)
 	}
-	return nil
+	return near, nil
 }
 
-// check fills in r.Work.
+// stable returns the job of a built executable, made to print all sizes at the end.
+func stable(c *contender) job {
+	j := c.job
+	j.Args = append(slices.Clone(j.Args), "-stable")
+	return j
+}
+
+// check fills in r.Work, from the peers that finished.
 func (b *Bench) check(r *Result, program source, field *contenders) error {
-	verdict := ""
-	if field.ascent != nil {
-		if err := checkAlike("Ascent", field.ours.job, field.ascent.job, false); err != nil {
-			return err
-		}
-		verdict = "same"
-	}
-	stable := func(c *contender) job {
-		j := c.job
-		j.Args = append(slices.Clone(j.Args), "-stable")
-		return j
-	}
 	for _, shuffled := range field.shuffled {
-		if err := checkAlike("the shuffled program", stable(field.ours), stable(shuffled), program.orderMatters()); err != nil {
+		if _, err := checkAlike("the shuffled program", stable(field.ours), stable(shuffled), program.orderMatters()); err != nil {
 			return err
 		}
 	}
-	if field.egglog != nil {
-		var flags []string
-		if r.NoDecomp {
-			flags = []string{noDecomp}
+	egglog, flags := field.egglog, []string(nil)
+	if r.NoDecomp {
+		egglog, flags = field.egglogNoDecomp, []string{noDecomp}
+	}
+	verdict := ""
+	for _, c := range []struct {
+		peer  *contender
+		check func() (near bool, err error)
+	}{
+		{field.ascent, func() (bool, error) { return checkAlike("Ascent", field.ours.job, field.ascent.job, false) }},
+		{field.duckDB, func() (bool, error) { return false, checkDuckDB(field.ours.job, field.duckDB.job) }},
+		{field.baseline, func() (bool, error) {
+			return checkAlike("the baseline", stable(field.ours), stable(field.baseline), program.orderMatters())
+		}},
+		{egglog, func() (bool, error) { return b.checkEgglog(program, field.ours.job.Args[0], flags) }},
+	} {
+		if !c.peer.finishes() {
+			continue
 		}
-		near, err := b.checkEgglog(program, field.ours.job.Args[0], flags)
-		if err != nil {
+		switch near, err := c.check(); {
+		case err != nil:
 			return err
-		}
-		if verdict = "same"; near {
+		case near:
 			verdict = "near"
+		case verdict == "":
+			verdict = "same"
 		}
 	}
 	r.Work = verdict

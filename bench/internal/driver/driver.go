@@ -1,9 +1,9 @@
-// Package driver times built executables against egglog and Ascent, each as a
-// whole process with its full output going to a file.
+// Package driver times built executables against their peers: egglog, Ascent,
+// DuckDB and another joingen. Each is a process whose full output goes to a file.
 package driver
 
 import (
-	"errors"
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/joingen/joingen/internal/cache"
 )
 
 const noDecomp = "--no-decomp"
@@ -22,6 +20,8 @@ type Config struct {
 	Joingen  string
 	Egglog   string // empty to leave it out
 	Ascent   string // empty to leave it out
+	DuckDB   string // a Python that has the module duckdb; empty to leave it out
+	Baseline string // another joingen; empty to leave it out
 	FactDir  string
 	WorkDir  string // where executables are kept
 	Runs     int
@@ -31,33 +31,40 @@ type Config struct {
 	FrontEnd bool // time egglog's parsing and typechecking
 	Check    bool // compare the work done, in separate runs
 	Timeout  time.Duration
+	// PeerTimeout ends a timed run of a peer, without failing the program. Zero means Timeout.
+	PeerTimeout time.Duration
 }
 
 // Result holds the medians for one program. What was not measured is zero.
 type Result struct {
-	Name                           string
-	Ours, Build, OneThread         Usage
-	Egglog, EgglogFrontEnd, Ascent Usage
-	NoDecomp                       bool // egglog was faster with --no-decomp
-	Shuffled                       []Usage
-	Work                           string // same or near
+	Name                            string
+	Ours, Build, OneThread          Usage
+	Egglog, EgglogFrontEnd, Ascent  Usage
+	Baseline, BaselineBuild, DuckDB Usage
+	NoDecomp                        bool // egglog was faster with --no-decomp
+	Shuffled                        []Usage
+	Work                            string // same or near
 }
 
 // Bench measures programs one after another.
 type Bench struct {
 	Config
-	scratch       string
-	joingenDigest cache.Digest
-	workloads     []string // the programs that the Ascent peer has
-	warm          bool
+	scratch           string
+	builder, baseline *builder
+	workloads         []string // the programs that the Ascent peer has
 }
 
 // New prepares to measure. The caller must Close the result.
 func New(config Config) (*Bench, error) {
 	b := &Bench{Config: config}
 	var err error
-	if b.joingenDigest, err = cache.SumFile(b.Joingen); err != nil {
+	if b.builder, err = b.newBuilder(b.Joingen); err != nil {
 		return nil, err
+	}
+	if b.Baseline != "" {
+		if b.baseline, err = b.newBuilder(b.Baseline); err != nil {
+			return nil, err
+		}
 	}
 	if b.Ascent != "" {
 		names, err := exec.Command(b.Ascent, "--list").Output()
@@ -104,34 +111,8 @@ func (b *Bench) egglog(program string, flags ...string) job {
 	return b.tool(b.Egglog, b.Threads, append(slices.Clone(flags), program))
 }
 
-// contender is a command that is timed. A nil one is left out.
-type contender struct {
-	job  job
-	runs []Usage
-}
-
-func (c *contender) run() error {
-	if c == nil {
-		return nil
-	}
-	usage, err := c.job.measure()
-	if err == nil {
-		c.runs = append(c.runs, usage)
-	}
-	return err
-}
-
-func (c *contender) median() Usage {
-	if c == nil {
-		return Usage{}
-	}
-	return median(c.runs)
-}
-
-type contenders struct {
-	ours, oneThread, ascent          *contender
-	egglog, egglogNoDecomp, frontEnd *contender
-	shuffled                         []*contender
+func (b *Bench) peer(j job) *contender {
+	return &contender{job: j, peerLimit: cmp.Or(b.PeerTimeout, b.Timeout)}
 }
 
 // Measure builds, times and checks the program at path. If only the check
@@ -150,6 +131,7 @@ func (b *Bench) Measure(path string) (Result, error) {
 		return r, err
 	}
 	r.Ours, r.OneThread, r.Ascent = field.ours.median(), field.oneThread.median(), field.ascent.median()
+	r.Baseline, r.DuckDB = field.baseline.median(), field.duckDB.median()
 	r.Egglog, r.EgglogFrontEnd = field.egglog.median(), field.frontEnd.median()
 	if other := field.egglogNoDecomp.median(); other.Wall > 0 && (r.Egglog.Wall == 0 || other.Wall < r.Egglog.Wall) {
 		r.Egglog, r.NoDecomp = other, true
@@ -164,7 +146,7 @@ func (b *Bench) Measure(path string) (Result, error) {
 }
 
 func (b *Bench) prepare(r *Result, path string, program source) (*contenders, error) {
-	executable, took, err := b.build(program)
+	executable, took, err := b.builder.build(program)
 	if err != nil {
 		return nil, err
 	}
@@ -174,67 +156,32 @@ func (b *Bench) prepare(r *Result, path string, program source) (*contenders, er
 		field.oneThread = &contender{job: b.ours(executable, 1)}
 	}
 	if b.Egglog != "" {
-		field.egglog = &contender{job: b.egglog(path)}
-		field.egglogNoDecomp = &contender{job: b.egglog(path, noDecomp)}
+		field.egglog = b.peer(b.egglog(path))
+		field.egglogNoDecomp = b.peer(b.egglog(path, noDecomp))
 		if b.FrontEnd {
-			field.frontEnd = &contender{job: b.egglog(path, "--mode", "desugar")}
+			field.frontEnd = b.peer(b.egglog(path, "--mode", "desugar"))
 		}
 	}
 	if slices.Contains(b.workloads, r.Name) {
-		field.ascent = &contender{job: b.job(b.Ascent, r.Name, filepath.Clean(b.FactDir))}
+		field.ascent = b.peer(b.job(b.Ascent, r.Name, filepath.Clean(b.FactDir)))
+	}
+	if b.DuckDB != "" {
+		if field.duckDB, err = b.duckDB(path); err != nil {
+			return nil, err
+		}
+	}
+	if b.baseline != nil {
+		if executable, r.BaselineBuild, err = b.baseline.build(program); err != nil {
+			return nil, err
+		}
+		field.baseline = b.peer(b.ours(executable, b.Threads))
 	}
 	for i := range uint64(b.Shuffles) {
-		executable, _, err := b.build(program.shuffled(b.Seed + i))
+		executable, _, err := b.builder.build(program.shuffled(b.Seed + i))
 		if err != nil {
 			return nil, err
 		}
 		field.shuffled = append(field.shuffled, &contender{job: b.ours(executable, b.Threads)})
 	}
 	return field, nil
-}
-
-// race runs the contenders in turn, so that a change in the machine's load
-// falls on all alike.
-func (f *contenders) race(rounds int) error {
-	all := append([]*contender{f.ours, f.oneThread, f.ascent, f.frontEnd}, f.shuffled...)
-	for round := range rounds {
-		for _, c := range all {
-			if err := c.run(); err != nil {
-				return err
-			}
-		}
-		if round == 0 && f.egglog != nil {
-			modes, err := heat(f.egglog, f.egglogNoDecomp)
-			if err != nil {
-				return err
-			}
-			all = append(all, modes...)
-		}
-	}
-	return nil
-}
-
-// heat runs both of egglog's modes once, and returns those worth running again.
-// One mode can be slower than the other by minutes.
-func heat(first, second *contender) ([]*contender, error) {
-	hopeless := func(rival *contender) time.Duration { return rival.runs[0].Wall*3/2 + time.Second }
-	if err := first.run(); errors.Is(err, errTimeout) {
-		return []*contender{second}, second.run()
-	} else if err != nil {
-		return nil, err
-	}
-	timeout := second.job.Timeout
-	second.job.Timeout = min(timeout, hopeless(first))
-	err := second.run()
-	second.job.Timeout = timeout
-	switch {
-	case errors.Is(err, errTimeout):
-		return []*contender{first}, nil
-	case err != nil:
-		return nil, err
-	case first.runs[0].Wall > hopeless(second):
-		first.runs = nil
-		return []*contender{second}, nil
-	}
-	return []*contender{first, second}, nil
 }

@@ -95,14 +95,14 @@ func TestCompareWork(t *testing.T) {
 }
 
 func TestMedian(t *testing.T) {
-	runs := []Usage{{9, 1}, {1, 5}, {2, 9}, {4, 7}}
-	if odd, even := median(runs[:3]), median(runs); odd != (Usage{2, 5}) || even != (Usage{3, 6}) {
+	runs := []Usage{{9, 1, false}, {1, 5, false}, {2, 9, false}, {4, 7, false}}
+	if odd, even := median(runs[:3]), median(runs); odd != (Usage{2, 5, false}) || even != (Usage{3, 6, false}) {
 		t.Errorf("medians are %v and %v", odd, even)
 	}
 }
 
 func TestTable(t *testing.T) {
-	took := func(seconds time.Duration) Usage { return Usage{seconds * time.Second, 3 << 20} }
+	took := func(seconds time.Duration) Usage { return Usage{Wall: seconds * time.Second, Peak: 3 << 20} }
 	results := []Result{
 		{Name: "a", Ours: took(4), Egglog: took(8), Shuffled: []Usage{took(6), took(1)}, Build: took(5)},
 		{Name: "b", Ours: took(1), Egglog: took(8), NoDecomp: true, Shuffled: []Usage{took(4)}},
@@ -116,6 +116,22 @@ func TestTable(t *testing.T) {
 | Geometric mean |  |  |  |  | 4.00x |  | 1.00x |  |  |
 `
 	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestTableMarksLowerBounds(t *testing.T) {
+	second := Usage{Wall: time.Second, Peak: 1 << 20}
+	results := []Result{
+		{Name: "a", Ours: second, Baseline: median([]Usage{{Wall: 7 * time.Second, Peak: 1 << 20}, {Wall: 9 * time.Second, Stopped: true}})},
+		{Name: "b", Ours: second, Baseline: Usage{Wall: 2 * time.Second, Peak: 2 << 20}},
+	}
+	table := NewTable(Config{Baseline: "old", Threads: 1})
+	want := `| a | 1.000 | 1 | >8.000 |  | >8.00x |  |  |  |
+| b | 1.000 | 1 | 2.000 | 2 | 2.00x |  |  |  |
+| Geometric mean |  |  |  |  | >4.00x |  |  |  |
+`
+	if got := table.Row(results[0]) + table.Row(results[1]) + table.Means(results); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

@@ -22,11 +22,15 @@ var errTimeout = errors.New("timed out")
 type Usage struct {
 	Wall time.Duration
 	Peak int64 // resident bytes of the process, or of its largest descendant; 0 if unknown
+	// Stopped means that a time limit ended the process, so Wall is a lower bound.
+	Stopped bool
 }
 
 type job struct {
 	Args    []string
 	Env     []string
+	Dir     string // the working directory, if not ours
+	Clock   string // if set, the file where the process writes the time to count in place of its own
 	Output  string // the file for standard output
 	Timeout time.Duration
 }
@@ -103,18 +107,31 @@ func (j job) run() (Usage, error) {
 	command := exec.CommandContext(ctx, j.Args[0], j.Args[1:]...)
 	command.Stdout, command.Stderr = output, &messages
 	command.Env = append(append(os.Environ(), launchVariable+"="), j.Env...)
-	command.WaitDelay = time.Second
+	command.Dir, command.WaitDelay = j.Dir, time.Second
 
 	start := time.Now()
 	err = command.Run()
 	wall := time.Since(start)
 	switch {
 	case err == nil:
-		return Usage{wall, peakMemory(command.ProcessState)}, nil
+		if j.Clock != "" {
+			wall, err = takeClock(j.Clock)
+		}
+		return Usage{Wall: wall, Peak: peakMemory(command.ProcessState)}, err
 	case ctx.Err() != nil:
 		return Usage{}, errTimeout
 	}
 	return Usage{}, fmt.Errorf("%w\n%s", err, bytes.TrimSpace(messages))
+}
+
+// takeClock reads a duration from a file, and removes the file so that no later run can count it.
+func takeClock(path string) (time.Duration, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return 0, err
+	}
+	took, err := time.ParseDuration(strings.TrimSpace(string(text)))
+	return took, errors.Join(err, os.Remove(path))
 }
 
 // tail keeps the end of what is written to it.
@@ -128,6 +145,7 @@ func (t *tail) Write(data []byte) (int, error) {
 }
 
 // median takes the median of time and of memory separately. It is zero for no runs.
+// If a run was stopped, the time is a lower bound and the memory unknown.
 func median(runs []Usage) Usage {
 	if len(runs) == 0 {
 		return Usage{}
@@ -140,8 +158,9 @@ func median(runs []Usage) Usage {
 		slices.Sort(values)
 		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 	}
-	return Usage{
-		Wall: time.Duration(middle(func(u Usage) int64 { return int64(u.Wall) })),
-		Peak: middle(func(u Usage) int64 { return u.Peak }),
+	wall := time.Duration(middle(func(u Usage) int64 { return int64(u.Wall) }))
+	if slices.ContainsFunc(runs, func(u Usage) bool { return u.Stopped }) {
+		return Usage{Wall: wall, Stopped: true}
 	}
+	return Usage{Wall: wall, Peak: middle(func(u Usage) int64 { return u.Peak })}
 }
