@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/joingen/joingen/internal/testing/randprog"
 )
 
 func TestSaved(t *testing.T) {
@@ -21,16 +19,22 @@ func TestSaved(t *testing.T) {
 }
 
 func TestRandom(t *testing.T) {
+	for _, f := range families {
+		f.try(t)
+	}
+}
+
+func (f family) try(t *testing.T) {
 	seed, skipped := *firstSeed, 0
-	for done := 0; done < *programs && !stopped(t); {
+	for done := 0; done < *f.count && !stopped(t); {
 		var batch []*subject
-		for ; len(batch) < min(*batchSize, *programs-done); seed++ {
-			if tooLarge(seed) {
+		for ; len(batch) < min(*batchSize, *f.count-done); seed++ {
+			if tooLarge(f.program(seed).Source) {
 				continue
 			}
-			if s := load(t, seed); s != nil {
+			if s := f.load(t, seed); s != nil {
 				batch = append(batch, s)
-			} else if skipped++; skipped > 10+*programs/2 {
+			} else if skipped++; skipped > 10+*f.count/2 {
 				t.Fatal("too many programs are refused or too costly")
 			}
 		}
@@ -40,8 +44,7 @@ func TestRandom(t *testing.T) {
 	}
 }
 
-func tooLarge(seed uint64) bool {
-	source := randprog.New(seed).Source
+func tooLarge(source string) bool {
 	return *maxRules > 0 && strings.Count(source, "\n(rule ")+strings.Count(source, "\n(rewrite ") > *maxRules
 }
 

@@ -40,9 +40,11 @@ func TestEgglog(t *testing.T) {
 			compare(s)
 		}
 	}
-	for seed := range uint64(*programs) {
-		if s := load(t, *firstSeed+seed); s != nil && s.portable {
-			compare(s)
+	for _, f := range families {
+		for seed := range uint64(*f.count) {
+			if s := f.load(t, *firstSeed+seed); s != nil && s.portable {
+				compare(s)
+			}
 		}
 	}
 	t.Logf("%d runs agree; egglog could not finish %d programs", compared, crashed)

@@ -38,7 +38,8 @@ func TestPlantedBugs(t *testing.T) {
 				return
 			}
 			cmd := exec.Command("go", "test", "-trimpath", "-vet=off", "-timeout=0", overlay, "-failfast", "-run=Saved|Random", ".",
-				"-goflags="+overlay, "-optimize=false", "-batch=6", "-reruns=2", fmt.Sprint("-programs=", *programs), fmt.Sprint("-budget=", *budget))
+				"-goflags="+overlay, "-optimize=false", "-batch=6", "-reruns=2", fmt.Sprint("-programs=", *programs), fmt.Sprint("-joins=", *joinPrograms),
+				fmt.Sprint("-budget=", *budget))
 			cmd.Env = append(os.Environ(), "TMPDIR="+dir)
 			said, _ := cmd.CombinedOutput() // only a difference counts, not any failure
 			if found := difference.Find(said); found != nil {

@@ -13,23 +13,24 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 12, "how many random programs to try")
-	firstSeed = flag.Uint64("seed", 1, "the seed of the first program")
-	factSets  = flag.Int("sets", 10, "fact sets for each program")
-	budget    = flag.Int64("budget", 1e6, "the most work the oracle may spend on one fact set")
-	maxRules  = flag.Int("rules", 0, "pass over programs with more rules than this, since they take longer to build; 0 for no limit")
-	batchSize = flag.Int("batch", 50, "programs to one go build")
-	reruns    = flag.Int("reruns", 4, "how often a program's fact sets, all together, run again in another mode; -1 for every mode on every set")
-	goFlags   = flag.String("goflags", "", "more flags for the go build of the programs, such as -race")
-	optimize  = flag.Bool("optimize", true, "let the Go compiler optimize the programs; without it they build faster")
-	shrinking = flag.Bool("shrink", false, "remove the commands and facts that a failure does not need")
-	saved     = flag.String("cases", "testdata/*.txtar", "the saved programs to try")
-	egglog    = flag.String("egglog", "", "the path of an egglog 3.0.0 binary to compare with")
+	programs     = flag.Int("programs", 9, "how many random programs to try")
+	joinPrograms = flag.Int("joins", 1, "how many random programs of long joins to try")
+	firstSeed    = flag.Uint64("seed", 1, "the seed of the first program")
+	factSets     = flag.Int("sets", 10, "fact sets for each program")
+	budget       = flag.Int64("budget", 1e6, "the most work the oracle may spend on one fact set")
+	maxRules     = flag.Int("rules", 0, "pass over programs with more rules than this, since they take longer to build; 0 for no limit")
+	batchSize    = flag.Int("batch", 50, "programs to one go build")
+	reruns       = flag.Int("reruns", 4, "how often a program's fact sets, all together, run again in another mode; -1 for every mode on every set")
+	goFlags      = flag.String("goflags", "", "more flags for the go build of the programs, such as -race")
+	optimize     = flag.Bool("optimize", true, "let the Go compiler optimize the programs; without it they build faster")
+	shrinking    = flag.Bool("shrink", false, "remove the commands and facts that a failure does not need")
+	saved        = flag.String("cases", "testdata/*.txtar", "the saved programs to try")
+	egglog       = flag.String("egglog", "", "the path of an egglog 3.0.0 binary to compare with")
 )
 
 // load returns nil after a failure, and for a program that the oracle cannot afford.
-func load(t *testing.T, seed uint64) *subject {
-	s, err := randomSubject(seed, *factSets, *budget)
+func (f family) load(t *testing.T, seed uint64) *subject {
+	s, err := f.subject(seed, *factSets, *budget)
 	if err != nil {
 		report(t, s, trial{}, err)
 		return nil

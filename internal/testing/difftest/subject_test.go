@@ -49,21 +49,32 @@ func (s *subject) evaluate(facts map[string]string, opts oracle.Options) (*oracl
 	return oracle.Run(s.program, opts)
 }
 
-// factSizes is the rows per file of a program's fact sets. Small ones come
-// first, so that one too large for the oracle can lower the rest.
-var factSizes = []int{4, 17, 60, 9, 34, 200, 26, 100, 700, 5000}
+// A family is a kind of random program.
+type family struct {
+	name    string
+	program func(seed uint64) *randprog.Program
+	count   *int // how many to try
+	// sizes is the rows per file of a program's fact sets. Small ones come
+	// first, so that one too large for the oracle can lower the rest.
+	sizes []int
+}
 
-// randomSubject has fewer trials than asked if even tiny fact sets are too costly.
-func randomSubject(seed uint64, sets int, budget int64) (*subject, error) {
-	p := randprog.New(seed)
-	s, err := newSubject(fmt.Sprint("seed", seed), p.Source)
+var families = []family{
+	{"seed", randprog.New, programs, []int{4, 17, 60, 9, 34, 200, 26, 100, 700, 5000}},
+	{"joins", randprog.NewJoins, joinPrograms, []int{14, 40, 28, 100, 60, 300, 200, 1000, 2000, 5000}},
+}
+
+// subject has fewer trials than asked if even tiny fact sets are too costly.
+func (f family) subject(seed uint64, sets int, budget int64) (*subject, error) {
+	p := f.program(seed)
+	s, err := newSubject(fmt.Sprint(f.name, seed), p.Source)
 	if err != nil {
 		return s, err
 	}
 	s.portable = p.Portable
-	limit := factSizes[len(factSizes)-1]
+	limit := f.sizes[len(f.sizes)-1]
 	for attempt := uint64(0); len(s.trials) < sets && limit > 0; attempt++ {
-		size := min(limit, factSizes[len(s.trials)%len(factSizes)])
+		size := min(limit, f.sizes[len(s.trials)%len(f.sizes)])
 		facts := p.Facts(seed<<16+attempt, size)
 		want, err := s.evaluate(facts, oracle.Options{Budget: budget})
 		switch {

@@ -35,8 +35,9 @@ func (x *index) having(column int, v value) []*row {
 
 // A pattern is an atom with its rows.
 type pattern struct {
-	terms []ir.Term
-	index *index
+	number int
+	terms  []ir.Term
+	index  *index
 }
 
 // search enumerates the matches of one query, an atom to a loop.
@@ -46,7 +47,13 @@ type search struct {
 	access       access
 	withSubsumed bool
 	env          []value
-	found        func(newest int) error // is given the latest stamp among the match's rows
+	since        int                    // a row is new if its stamp is later
+	found        func(isNew bool) error // is told whether the match has a new row
+	// Unless counted is set, matches that agree on the wanted terms need not all be found.
+	counted bool
+	wanted  []ir.Term
+	atoms   int
+	memo
 }
 
 func (s *search) run(q *ir.Query, cache indexes) error {
@@ -54,17 +61,18 @@ func (s *search) run(q *ir.Query, cache indexes) error {
 		return nil
 	}
 	var patterns []pattern
-	for _, a := range q.Atoms {
-		patterns = append(patterns, pattern{append(slices.Clone(a.Args), a.Out), s.index(cache, a.Table)})
+	for i, a := range q.Atoms {
+		patterns = append(patterns, pattern{i, append(slices.Clone(a.Args), a.Out), s.index(cache, a.Table)})
 	}
-	s.calls = q.Calls
-	return s.join(patterns, 0)
+	s.calls, s.atoms, s.memo = q.Calls, len(patterns), memo{map[situation]bool{}, map[exploration]bool{}}
+	_, err := s.join(patterns, s.since < 0)
+	return err
 }
 
-// join takes the pattern with the fewest candidate rows first.
-func (s *search) join(patterns []pattern, newest int) error {
+// join takes the pattern with the fewest candidate rows first. It reports whether there is a match.
+func (s *search) join(patterns []pattern, isNew bool) (bool, error) {
 	if len(patterns) == 0 {
-		return s.applyCalls(newest)
+		return s.applyCalls(isNew)
 	}
 	next, rows := 0, s.candidates(patterns[0])
 	for i := 1; i < len(patterns) && len(rows) > 1; i++ {
@@ -72,20 +80,41 @@ func (s *search) join(patterns []pattern, newest int) error {
 			next, rows = i, other
 		}
 	}
-	if err := s.spend(len(patterns) + len(rows)/2); err != nil {
-		return err
+	if err := s.spend(len(patterns)); err != nil {
+		return false, err
 	}
+	if len(rows) < 2 || len(patterns) == 1 { // too little work to remember
+		return s.loop(patterns, next, rows, isNew)
+	}
+	here := s.exploration(patterns, isNew)
+	s.work += int64(len(patterns))
+	if s.deadEnds[here.situation] || s.explored[here] {
+		return s.explored[here], nil
+	}
+	matched, err := s.loop(patterns, next, rows, isNew)
+	if !matched {
+		s.deadEnds[here.situation] = true
+	} else if !s.counted {
+		s.explored[here] = true
+	}
+	return matched, err
+}
+
+// loop joins the other patterns with each of the rows that fits patterns[next].
+func (s *search) loop(patterns []pattern, next int, rows []*row, isNew bool) (matched bool, err error) {
 	terms, rest := patterns[next].terms, slices.Delete(slices.Clone(patterns), next, next+1)
 	before := slices.Clone(s.env)
 	for _, r := range rows {
 		if (s.withSubsumed || !r.subsumed) && s.unifyAll(terms, r.cells) {
-			if err := s.join(rest, max(newest, r.stamp)); err != nil {
-				return err
+			found, err := s.join(rest, isNew || r.stamp > s.since)
+			if err != nil {
+				return false, err
 			}
+			matched = matched || found
 		}
 		copy(s.env, before)
 	}
-	return nil
+	return matched, s.spend(len(rows) / 2)
 }
 
 func (s *search) candidates(p pattern) []*row {
@@ -116,17 +145,17 @@ func (s *search) unify(t ir.Term, v value) bool {
 	return s.term(t, s.env) == v
 }
 
-func (s *search) applyCalls(newest int) error {
+func (s *search) applyCalls(isNew bool) (bool, error) {
 	if err := s.spend(1 + len(s.calls)); err != nil {
-		return err
+		return false, err
 	}
 	for _, c := range s.calls {
 		v, err := s.call(c.Primitive, s.terms(c.Args, s.env), s.access)
 		if err != nil || v == nil || !s.unify(c.Out, v) {
-			return err
+			return false, err
 		}
 	}
-	return s.found(newest)
+	return true, s.found(isNew)
 }
 
 // newMatches finds every match of rule, and keeps those that use a row stamped
@@ -143,8 +172,14 @@ func (m *machine) newMatches(rule *ir.Rule, cache indexes) ([][]value, error) {
 	}
 	var matches [][]value
 	s := search{machine: m, access: access{reads: rule.Reads}, withSubsumed: rule.IncludeSubsumed, env: make([]value, len(rule.Vars))}
-	s.found = func(newest int) error {
-		if seesAll || newest > since {
+	if s.since, s.counted = since, mayCount(rule.Actions); seesAll {
+		s.since = -1
+	}
+	for _, step := range rule.Actions {
+		s.wanted = append(s.wanted, step.Args...)
+	}
+	s.found = func(isNew bool) error {
+		if isNew {
 			matches = append(matches, slices.Clone(s.env))
 			return m.spend(2 * len(rule.Actions))
 		}
@@ -158,7 +193,7 @@ var errFound = errors.New("found a match")
 
 func (m *machine) holds(f *ir.Facts) (bool, error) {
 	s := search{machine: m, access: access{reads: true}, withSubsumed: true, env: make([]value, len(f.Vars))}
-	s.found = func(int) error { return errFound }
+	s.found = func(bool) error { return errFound }
 	err := s.run(&f.Query, indexes{})
 	if errors.Is(err, errFound) {
 		return true, nil

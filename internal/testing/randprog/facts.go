@@ -30,6 +30,7 @@ func (p *Program) Facts(seed uint64, size int) map[string]string {
 		domain = pick(g, size/4, size/2, size)
 	}
 	odd := g.chance(30)
+	shapes := p.mixes[seed%uint64(len(p.mixes))]
 	usual := g.IntN(len(shapes))
 	files := map[string]string{}
 	for _, f := range p.files {
@@ -57,7 +58,13 @@ func (p *Program) Facts(seed uint64, size int) map[string]string {
 
 type cell struct{ row, column, columns, domain int }
 
-var shapes = []func(*generator, cell) int{uniform, uniform, hub, chain, groups}
+// A shape gives each cell of a file its value.
+type shape func(*generator, cell) int
+
+var (
+	plainMixes = [][]shape{{uniform, uniform, hub, chain, groups}}
+	joinMixes  = [][]shape{{layered}, {villages, villages, hub}, {layered, villages, uniform}, {villages}}
+)
 
 func uniform(g *generator, c cell) int { return g.IntN(c.domain) }
 
@@ -83,6 +90,17 @@ func groups(_ *generator, c cell) int {
 	}
 	return group + c.column
 }
+
+// layered links each layer of four values densely to the next, in stacks of eight
+// layers. Paths multiply at each step, and all end at the top of their stack.
+func layered(g *generator, c cell) int {
+	layer := c.row / 12
+	return 4*(layer+layer/7+min(c.column, 1)) + g.IntN(4)
+}
+
+// villages links values densely within groups of five. Cycles and cliques abound,
+// and a long body has very many matches but few pairs of ends.
+func villages(g *generator, c cell) int { return 5*(c.row/14) + g.IntN(5) }
 
 // field spells the nth value of a sort. Odd data includes the values that need more than a word.
 func field(of *sort, n int, odd bool) string {

@@ -24,6 +24,7 @@ type Program struct {
 	Portable bool
 
 	files []factFile
+	mixes [][]shape // the files of one fact set take their shapes from one of these
 }
 
 // declarations is what pop takes back.
@@ -65,7 +66,7 @@ func New(seed uint64) *Program {
 	g.functions = g.containers && g.chance(40)
 	g.declareSchema()
 	g.script()
-	return &Program{Source: strings.Join(g.lines, "\n") + "\n", Portable: g.portable, files: g.files}
+	return &Program{Source: strings.Join(g.lines, "\n") + "\n", Portable: g.portable, files: g.files, mixes: plainMixes}
 }
 
 func (g *generator) emit(format string, args ...any) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/joingen/joingen/internal/ir"
@@ -13,9 +14,9 @@ import (
 
 var seeds = flag.Uint64("seeds", 150, "how many programs to try")
 
-func load(t *testing.T, seed uint64) (*Program, *ir.Program) {
+func load(t *testing.T, write func(seed uint64) *Program, seed uint64) (*Program, *ir.Program) {
 	t.Helper()
-	p := New(seed)
+	p := write(seed)
 	checked, err := lang.Load([]string{"random.egg"}, lang.Options{ReadFile: func(string) ([]byte, error) { return []byte(p.Source), nil }})
 	if err != nil {
 		t.Fatalf("seed %d: %v", seed, err)
@@ -46,11 +47,15 @@ func TestSeedDecidesEverything(t *testing.T) {
 	}
 }
 
-func TestProgramsRunAndIgnoreOrder(t *testing.T) {
+func TestProgramsRunAndIgnoreOrder(t *testing.T) { runAndShuffle(t, New, *seeds, 12, 75) }
+
+func TestJoinsRunAndIgnoreOrder(t *testing.T) { runAndShuffle(t, NewJoins, *seeds/4, 28, 60) }
+
+func runAndShuffle(t *testing.T, write func(seed uint64) *Program, count uint64, rows, percentFired int) {
 	var costly, rules, fired, long, longFired int
-	for seed := range *seeds {
-		p, checked := load(t, seed)
-		facts := p.Facts(seed, 12)
+	for seed := range count {
+		p, checked := load(t, write, seed)
+		facts := p.Facts(seed, rows)
 		want := evaluate(t, seed, checked, facts, 0)
 		if want == nil {
 			costly++
@@ -68,7 +73,7 @@ func TestProgramsRunAndIgnoreOrder(t *testing.T) {
 		}
 	}
 	t.Logf("%d programs too costly; %d of %d rules fired, and %d of %d with long bodies", costly, fired, rules, longFired, long)
-	if costly > int(*seeds)/5 || fired < rules*3/4 || longFired <= long/2 {
+	if costly > int(count)/5 || fired < rules*percentFired/100 || longFired <= long/2 {
 		t.Error("the programs exercise too little")
 	}
 }
@@ -77,7 +82,7 @@ func TestProgramsCoverTheLanguage(t *testing.T) {
 	primitives, ops, kinds := map[string]bool{}, map[ir.Op]bool{}, map[ir.SortKind]bool{}
 	longest, widest := 0, 0
 	for seed := range uint64(600) {
-		_, checked := load(t, seed)
+		_, checked := load(t, New, seed)
 		for _, p := range checked.Primitives {
 			primitives[p.Name], kinds[p.Output.Kind] = true, true
 		}
@@ -94,5 +99,25 @@ func TestProgramsCoverTheLanguage(t *testing.T) {
 	t.Logf("%d primitives, %d kinds of action, %d kinds of sort, %d atoms, %d columns", len(primitives), len(ops), len(kinds), longest, widest)
 	if len(primitives) < 110 || len(ops) < int(ir.OpPanic) || len(kinds) <= int(ir.Fn) || longest < 20 || widest < 33 {
 		t.Error("the programs cover too little")
+	}
+}
+
+func TestJoinsCoverTheirShapes(t *testing.T) {
+	seen := map[string]int{}
+	for seed := range uint64(100) {
+		p, checked := load(t, NewJoins, seed)
+		for _, form := range []string{":until", "(fail (check", "(Fork n", "(set (found", ":ruleset last", "(subsume", "(delete", " _"} {
+			seen[form] += strings.Count(p.Source, form)
+		}
+		longest := 0
+		for _, rule := range checked.Rules {
+			longest = max(longest, len(rule.Query.Atoms))
+		}
+		seen["a body of 20 atoms"] += longest / 20
+	}
+	for form, count := range seen {
+		if count < 10 {
+			t.Errorf("100 programs have %q only %d times", form, count)
+		}
 	}
 }
