@@ -62,13 +62,8 @@ func idempotent(merge *ir.Merge) bool {
 	if merge == nil || len(merge.Steps) == 0 {
 		return true
 	}
-	if step := merge.Steps[0]; len(merge.Steps) == 1 && step.Op == ir.OpCall && step.Primitive.Host == nil {
-		switch step.Primitive.Name {
-		case "min", "max", "or", "and", "&", "|", "set-union", "set-intersect", "ordering-min", "ordering-max":
-			return true
-		}
-	}
-	return false
+	step := merge.Steps[0]
+	return len(merge.Steps) == 1 && step.Op == ir.OpCall && step.Primitive.Idempotent
 }
 
 // Share drops the steps that repeat an earlier one, and renames result to match.

@@ -1,16 +1,12 @@
 package plan
 
-import (
-	"strings"
-
-	"github.com/joingen/joingen/internal/ir"
-)
+import "github.com/joingen/joingen/internal/ir"
 
 // survey finds the relations whose ids are used, and the tables that lose rows.
 func (p *Program) survey() {
 	clears := false
 	for _, primitive := range p.Primitives {
-		clears = clears || strings.HasSuffix(primitive.Name, "clear-index")
+		clears = clears || primitive.Deletes
 	}
 	for _, primitive := range p.Primitives {
 		if t := primitive.TargetTable; t != nil {

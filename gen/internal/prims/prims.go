@@ -27,18 +27,15 @@ const (
 
 // Signature returns the forms of p's arguments and of its result.
 func Signature(p *ir.Primitive) (params []Form, result Form) {
-	var b builtin
-	if p.Host == nil {
-		b = builtinFor(p)
-	}
+	b := p.Builtin
 	params = make([]Form, len(p.Inputs))
 	for i, sort := range p.Inputs {
-		if !b.wordInputs || slices.Contains(b.numbers, i) {
+		if !b.WordInputs || slices.Contains(b.Numbers, i) {
 			params[i] = nativeForm(sort)
 		}
 	}
 	switch {
-	case b.wordOutput:
+	case b.WordOutput:
 		return params, Word
 	case p.Output.Kind == ir.Unit && p.Fails:
 		return params, None
@@ -66,14 +63,14 @@ func Call(p *ir.Primitive, target int, args []jen.Code) *jen.Statement {
 	if p.Host != nil {
 		return hostCall(p, args)
 	}
-	b := builtinFor(p)
+	b := p.Builtin
 	var all []jen.Code
-	if b.worker {
+	if b.Worker {
 		all = append(all, worker())
 	}
-	for _, position := range b.sorts {
+	for _, position := range b.Sorts {
 		sort := p.Output
-		if position != output {
+		if position != ir.OutputPosition {
 			sort = p.Inputs[position]
 		}
 		all = append(all, jen.Lit(sort.Index))
@@ -81,11 +78,11 @@ func Call(p *ir.Primitive, target int, args []jen.Code) *jen.Statement {
 	if p.TargetTable != nil || p.TargetPrimitive != nil {
 		all = append(all, jen.Lit(target))
 	}
-	if b.swapped {
+	if b.Swapped {
 		args = []jen.Code{args[1], args[0]}
 	}
-	call := jen.Qual(Path, b.function).Call(append(all, args...)...)
-	if b.negated {
+	call := jen.Qual(Path, b.Func).Call(append(all, args...)...)
+	if b.Negated {
 		return jen.Qual(Path, "Not").Call(call)
 	}
 	return call

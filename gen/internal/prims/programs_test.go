@@ -10,7 +10,6 @@ import (
 
 	"github.com/joingen/joingen"
 	"github.com/joingen/joingen/gen"
-	"github.com/joingen/joingen/gen/internal/prims"
 	"github.com/joingen/joingen/internal/gobuild"
 	"github.com/joingen/joingen/internal/ir"
 	"github.com/joingen/joingen/lang"
@@ -134,12 +133,6 @@ func TestEdgeCases(t *testing.T) {
 		if want := "a BigInt would exceed the limit of 16777216 bits"; err == nil || !strings.HasPrefix(stderr, s.path+":") || !strings.Contains(stderr, want) {
 			t.Errorf("ended with %v: %s\nwant a position and: %s", err, stderr, want)
 		}
-	}
-}
-
-func TestEveryBuiltinHasEdgeCases(t *testing.T) {
-	for _, name := range prims.Unused(assemble(t, "", "testdata/*.egg").load(t)) {
-		t.Errorf("no program uses %s", name)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/joingen/joingen/internal/ir"
-	"github.com/joingen/joingen/lang/internal/prims"
 	"github.com/joingen/joingen/lang/internal/syntax"
 )
 
@@ -61,17 +60,13 @@ func (c *checker) primitive(e *expr) *ir.Primitive {
 	for i, arg := range e.args {
 		inputs[i] = arg.sort()
 	}
-	p := instance(e.call.name, chosen.Signature, inputs, e.sort())
+	p := chosen.Instance(e.call.name, inputs, e.sort())
 	if p.TargetTable = chosen.table; p.TargetTable == nil && chosen.target != nil {
 		rest := p.Output.Args
 		last := len(rest) - 1
-		p.TargetPrimitive = c.internPrimitive(instance(e.call.target, chosen.target, slices.Concat(inputs, rest[:last]), rest[last]))
+		p.TargetPrimitive = c.internPrimitive(chosen.target.Instance(e.call.target, slices.Concat(inputs, rest[:last]), rest[last]))
 	}
 	return c.internPrimitive(p)
-}
-
-func instance(name string, s *prims.Signature, inputs []*ir.Sort, output *ir.Sort) *ir.Primitive {
-	return &ir.Primitive{Name: name, Inputs: inputs, Output: output, Fails: s.Fails, Reads: s.Reads, Writes: s.Writes, Host: s.Host}
 }
 
 func (c *checker) internPrimitive(p *ir.Primitive) *ir.Primitive {

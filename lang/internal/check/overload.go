@@ -125,7 +125,7 @@ func (c *checker) functionValues(n *syntax.Node, name string, captured int) []*c
 		}
 		for _, target := range targets {
 			if inputs, fits := capturedSorts(target.Signature, captured, fn); fits {
-				list = append(list, &candidate{&prims.Signature{Inputs: inputs, Output: fn}, target.table, target.Signature})
+				list = append(list, &candidate{prims.FunctionValue(inputs, fn), target.table, target.Signature})
 			}
 		}
 		if len(list) > limits.Overloads {

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/joingen/joingen/internal/ir"
 	"github.com/joingen/joingen/lang/internal/limits"
@@ -13,6 +12,13 @@ import (
 // MakeFn is the primitive that makes function values. Its overloads depend on
 // the name that it is given, so the catalog has none for it.
 const MakeFn = "unstable-fn"
+
+var makeFnCode = giving("Sequence", output)
+
+// FunctionValue returns the overload of MakeFn that captures some arguments and gives a fn.
+func FunctionValue(captured []*ir.Sort, fn *ir.Sort) *Signature {
+	return &Signature{Inputs: captured, Output: fn, code: makeFnCode}
+}
 
 // Catalog knows the overloads that the container sorts in scope give rise to.
 type Catalog struct {
@@ -25,6 +31,7 @@ type Catalog struct {
 // family adds the overloads of a name that belong together.
 type family struct {
 	needs ir.SortKind // a container kind, or Unit if it needs none
+	code  implementation
 	list  func(add func(Signature) bool)
 }
 
@@ -33,11 +40,11 @@ type family struct {
 func NewCatalog(base []*ir.Sort) *Catalog {
 	c := &Catalog{base: base, families: map[string][]family{}, cache: map[string][]*Signature{}}
 	for _, r := range baseRows {
-		c.define(r.names, ir.Unit, func(add func(Signature) bool) { add(c.instantiate(r, nil)) })
+		c.define(r.name, ir.Unit, r.code, func(add func(Signature) bool) { add(c.instantiate(r, nil)) })
 	}
 	for kind, rows := range containerRows {
 		for _, r := range rows {
-			c.defineEach(r.names, kind, func(s *ir.Sort) (Signature, bool) {
+			c.defineEach(r.name, kind, r.code, func(s *ir.Sort) (Signature, bool) {
 				element := s.Args[0].Kind
 				return c.instantiate(r, s), (r.flags&ofI64 == 0 || element == ir.I64) && (r.flags&ofIDs == 0 || element == ir.Eq)
 			})
@@ -47,15 +54,13 @@ func NewCatalog(base []*ir.Sort) *Catalog {
 	return c
 }
 
-func (c *Catalog) define(names string, needs ir.SortKind, list func(add func(Signature) bool)) {
-	for name := range strings.FieldsSeq(names) {
-		c.families[name] = append(c.families[name], family{needs, list})
-	}
+func (c *Catalog) define(name string, needs ir.SortKind, code implementation, list func(add func(Signature) bool)) {
+	c.families[name] = append(c.families[name], family{needs, code, list})
 }
 
 // defineEach defines at most one overload for each sort of a kind.
-func (c *Catalog) defineEach(names string, kind ir.SortKind, overload func(*ir.Sort) (Signature, bool)) {
-	c.define(names, kind, func(add func(Signature) bool) {
+func (c *Catalog) defineEach(name string, kind ir.SortKind, code implementation, overload func(*ir.Sort) (Signature, bool)) {
+	c.define(name, kind, code, func(add func(Signature) bool) {
 		for sort := range c.Sorts(kind) {
 			if signature, exists := overload(sort); exists {
 				add(signature)
@@ -87,6 +92,7 @@ func signature(f flags, output *ir.Sort, inputs ...*ir.Sort) Signature {
 	return Signature{
 		Inputs: inputs, Output: output,
 		Variadic: f&variadic != 0, Fails: f&fails != 0, Reads: f&reads != 0, Writes: f&writes != 0,
+		deletes: f&deletes != 0, idempotent: f&idempotent != 0,
 	}
 }
 
@@ -124,6 +130,7 @@ func (c *Catalog) Overloads(name string) []*Signature {
 	}
 	for _, f := range c.families[name] {
 		f.list(func(s Signature) bool {
+			s.code = f.code
 			list = append(list, &s)
 			return len(list) <= limits.Overloads
 		})

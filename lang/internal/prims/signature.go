@@ -1,4 +1,5 @@
-// Package prims lists the overloads of egglog's built-in primitives.
+// Package prims describes egglog's built-in primitives: the sorts of each overload,
+// its properties, and the function of runtime/prim that computes it.
 package prims
 
 import (
@@ -16,6 +17,21 @@ type Signature struct {
 	Variadic             bool // Inputs repeat, any number of times
 	Fails, Reads, Writes bool
 	Host                 *ir.Host
+
+	deletes, idempotent bool
+	code                implementation
+}
+
+// Instance returns s as a primitive on the sorts that a call has settled on.
+func (s *Signature) Instance(name string, inputs []*ir.Sort, output *ir.Sort) *ir.Primitive {
+	code := s.code
+	if code.forI64 != "" && inputs[0].Kind == ir.I64 {
+		code = pure(code.forI64)
+	}
+	return &ir.Primitive{
+		Name: name, Inputs: inputs, Output: output, Builtin: code.Builtin, Host: s.Host,
+		Fails: s.Fails, Reads: s.Reads, Writes: s.Writes, Deletes: s.deletes, Idempotent: s.idempotent,
+	}
 }
 
 // Takes reports whether s accepts n arguments.

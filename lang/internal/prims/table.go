@@ -2,163 +2,190 @@ package prims
 
 import "github.com/joingen/joingen/internal/ir"
 
-// slot is a sort in a row of the table. A base sort's slot is its kind.
-type slot uint8
-
-const (
-	unit    = slot(ir.Unit)
-	boolean = slot(ir.Bool)
-	i64     = slot(ir.I64)
-	f64     = slot(ir.F64)
-	str     = slot(ir.String)
-	bigint  = slot(ir.BigInt)
-	bigrat  = slot(ir.BigRat)
-)
-
-const (
-	anySort slot = iota + bigrat + 1
-	self         // the container sort
-	first        // its element, key or first part
-	second       // its value or second part
-)
-
-type flags uint8
-
-const (
-	total flags = 0
-	fails flags = 1 << iota
-	variadic
-	reads
-	writes
-	ofI64 // only for containers of i64
-	ofIDs // only for containers of an eq-sort
-)
-
-// bounded marks a primitive that fails only by stopping the run at a size limit.
-const bounded = fails
-
-// row gives one signature to each of its names, which spaces separate.
-type row struct {
-	names  string
-	inputs []slot
-	output slot
-	flags  flags
-}
-
-func in(slots ...slot) []slot { return slots }
-
-const (
-	comparisons     = "< > <= >="
-	boolComparisons = "bool-= bool-< bool-> bool-<= bool->="
-)
+// To add a primitive, give it a row here and a function in runtime/prim. Those
+// that involve several container sorts are in higher.go.
 
 var baseRows = []row{
-	{"!= value-eq", in(anySort, anySort), unit, fails},
-	{"bool-!=", in(anySort, anySort), boolean, total},
-	{"ordering-min ordering-max", in(anySort, anySort), anySort, total},
+	{"!=", in(anySort, anySort), unit, fails, comparing("NotEqual").onI64("IntNotEqual")},
+	{"value-eq", in(anySort, anySort), unit, fails, comparing("Equal").onI64("IntEqual")},
+	{"bool-!=", in(anySort, anySort), boolean, total, comparing("NotEqual").onI64("IntNotEqual")},
+	{"ordering-min", in(anySort, anySort), anySort, idempotent, choosing("OrderingMin")},
+	{"ordering-max", in(anySort, anySort), anySort, idempotent, choosing("OrderingMax")},
 
-	{"+ - * / % << >>", in(i64, i64), i64, fails},
-	{"& | ^ min max", in(i64, i64), i64, total},
-	{"not-i64", in(i64), i64, total},
-	{"log2 abs", in(i64), i64, fails},
-	{comparisons, in(i64, i64), unit, fails},
-	{boolComparisons, in(i64, i64), boolean, total},
-	{"to-string", in(i64), str, total},
-	{"to-f64", in(i64), f64, total},
+	{"+", in(i64, i64), i64, fails, pure("IntAdd")},
+	{"-", in(i64, i64), i64, fails, pure("IntSub")},
+	{"*", in(i64, i64), i64, fails, pure("IntMul")},
+	{"/", in(i64, i64), i64, fails, pure("IntDiv")},
+	{"%", in(i64, i64), i64, fails, pure("IntRem")},
+	{"<<", in(i64, i64), i64, fails, pure("IntShiftLeft")},
+	{">>", in(i64, i64), i64, fails, pure("IntShiftRight")},
+	{"&", in(i64, i64), i64, idempotent, pure("IntAnd")},
+	{"|", in(i64, i64), i64, idempotent, pure("IntOr")},
+	{"^", in(i64, i64), i64, total, pure("IntXor")},
+	{"min", in(i64, i64), i64, idempotent, pure("IntMin")},
+	{"max", in(i64, i64), i64, idempotent, pure("IntMax")},
+	{"not-i64", in(i64), i64, total, pure("IntNot")},
+	{"log2", in(i64), i64, fails, pure("IntLog2")},
+	{"abs", in(i64), i64, fails, pure("IntAbs")},
+	{"<", in(i64, i64), unit, fails, pure("IntLess")},
+	{">", in(i64, i64), unit, fails, pure("IntGreater")},
+	{"<=", in(i64, i64), unit, fails, pure("IntAtMost")},
+	{">=", in(i64, i64), unit, fails, pure("IntAtLeast")},
+	{"bool-=", in(i64, i64), boolean, total, pure("IntEqual")},
+	{"bool-<", in(i64, i64), boolean, total, pure("IntLess")},
+	{"bool->", in(i64, i64), boolean, total, pure("IntGreater")},
+	{"bool-<=", in(i64, i64), boolean, total, pure("IntAtMost")},
+	{"bool->=", in(i64, i64), boolean, total, pure("IntAtLeast")},
+	{"to-string", in(i64), str, total, interning("IntToString")},
+	{"to-f64", in(i64), f64, total, pure("IntToFloat")},
 
-	{"not", in(boolean), boolean, total},
-	{"and xor =>", in(boolean, boolean), boolean, total},
-	{"or", in(boolean), boolean, variadic},
-	{"guard", in(boolean), unit, fails},
+	{"not", in(boolean), boolean, total, pure("Not")},
+	{"and", in(boolean, boolean), boolean, idempotent, pure("And")},
+	{"xor", in(boolean, boolean), boolean, total, pure("Xor")},
+	{"=>", in(boolean, boolean), boolean, total, pure("Implies")},
+	{"or", in(boolean), boolean, variadic | idempotent, pure("Or")},
+	{"guard", in(boolean), unit, fails, pure("Guard")},
 
-	{"+ - * ^ min max", in(f64, f64), f64, total},
-	{"/ %", in(f64, f64), f64, fails},
-	{"neg abs exp", in(f64), f64, total},
-	{"log sqrt", in(f64), f64, fails},
-	{comparisons, in(f64, f64), unit, fails},
-	{"to-i64", in(f64), i64, total},
-	{"to-string", in(f64), str, total},
+	{"+", in(f64, f64), f64, total, pure("FloatAdd")},
+	{"-", in(f64, f64), f64, total, pure("FloatSub")},
+	{"*", in(f64, f64), f64, total, pure("FloatMul")},
+	{"^", in(f64, f64), f64, total, interning("FloatPow")},
+	{"min", in(f64, f64), f64, idempotent, pure("FloatMin")},
+	{"max", in(f64, f64), f64, idempotent, pure("FloatMax")},
+	{"/", in(f64, f64), f64, fails, pure("FloatDiv")},
+	{"%", in(f64, f64), f64, fails, pure("FloatRem")},
+	{"neg", in(f64), f64, total, pure("FloatNeg")},
+	{"abs", in(f64), f64, total, pure("FloatAbs")},
+	{"exp", in(f64), f64, total, pure("FloatExp")},
+	{"log", in(f64), f64, fails, pure("FloatLog")},
+	{"sqrt", in(f64), f64, fails, pure("FloatSqrt")},
+	{"<", in(f64, f64), unit, fails, pure("FloatLess")},
+	{">", in(f64, f64), unit, fails, pure("FloatGreater")},
+	{"<=", in(f64, f64), unit, fails, pure("FloatAtMost")},
+	{">=", in(f64, f64), unit, fails, pure("FloatAtLeast")},
+	{"to-i64", in(f64), i64, total, pure("FloatToInt")},
+	{"to-string", in(f64), str, total, interning("FloatToString")},
 
-	{"+", in(str), str, variadic | bounded},
-	{"replace", in(str, str, str), str, bounded},
-	{"count-matches", in(str, str), i64, total},
+	{"+", in(str), str, variadic | bounded, interning("StringConcat")},
+	{"replace", in(str, str, str), str, bounded, interning("StringReplace")},
+	{"count-matches", in(str, str), i64, total, interning("StringCount")},
 
-	{"bigint", in(i64), bigint, total},
-	{"to-string", in(bigint), str, total},
-	{"from-string", in(str), bigint, fails},
-	{"+ - min max & | ^", in(bigint, bigint), bigint, total},
-	{"*", in(bigint, bigint), bigint, bounded},
-	{"not-Z bits", in(bigint), bigint, total},
-	{"/ %", in(bigint, bigint), bigint, fails},
-	{"<< >>", in(bigint, i64), bigint, fails},
-	{comparisons, in(bigint, bigint), unit, fails},
-	{boolComparisons, in(bigint, bigint), boolean, total},
+	{"bigint", in(i64), bigint, total, interning("BigInt")},
+	{"to-string", in(bigint), str, total, interning("BigIntToString")},
+	{"from-string", in(str), bigint, fails, interning("BigIntFromString")},
+	{"+", in(bigint, bigint), bigint, total, interning("BigIntAdd")},
+	{"-", in(bigint, bigint), bigint, total, interning("BigIntSub")},
+	{"min", in(bigint, bigint), bigint, idempotent, interning("BigIntMin")},
+	{"max", in(bigint, bigint), bigint, idempotent, interning("BigIntMax")},
+	{"&", in(bigint, bigint), bigint, idempotent, interning("BigIntAnd")},
+	{"|", in(bigint, bigint), bigint, idempotent, interning("BigIntOr")},
+	{"^", in(bigint, bigint), bigint, total, interning("BigIntXor")},
+	{"*", in(bigint, bigint), bigint, bounded, interning("BigIntMul")},
+	{"not-Z", in(bigint), bigint, total, interning("BigIntNot")},
+	{"bits", in(bigint), bigint, total, interning("BigIntBits")},
+	{"/", in(bigint, bigint), bigint, fails, interning("BigIntDiv")},
+	{"%", in(bigint, bigint), bigint, fails, interning("BigIntRem")},
+	{"<<", in(bigint, i64), bigint, fails, interning("BigIntShiftLeft")},
+	{">>", in(bigint, i64), bigint, fails, interning("BigIntShiftRight")},
+	{"<", in(bigint, bigint), unit, fails, interning("BigIntLess")},
+	{">", in(bigint, bigint), unit, fails, interning("BigIntGreater")},
+	{"<=", in(bigint, bigint), unit, fails, interning("BigIntAtMost")},
+	{">=", in(bigint, bigint), unit, fails, interning("BigIntAtLeast")},
+	{"bool-=", in(bigint, bigint), boolean, total, comparing("Equal")},
+	{"bool-<", in(bigint, bigint), boolean, total, interning("BigIntLess")},
+	{"bool->", in(bigint, bigint), boolean, total, interning("BigIntGreater")},
+	{"bool-<=", in(bigint, bigint), boolean, total, interning("BigIntAtMost")},
+	{"bool->=", in(bigint, bigint), boolean, total, interning("BigIntAtLeast")},
 
-	{"bigrat", in(bigint, bigint), bigrat, fails},
-	{"numer denom", in(bigrat), bigint, total},
-	{"+ - *", in(bigrat, bigrat), bigrat, bounded},
-	{"min max", in(bigrat, bigrat), bigrat, total},
-	{"/ pow", in(bigrat, bigrat), bigrat, fails},
-	{"neg abs floor ceil round", in(bigrat), bigrat, total},
-	{"sqrt log cbrt", in(bigrat), bigrat, fails},
-	{comparisons, in(bigrat, bigrat), unit, fails},
-	{"to-f64", in(bigrat), f64, total},
-	{"to-i64", in(bigrat), i64, fails},
+	{"bigrat", in(bigint, bigint), bigrat, fails, interning("BigRat")},
+	{"numer", in(bigrat), bigint, total, interning("BigRatNumer")},
+	{"denom", in(bigrat), bigint, total, interning("BigRatDenom")},
+	{"+", in(bigrat, bigrat), bigrat, bounded, interning("BigRatAdd")},
+	{"-", in(bigrat, bigrat), bigrat, bounded, interning("BigRatSub")},
+	{"*", in(bigrat, bigrat), bigrat, bounded, interning("BigRatMul")},
+	{"min", in(bigrat, bigrat), bigrat, idempotent, interning("BigRatMin")},
+	{"max", in(bigrat, bigrat), bigrat, idempotent, interning("BigRatMax")},
+	{"/", in(bigrat, bigrat), bigrat, fails, interning("BigRatDiv")},
+	{"pow", in(bigrat, bigrat), bigrat, fails, interning("BigRatPow")},
+	{"neg", in(bigrat), bigrat, total, interning("BigRatNeg")},
+	{"abs", in(bigrat), bigrat, total, interning("BigRatAbs")},
+	{"floor", in(bigrat), bigrat, total, interning("BigRatFloor")},
+	{"ceil", in(bigrat), bigrat, total, interning("BigRatCeil")},
+	{"round", in(bigrat), bigrat, total, interning("BigRatRound")},
+	{"sqrt", in(bigrat), bigrat, fails, interning("BigRatSqrt")},
+	{"log", in(bigrat), bigrat, fails, interning("BigRatLog")},
+	{"cbrt", in(bigrat), bigrat, fails, interning("BigRatCbrt")},
+	{"<", in(bigrat, bigrat), unit, fails, interning("BigRatLess")},
+	{">", in(bigrat, bigrat), unit, fails, interning("BigRatGreater")},
+	{"<=", in(bigrat, bigrat), unit, fails, interning("BigRatAtMost")},
+	{">=", in(bigrat, bigrat), unit, fails, interning("BigRatAtLeast")},
+	{"to-f64", in(bigrat), f64, total, interning("BigRatToFloat")},
+	{"to-i64", in(bigrat), i64, fails, interning("BigRatToInt")},
 }
 
 var containerRows = map[ir.SortKind][]row{
 	ir.Vec: {
-		{"vec-empty", in(), self, total},
-		{"vec-of", in(first), self, variadic},
-		{"vec-append", in(self), self, variadic | bounded},
-		{"vec-push", in(self, first), self, total},
-		{"vec-pop", in(self), self, total},
-		{"vec-length", in(self), i64, total},
-		{"vec-contains vec-not-contains", in(self, first), unit, fails},
-		{"vec-get", in(self, i64), first, fails},
-		{"vec-set", in(self, i64, first), self, fails},
-		{"vec-remove", in(self, i64), self, fails},
-		{"vec-range", in(i64), self, ofI64 | bounded},
-		{"vec-union", in(self, self), self, fails | writes | ofIDs},
+		{"vec-empty", in(), self, total, giving("Sequence", output)},
+		{"vec-of", in(first), self, variadic, giving("Sequence", output)},
+		{"vec-append", in(self), self, variadic | bounded, giving("VecAppend", output)},
+		{"vec-push", in(self, first), self, total, giving("VecPush", 0)},
+		{"vec-pop", in(self), self, total, giving("VecPop", 0)},
+		{"vec-length", in(self), i64, total, asking("Length", 0)},
+		{"vec-contains", in(self, first), unit, fails, asking("VecContains", 0)},
+		{"vec-not-contains", in(self, first), unit, fails, asking("VecContains", 0).negate()},
+		{"vec-get", in(self, i64), first, fails, giving("Get", 0).number(1)},
+		{"vec-set", in(self, i64, first), self, fails, giving("VecSet", 0).number(1)},
+		{"vec-remove", in(self, i64), self, fails, giving("VecRemove", 0).number(1)},
+		{"vec-range", in(i64), self, ofI64 | bounded, giving("VecRange", output).number(0)},
+		{"vec-union", in(self, self), self, fails | writes | ofIDs, giving("VecUnion", 0)},
 	},
 	ir.Set: {
-		{"set-empty", in(), self, total},
-		{"set-of", in(first), self, variadic},
-		{"set-insert set-remove", in(self, first), self, total},
-		{"set-union set-diff set-intersect", in(self, self), self, total},
-		{"set-length", in(self), i64, total},
-		{"set-contains set-not-contains", in(self, first), unit, fails},
-		{"set-get", in(self, i64), first, fails},
+		{"set-empty", in(), self, total, giving("Sequence", output)},
+		{"set-of", in(first), self, variadic, giving("Normalized", output)},
+		{"set-insert", in(self, first), self, total, giving("SetInsert", 0)},
+		{"set-remove", in(self, first), self, total, giving("SetRemove", 0)},
+		{"set-union", in(self, self), self, idempotent, giving("SetUnion", 0)},
+		{"set-diff", in(self, self), self, total, giving("SetDiff", 0)},
+		{"set-intersect", in(self, self), self, idempotent, giving("SetIntersect", 0)},
+		{"set-length", in(self), i64, total, asking("Length", 0)},
+		{"set-contains", in(self, first), unit, fails, asking("SetContains", 0)},
+		{"set-not-contains", in(self, first), unit, fails, asking("SetContains", 0).negate()},
+		{"set-get", in(self, i64), first, fails, giving("Get", 0).number(1)},
 	},
 	ir.Map: {
-		{"map-empty", in(), self, total},
-		{"map-of", in(first, second), self, variadic},
-		{"map-insert", in(self, first, second), self, total},
-		{"map-remove", in(self, first), self, total},
-		{"map-get", in(self, first), second, fails},
-		{"map-length", in(self), i64, total},
-		{"map-contains map-not-contains", in(self, first), unit, fails},
+		{"map-empty", in(), self, total, giving("Sequence", output)},
+		{"map-of", in(first, second), self, variadic, giving("Normalized", output)},
+		{"map-insert", in(self, first, second), self, total, giving("MapInsert", 0)},
+		{"map-remove", in(self, first), self, total, giving("MapRemove", 0)},
+		{"map-get", in(self, first), second, fails, giving("MapGet", 0)},
+		{"map-length", in(self), i64, total, asking("MapLength", 0)},
+		{"map-contains", in(self, first), unit, fails, asking("MapContains", 0)},
+		{"map-not-contains", in(self, first), unit, fails, asking("MapContains", 0).negate()},
 	},
 	ir.Pair: {
-		{"pair", in(first, second), self, total},
-		{"pair-first", in(self), first, total},
-		{"pair-second", in(self), second, total},
+		{"pair", in(first, second), self, total, giving("Sequence", output)},
+		{"pair-first", in(self), first, total, giving("PairFirst", 0)},
+		{"pair-second", in(self), second, total, giving("PairSecond", 0)},
 	},
 	ir.MultiSet: {
-		{"multiset-of", in(first), self, variadic},
-		{"multiset-single", in(first, i64), self, fails},
-		{"multiset-insert", in(self, first), self, bounded},
-		{"multiset-remove", in(self, first), self, fails},
-		{"multiset-remove-swapped", in(first, self), self, fails},
-		{"multiset-sum", in(self, self), self, bounded},
-		{"multiset-intersection", in(self, self), self, total},
-		{"multiset-subtract multiset-subtract-swapped", in(self, self), self, fails},
-		{"multiset-length", in(self), i64, total},
-		{"multiset-count", in(self, first), i64, total},
-		{"multiset-contains multiset-not-contains", in(self, first), unit, fails},
-		{"multiset-contains-swapped multiset-not-contains-swapped", in(first, self), unit, fails},
-		{"multiset-reset-counts", in(self), self, total},
-		{"multiset-pick multiset-pick-max", in(self), first, fails},
-		{"multiset-union-values", in(self), first, fails | writes | ofIDs},
+		{"multiset-of", in(first), self, variadic, giving("MultiSetOf", output)},
+		{"multiset-single", in(first, i64), self, fails, giving("MultiSetSingle", output).number(1)},
+		{"multiset-insert", in(self, first), self, bounded, giving("MultiSetInsert", 0)},
+		{"multiset-remove", in(self, first), self, fails, giving("MultiSetRemove", 0)},
+		{"multiset-remove-swapped", in(first, self), self, fails, giving("MultiSetRemove", 1).swap()},
+		{"multiset-sum", in(self, self), self, bounded, giving("MultiSetSum", 0)},
+		{"multiset-intersection", in(self, self), self, total, giving("MultiSetIntersection", 0)},
+		{"multiset-subtract", in(self, self), self, fails, giving("MultiSetSubtract", 0)},
+		{"multiset-subtract-swapped", in(self, self), self, fails, giving("MultiSetSubtract", 1).swap()},
+		{"multiset-length", in(self), i64, total, asking("MultiSetLength", 0)},
+		{"multiset-count", in(self, first), i64, total, asking("MultiSetCount", 0)},
+		{"multiset-contains", in(self, first), unit, fails, asking("MultiSetContains", 0)},
+		{"multiset-not-contains", in(self, first), unit, fails, asking("MultiSetContains", 0).negate()},
+		{"multiset-contains-swapped", in(first, self), unit, fails, asking("MultiSetContains", 1).swap()},
+		{"multiset-not-contains-swapped", in(first, self), unit, fails, asking("MultiSetContains", 1).swap().negate()},
+		{"multiset-reset-counts", in(self), self, total, giving("MultiSetResetCounts", 0)},
+		{"multiset-pick", in(self), first, fails, giving("MultiSetPick", 0)},
+		{"multiset-pick-max", in(self), first, fails, giving("MultiSetPickMax", 0)},
+		{"multiset-union-values", in(self), first, fails | writes | ofIDs, giving("MultiSetUnionValues", 0)},
 	},
 }
