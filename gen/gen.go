@@ -31,14 +31,18 @@ type File struct {
 	Data []byte
 }
 
-// Package returns a package with a typed API, and the program's script as its test.
+// Package returns a package with a typed API. If the program does more than
+// declare, its script is the package's test.
 func Package(program *ir.Program, opts Options) ([]File, error) {
 	e := emit.New(program)
 	apiFiles, err := api.Files(program, e, opts.Package)
 	if err != nil {
 		return nil, err
 	}
-	files := map[string]*jen.File{"script_joingen_test.go": script.Test(program, e, opts.Package)}
+	files := map[string]*jen.File{}
+	if script.Acts(program) {
+		files["script_joingen_test.go"] = script.Test(program, e, opts.Package)
+	}
 	for name, file := range apiFiles {
 		files[name+"_joingen.go"] = file
 	}

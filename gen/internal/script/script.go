@@ -25,6 +25,19 @@ func Main(prog *ir.Program, e *emit.Emitter, pkg string) *jen.File {
 	return f
 }
 
+// Acts reports whether prog has a command other than a declaration or a rule.
+// Without one, a test would have nothing to run, and only add the runner to vendor/.
+func Acts(prog *ir.Program) bool {
+	for _, c := range prog.Commands {
+		switch c.(type) {
+		case *ir.DeclareTable, *ir.DeclareRule, *ir.EndOfFile:
+		default:
+			return true
+		}
+	}
+	return false
+}
+
 // Test returns a file with a Go test that replays the script.
 func Test(prog *ir.Program, e *emit.Emitter, pkg string) *jen.File {
 	f := newFile(e, pkg)
