@@ -25,6 +25,15 @@ func generate(t *testing.T, source string) ([]gen.File, error) {
 	return gen.Package(prog, gen.Options{Package: "p"})
 }
 
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ source, want string }{
 		{"(relation r (i64)) (function f () i64 :no-merge)\n(run 1)\n(let $g (f))\n(rule ((r x)) ((r $g)))", `p.egg:4:1: this rule needs the global $g, which a new graph does not have
@@ -100,7 +109,7 @@ func receiver(f *ast.FuncDecl) string {
 }
 
 func TestWhatIsExported(t *testing.T) {
-	fixed := exports(t, "")
+	fixed := exports(t, "(print-size)")
 	all := exports(t, `
 		(datatype S (C i64)) (relation r (S)) (function f (S) S :merge old) (ruleset rs) (let $g (C 1))
 		(push) (sort Scoped) (relation scoped ()) (ruleset scoped-rules) (let $scoped 1) (rule ((r x)) ((C $scoped))) (pop)
@@ -120,8 +129,9 @@ func TestWhatIsExported(t *testing.T) {
 
 // awkwardPrograms returns programs that strain the emitter. Two declare every name that the fixed API uses.
 func awkwardPrograms(t *testing.T) map[string]string {
-	const generics = "(sort m (Map i64 i64)) (sort ms (MultiSet i64))\n"
-	sorts, constructors, seen := generics, "(sort s)\n", map[string]bool{"String": true}
+	// The command gives them a generated test, whose names they must avoid too.
+	const generics = "(sort m (Map i64 i64)) (sort ms (MultiSet i64)) (print-size)\n"
+	sorts, constructors, seen := generics, "(sort s) (print-size)\n", map[string]bool{"String": true}
 	for _, name := range exports(t, generics) {
 		if name = name[strings.Index(name, ".")+1:]; !seen[name] {
 			seen[name] = true
@@ -135,9 +145,11 @@ func awkwardPrograms(t *testing.T) map[string]string {
 	}
 	return map[string]string{
 		"empty":        "",
+		"names":        string(read(t, "testdata/names.egg")),
 		"sorts":        sorts,
 		"constructors": constructors,
 		"pairs":        pairs + "(constructor C (P7) S) (function f (P9) P9 :no-merge)",
+		"nested":       "(sort S) (sort Ints (Set i64)) (sort Sets (Set Ints)) (sort M (Map String S)) (constructor C (Sets M) S)",
 		"globals":      `(relation r (i64)) (let $row (r 1)) (let $unit ()) (let $big (bigint 1)) (let plain 1.5) (let $seek 1) (let $read-byte 1) (let $format "")`,
 		"internal":     "(sort S) (constructor $c () S :internal-let) (function $f () S :no-merge :internal-let) (constructor H (S) S :internal-hidden)",
 		"fields": `(sort S) (sort V (Vec S))
@@ -146,19 +158,17 @@ func awkwardPrograms(t *testing.T) map[string]string {
 	}
 }
 
-func TestAwkwardProgramsPassVet(t *testing.T) {
+func TestAwkwardProgramsWork(t *testing.T) {
 	root, err := filepath.Abs("../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	const module = "github.com/joingen/joingen"
 	tree := map[string][]byte{
-		"go.sum": sums,
+		"go.sum": read(t, filepath.Join(root, "go.sum")),
 		"go.mod": fmt.Appendf(nil, "module awkward\ngo 1.25.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, root),
+
+		"pnames/names_test.go": read(t, "testdata/names_test.go.txt"),
 	}
 	for name, source := range awkwardPrograms(t) {
 		files, err := generate(t, source)
@@ -179,8 +189,9 @@ func TestAwkwardProgramsPassVet(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, verb := range []string{"build", "vet"} {
-		command := exec.CommandContext(t.Context(), "go", verb, "-mod=mod", "./...")
+	for _, step := range [][2]string{{"build", "./..."}, {"vet", "./..."}, {"test", "./pnames"}} {
+		verb, packages := step[0], step[1]
+		command := exec.CommandContext(t.Context(), "go", verb, "-mod=mod", packages)
 		command.Dir, command.Env = dir, append(command.Environ(), "GOWORK=off")
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("go %s: %v\n%s", verb, err, out)

@@ -5,16 +5,17 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/joingen/joingen/internal/outdir"
 )
 
-// TestGeneratedCodeIsFresh repeats each go:generate line that calls joingen, with -check.
+// TestGeneratedCodeIsFresh repeats each go:generate line that calls joingen or genscript, with -check.
 func TestGeneratedCodeIsFresh(t *testing.T) {
 	joingen := filepath.Join(released(t).bin, "joingen")
-	directive := regexp.MustCompile(`(?m)^//go:generate .*\bjoingen(?:@\S+)? generate (.*)$`)
+	directive := regexp.MustCompile(`(?m)^//go:generate (?:.*\bjoingen(?:@\S+)? generate|(go run \S+/genscript)) (.*)$`)
 	generated, covered := map[string]bool{}, map[string]bool{}
 	err := filepath.WalkDir(checkout, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") {
@@ -29,9 +30,12 @@ func TestGeneratedCodeIsFresh(t *testing.T) {
 			generated[dir] = true
 		}
 		for _, line := range directive.FindAllSubmatch(source, -1) {
-			args := strings.Fields(string(line[1]))
+			command, args := strings.Fields(string(line[1])), strings.Fields(string(line[2]))
+			if len(command) == 0 {
+				command = []string{joingen, "generate"}
+			}
 			covered[outputFolder(dir, args)] = true
-			if _, err := output(dir, nil, append([]string{joingen, "generate", "-check"}, args...)...); err != nil {
+			if _, err := output(dir, nil, slices.Concat(command, []string{"-check"}, args)...); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}
 		}

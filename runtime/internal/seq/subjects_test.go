@@ -3,7 +3,7 @@ package seq_test
 import (
 	"testing"
 
-	"github.com/joingen/joingen/internal/tablebench"
+	"github.com/joingen/joingen/internal/testing/fixtures/tablebench"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/par"
 	"github.com/joingen/joingen/runtime/internal/seq"

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/joingen/joingen/internal/tablebench"
+	"github.com/joingen/joingen/internal/testing/fixtures/tablebench"
 	"github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
 )
