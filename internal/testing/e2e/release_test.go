@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,10 +38,23 @@ func TestMain(m *testing.M) {
 }
 
 // release is the working tree, published in the ways that need no network.
+//
+// Most of these tests' time goes into compiling joingen. Go's build cache serves
+// a package only at the same path and with the same flags, and "go tool" ignores
+// -trimpath. So the tests keep the default flags, and reach joingen's source
+// through as few paths as they can.
 type release struct {
 	tree string   // a copy of the working tree
 	bin  string   // holds the commands, installed from the module zip
 	env  []string // for a go command that sees the zip and our dependencies only
+
+	// A module that replaces joingen by source, and uses userModules as its
+	// module cache, finds everything compiled by the "go test" that runs us.
+	source, userModules string
+	// modules is the module cache for downloading joingen, which must not reach
+	// the user's. It is empty except while someone holds modulesInUse.
+	modules      string
+	modulesInUse sync.Mutex
 }
 
 var publishOnce = sync.OnceValues(publish)
@@ -55,7 +69,7 @@ func released(t *testing.T) *release {
 }
 
 func publish() (*release, error) {
-	r := &release{tree: filepath.Join(scratch, "joingen"), bin: filepath.Join(scratch, "bin")}
+	r := &release{tree: filepath.Join(scratch, "joingen"), bin: filepath.Join(scratch, "bin"), modules: filepath.Join(scratch, "modules")}
 	proxy := filepath.Join(scratch, "proxy")
 	if err := copyTree(r.tree); err != nil {
 		return nil, err
@@ -63,26 +77,28 @@ func publish() (*release, error) {
 	if err := writeProxy(proxy, r.tree); err != nil {
 		return nil, err
 	}
-	settings, err := output(checkout, nil, "go", "env", "GOCACHE", "GOMODCACHE")
+	printed, err := output(checkout, nil, "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOMOD", "CGO_ENABLED")
 	if err != nil {
 		return nil, err
 	}
-	buildCache, moduleCache, _ := strings.Cut(strings.TrimSpace(settings), "\n")
-	dependencies := fileURL(filepath.Join(moduleCache, "cache", "download"))
+	var user map[string]string
+	if err := json.Unmarshal([]byte(printed), &user); err != nil {
+		return nil, err
+	}
+	r.source, r.userModules = filepath.Dir(user["GOMOD"]), user["GOMODCACHE"]
+	dependencies := fileURL(filepath.Join(r.userModules, "cache", "download"))
 	r.env = []string{
 		"DEPS=" + dependencies, "GOPROXY=" + fileURL(proxy) + "," + dependencies,
 		"GOSUMDB=off", "GOPRIVATE=", "GONOPROXY=", "GOENV=off", "GOWORK=off", "GOTOOLCHAIN=local",
-		// Each script has a module cache of its own. These flags let them all
-		// share compiled packages, with each other and with joingen run.
-		"GOCACHE=" + buildCache, "CGO_ENABLED=0", "GOFLAGS=-modcacherw -buildvcs=false -trimpath -gcflags=all=-dwarf=false",
+		"GOCACHE=" + user["GOCACHE"], "CGO_ENABLED=" + user["CGO_ENABLED"], "GOFLAGS=-modcacherw -buildvcs=false",
+		"GOGC=400", // the compiler is faster if it collects less often
 	}
-	modules := filepath.Join(scratch, "modules")
-	install := append(slices.Clone(r.env), "GOMODCACHE="+modules, "GOBIN="+r.bin)
+	install := append(slices.Clone(r.env), "GOMODCACHE="+r.modules, "GOBIN="+r.bin)
 	if _, err := output(scratch, install, "go", "install", modulePath+"/cmd/...@"+version); err != nil {
 		return nil, err
 	}
 	// The installed commands must not need the source that they were built from.
-	return r, os.RemoveAll(modules)
+	return r, os.RemoveAll(r.modules)
 }
 
 // copyTree leaves out hidden files and build products.

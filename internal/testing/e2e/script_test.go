@@ -6,16 +6,29 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/joingen/joingen/internal/testing/expect"
 )
 
 var cross = flag.Bool("cross", false, "also build for other platforms")
 
-func TestCommands(t *testing.T) { runScripts(t, "commands") }
+func TestCommands(t *testing.T) {
+	// The first "joingen run" compiles the standard library with flags of its
+	// own. Scripts that started together would each do that.
+	r, dir := released(t), t.TempDir()
+	expect.NoError(t, os.WriteFile(filepath.Join(dir, "empty.egg"), nil, 0o666))
+	env := append(slices.Clone(r.env), "GOMODCACHE="+r.userModules, "JOINGEN_CACHE="+filepath.Join(dir, "cache"))
+	_, err := output(dir, env, filepath.Join(r.bin, "joingen"), "run", "empty.egg")
+	expect.NoError(t, err)
+
+	runScripts(t, "commands")
+}
 
 func TestWorkflow(t *testing.T) {
 	if testing.Short() {
@@ -39,7 +52,9 @@ func runScripts(t *testing.T, folder string) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", folder),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copydir": copyDir, "files": files},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "copydir": copyDir, "files": files, "claimmodules": r.claimModules,
+		},
 		Setup: func(env *testscript.Env) error {
 			for _, setting := range r.env {
 				name, value, _ := strings.Cut(setting, "=")
@@ -48,6 +63,8 @@ func runScripts(t *testing.T, folder string) {
 			env.Setenv("PATH", r.bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("BIN", r.bin)
 			env.Setenv("CHECKOUT", r.tree)
+			env.Setenv("SOURCE", r.source)
+			env.Setenv("USERMODULES", r.userModules)
 			env.Setenv("CONSUMER", filepath.Join(r.tree, "internal", "testing", "e2e", "testdata", "consumer"))
 			env.Setenv("M", modulePath)
 			env.Setenv("GOMODCACHE", filepath.Join(env.WorkDir, ".modules"))
@@ -55,6 +72,17 @@ func runScripts(t *testing.T, folder string) {
 			return nil
 		},
 	})
+}
+
+// claimmodules gives the script an empty module cache, at the path where joingen
+// has been compiled before. The scripts that use it take turns.
+func (r *release) claimModules(ts *testscript.TestScript, _ bool, _ []string) {
+	r.modulesInUse.Lock()
+	ts.Defer(func() {
+		defer r.modulesInUse.Unlock()
+		ts.Check(os.RemoveAll(r.modules))
+	})
+	ts.Setenv("GOMODCACHE", r.modules)
 }
 
 // exits STATUS COMMAND... runs a command that must end with that status.

@@ -12,7 +12,7 @@ import (
 // TestTutorial types in docs/tutorial.md: it saves its files, runs its commands and expects its output.
 func TestTutorial(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
-		t.Skip("needs sh, and builds joingen once more")
+		t.Skip("needs sh, and links joingen once more")
 	}
 	r := released(t)
 	if err := completeModuleCache(r); err != nil {
@@ -35,9 +35,8 @@ func TestTutorial(t *testing.T) {
 			want = text
 		}
 	}
-	dir := t.TempDir()
-	env := append([]string{"REPO=" + r.tree, "GOMODCACHE=" + filepath.Join(dir, ".modules")}, r.env...)
-	got, err := output(dir, env, "sh", "-c", script)
+	env := append([]string{"REPO=" + r.source, "GOMODCACHE=" + r.userModules}, r.env...)
+	got, err := output(t.TempDir(), env, "sh", "-c", script)
 	if err != nil || want == "" || !strings.HasSuffix(got, want) {
 		t.Fatalf("got error %v and output\n%s\nwant it to end in\n%s", err, got, want)
 	}
