@@ -1,6 +1,6 @@
 // Package templates stamps out the fixed-arity parts of a generated package:
 // tables, trie probes, residual indexes and merges. Each is written once per row
-// layout, so that arity, stride and columns are constants to the Go compiler.
+// layout, so that arity, stride and hash are constants to the Go compiler.
 //
 // Only gen uses this package, and it promises nothing to other programs.
 package templates
@@ -23,18 +23,6 @@ type Layout struct {
 	Output bool
 }
 
-// Probe finds the rows that have given values in Columns, the first of which has a persistent index.
-type Probe struct {
-	Layout
-	Columns []int
-}
-
-// Trie groups rows by Column.
-type Trie struct {
-	Layout
-	Column int
-}
-
 // Fold commits a function's staged rows through the Go function Merge.
 type Fold struct {
 	Layout
@@ -44,10 +32,6 @@ type Fold struct {
 // Set is everything that one package needs stamped.
 type Set struct {
 	Layouts []Layout
-	Atoms   []Layout // those that loop nests read
-	Probes  []Probe
-	Tries   []Trie
-	Meets   []Trie // the tries that are intersected, and so need a residual form too
 	Folds   []Fold
 }
 
@@ -99,37 +83,13 @@ func (l Layout) Hash(pattern string) string {
 	return "engine.Sum(" + state + ")"
 }
 
-// Name returns the probe's method name, such as by2 or by0And1.
-func (p Probe) Name() string { return "by" + each(p.Columns, "#", "And") }
-
-// Each writes the pattern once per probed column.
-func (p Probe) Each(pattern, separator string) string { return each(p.Columns, pattern, separator) }
-
-// First returns the column with the persistent index.
-func (p Probe) First() int { return p.Columns[0] }
-
-// Rest returns the columns that tries and residual indexes narrow.
-func (p Probe) Rest() []int { return p.Columns[1:] }
-
-// EachRest writes the pattern once per column of Rest.
-func (p Probe) EachRest(pattern, separator string) string { return each(p.Rest(), pattern, separator) }
-
-// Packed returns the columns as a constant of type engine.Columns.
-func (p Probe) Packed() string {
-	var packed uint64
-	for i, c := range p.Columns {
-		packed |= uint64(c+1) << (16 * i)
+// Rows returns the expression for the rows of table t.
+func (l Layout) Rows() string {
+	const widestRow = 99 // that the type parameter of engine.Rows allows
+	if l.Stride() > widestRow {
+		return "engine.View[jgRow" + l.Suffix() + "](t)"
 	}
-	return fmt.Sprintf("%#x", packed)
-}
-
-// HashColumns returns the expression for the key of a promoted probe.
-func (p Probe) HashColumns() string {
-	state := "0"
-	for _, c := range p.Columns {
-		state = fmt.Sprintf("engine.Mix(%s, k%d, 0)", state, c)
-	}
-	return "engine.Sum(" + state + ")"
+	return "engine.Rows[jgRow" + l.Suffix() + "](t)"
 }
 
 func upTo(n int) []int {

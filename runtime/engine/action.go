@@ -7,33 +7,16 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 // put finds the key, or adds it with the output, or with a fresh id if fresh is
 // set. The key must be the worker's own. The row is NoRow if the table is full.
 func (db *DB) put(t *Table, key []uint32, output uint32, fresh bool) (row uint32, added bool) {
-	if len(t.Slots) == 0 && !db.reserve(t, 1) {
-		return NoRow, false
+	place := t.Locate(key)
+	if place.Row != NoRow || !db.reserve(t, 1) {
+		return place.Row, false
 	}
-	row, slot, hash := t.Def.Layout.Find(t, key)
-	if row != NoRow && !t.IsDead(row) {
-		return row, false
-	}
-	slots := len(t.Slots)
-	if !db.reserve(t, 1) {
-		return NoRow, false
-	}
-	if len(t.Slots) != slots {
-		_, slot, _ = t.Def.Layout.Find(t, key)
-	}
-	row = t.Len()
-	t.Slots[slot] = NewSlot(hash, row)
-	t.states = append(t.states, Live)
-	t.words = append(t.words, key[:t.Keys]...)
-	if t.hasOutput() {
-		if fresh {
-			output = db.ids.Fresh(1)
-		}
-		t.words = append(t.words, output)
+	if fresh && t.HasOutput() {
+		output = db.ids.Fresh(1)
 	}
 	db.rows++
-	db.changed = true
-	return row, true
+	db.changes.updated = true
+	return t.Add(place, key, output), true
 }
 
 // Construct returns the id of a constructor's row, which it adds if it is absent.
@@ -49,8 +32,8 @@ func (w *Worker) Construct(table TableID, key ...uint32) uint32 {
 // Lookup returns the output that a key had when the iteration began or, in a merge, has now.
 func (w *Worker) Lookup(table TableID, key ...uint32) (uint32, bool) {
 	t := &w.db.Tables[table]
-	row := t.find(w.own(key))
-	if row == NoRow || row >= t.visible && !w.db.committing {
+	row := t.Find(w.own(key))
+	if row == NoRow || row >= t.Visible() && w.db.phase < committing {
 		return 0, false
 	}
 	return w.db.settledOutput(t, row), true
@@ -58,10 +41,10 @@ func (w *Worker) Lookup(table TableID, key ...uint32) (uint32, bool) {
 
 // settledOutput keeps a merge from spreading an id that the current pass of a rebuild is removing.
 func (db *DB) settledOutput(t *Table, row uint32) uint32 {
-	if db.rebuilding && t.hasOutput() && t.IDMasks[t.Keys] != 0 {
-		return db.ids.Find(t.output(row))
+	if db.phase == rebuilding && t.HasOutput() && t.IDMasks[t.Keys] != 0 {
+		return db.ids.Find(t.Output(row))
 	}
-	return t.output(row)
+	return t.Output(row)
 }
 
 // Set writes a whole row: a function's by merging, a constructor's by union.
@@ -69,26 +52,26 @@ func (w *Worker) Set(table TableID, row ...uint32) {
 	db, t := w.db, &w.db.Tables[table]
 	own := w.own(row)
 	if found, added := db.put(t, own, own[t.Keys], false); !added && found != NoRow {
-		if t.stagesCollision(t.output(found), own[t.Keys]) {
+		if db.stagesCollision(t, t.Output(found), own[t.Keys]) {
 			staged := db.stage(t)
 			staged.rows = append(staged.rows, own...)
-		} else if t.Def.Kind != Function {
-			db.union(t.output(found), own[t.Keys])
+		} else if db.Def(t).Kind != Function {
+			db.union(t.Output(found), own[t.Keys])
 		}
 	}
 }
 
 // stagesCollision reports whether a write that met a row must wait for the commit.
 // If not, a constructor's outputs are unioned and a function is unchanged.
-func (t *Table) stagesCollision(stored, written uint32) bool {
-	def := t.Def
+func (db *DB) stagesCollision(t *Table, stored, written uint32) bool {
+	def := db.Def(t)
 	return def.Deleted || def.Kind == Function && (def.Merge != nil || stored != written)
 }
 
 // Union merges two classes.
 func (w *Worker) Union(a, b uint32) {
-	if w.db.committing {
-		w.db.changed = true // as in egglog, even if they are equal already
+	if w.db.phase >= committing {
+		w.db.changes.updated = true // as in egglog, even if they are equal already
 	}
 	w.db.union(a, b)
 }
@@ -98,8 +81,8 @@ func (w *Worker) Union(a, b uint32) {
 func (db *DB) union(a, b uint32) {
 	switch {
 	case a == b:
-	case db.rebuilding:
-		db.deferred = append(arena.Reserve(db.deferred, 2), a, b)
+	case db.phase == rebuilding:
+		db.rebuilder.deferred = append(arena.Reserve(db.rebuilder.deferred, 2), a, b)
 	default:
 		db.ids.Union(a, b)
 	}
@@ -108,7 +91,7 @@ func (db *DB) union(a, b uint32) {
 // Delete stages the removal of the row that a key had when the iteration began.
 func (w *Worker) Delete(table TableID, key ...uint32) {
 	t := &w.db.Tables[table]
-	if row := t.find(w.own(key)); row < t.visible {
+	if row := t.Find(w.own(key)); row < t.Visible() {
 		staged := w.db.stage(t)
 		staged.deletes = append(staged.deletes, row)
 	}
@@ -117,7 +100,7 @@ func (w *Worker) Delete(table TableID, key ...uint32) {
 // Subsume stages hiding a row, which it adds if it is absent.
 func (w *Worker) Subsume(table TableID, key ...uint32) {
 	t := &w.db.Tables[table]
-	if row, _ := w.db.put(t, w.own(key), 0, true); row != NoRow && t.states[row] == Live {
+	if row, _ := w.db.put(t, w.own(key), 0, true); row != NoRow && t.State(row) == Live {
 		staged := w.db.stage(t)
 		staged.subsumes = append(staged.subsumes, row)
 	}
@@ -144,15 +127,14 @@ func (db *DB) Subsume(t TableID, key ...uint32) { db.main.Subsume(t, key...) }
 // Subsumed reports whether the row with a key is there and subsumed.
 func (db *DB) Subsumed(table TableID, key ...uint32) bool {
 	t := &db.Tables[table]
-	row := t.find(db.main.own(key))
-	return row != NoRow && t.states[row] == Subsumed
+	row := t.Find(db.main.own(key))
+	return row != NoRow && t.State(row) == Subsumed
 }
 
 // MarkSubsumed hides a row in place.
 func (db *DB) MarkSubsumed(table TableID, row uint32) {
-	if t := &db.Tables[table]; t.states[row] == Live {
-		t.states[row] = Subsumed
-		t.subsumed++
+	if t := &db.Tables[table]; t.State(row) == Live {
+		t.Subsume(row)
 		db.version++
 	}
 }

@@ -2,7 +2,7 @@ package engine
 
 import (
 	"github.com/joingen/joingen/runtime/internal/arena"
-	"github.com/joingen/joingen/runtime/internal/par"
+	"github.com/joingen/joingen/runtime/internal/table"
 )
 
 // Batch runs a rule's actions a step at a time over many matches, so that a
@@ -16,6 +16,7 @@ type Batch struct {
 	arena   arena.Arena
 	write   Write
 	row     []uint32
+	first   []Col // those that the batch started with
 }
 
 // Col names a column of a Batch: a value for each match. The first are the frame's.
@@ -26,32 +27,43 @@ type batchColumn struct {
 	uniform bool // the same for every match
 }
 
-// load starts a batch from n rows of the given width.
-func (b *Batch) load(rows []uint32, n, width int, pool *par.Pool) {
-	b.start(n)
-	for range width {
-		b.Temp()
-	}
-	if pool.Worth(n, parallelWriteRows) {
-		pool.Ranges(n, func(_, lo, hi int) { b.transpose(rows, lo, hi) })
+// batchMatches is how many matches run each action before any runs the next. It
+// decides the order of rows and ids, so it does not depend on the number of threads.
+const batchMatches = 8192
+
+// load starts a batch from the first n rows, of the given width, that the pieces hold.
+func (b *Batch) load(pieces [][]uint32, n, width int) []Col {
+	cols := b.start(n, width)
+	if pool := b.Worker.db.pool; pool.Worth(n, table.ParallelWriteRows) {
+		pool.Ranges(n, func(_, lo, hi int) { b.transpose(pieces, lo, hi) })
 	} else {
-		b.transpose(rows, 0, n)
+		b.transpose(pieces, 0, n)
 	}
+	return cols
 }
 
-func (b *Batch) start(n int) {
+// start starts a batch with so many columns, and returns them.
+func (b *Batch) start(n, width int) []Col {
 	b.arena.Reset()
-	b.n, b.columns = n, b.columns[:0]
+	b.n, b.columns, b.first = n, b.columns[:0], b.first[:0]
+	for range width {
+		b.first = append(b.first, b.Temp())
+	}
+	return b.first
 }
 
-func (b *Batch) transpose(rows []uint32, lo, hi int) {
-	width := len(b.columns)
-	for c := range b.columns {
-		values, at := b.columns[c].values[lo:hi], lo*width+c
-		for i := range values {
-			values[i] = rows[at]
-			at += width
+func (b *Batch) transpose(pieces [][]uint32, lo, hi int) {
+	width, first := len(b.columns), 0
+	for i := 0; first < hi && width > 0; i++ {
+		end := first + len(pieces[i])/width
+		for c := 0; c < width && lo < end; c++ {
+			from := max(lo, first)
+			values, rows := b.columns[c].values[from:min(hi, end)], pieces[i][(from-first)*width:]
+			for k := range values {
+				values[k] = rows[k*width+c]
+			}
 		}
+		first = end
 	}
 }
 
@@ -97,25 +109,30 @@ func (b *Batch) single(cols []Col) bool {
 	return true
 }
 
-// newWrite makes the batch's one Write ready for the keys.
-func (b *Batch) newWrite(keys []Col, given []uint32, outputs Col) *Write {
+// keysOf makes the batch's one Write hold the keys.
+func (b *Batch) keysOf(keys []Col) *Write {
 	in := &b.write
-	in.N, in.Given, in.Outputs, in.Keys = b.n, given, b.Values(outputs), in.Keys[:0]
+	in.N, in.Keys = b.n, in.Keys[:0]
 	for _, c := range keys {
 		in.Keys = append(in.Keys, b.Values(c))
 	}
-	in.prepare()
 	return in
 }
 
 // put finds or adds the keys, and returns the column of their outputs.
 func (b *Batch) put(t *Table, keys []Col, given []uint32) Col {
-	outputs := b.Temp()
-	if b.n == 0 {
+	db, outputs := b.Worker.db, b.Temp()
+	if b.n == 0 || !db.reserve(t, b.n) {
+		b.n = 0
 		return outputs
 	}
-	if !b.Worker.db.write(t, b.newWrite(keys, given, outputs)) {
-		b.n = 0
+	in := b.keysOf(keys)
+	in.Given, in.Outputs, in.Fresh = given, b.Values(outputs), uint32(db.ids.Len())
+	if added := t.Write(in, db.pool); added > 0 {
+		db.rows, db.changes.updated = db.rows+added, true
+		if given == nil && t.HasOutput() {
+			db.ids.Fresh(added)
+		}
 	}
 	return outputs
 }
@@ -138,14 +155,14 @@ func (b *Batch) Set(table TableID, row ...Col) {
 	t := &db.Tables[table]
 	given := b.Values(row[t.Keys])
 	stored := b.Values(b.put(t, row[:t.Keys], given))
-	if t.Def.Kind != Function && !t.Def.Deleted {
+	if db.Def(t).Kind != Function && !db.Def(t).Deleted {
 		for i, id := range stored {
 			db.union(id, given[i])
 		}
 		return
 	}
 	for i, output := range stored {
-		if b.write.Hits[i] != 0 && t.stagesCollision(output, given[i]) {
+		if b.write.Hits[i] != 0 && db.stagesCollision(t, output, given[i]) {
 			staged := db.stage(t)
 			staged.rows = append(arena.Reserve(staged.rows, len(row)), b.at(i, row)...)
 		}
@@ -161,39 +178,29 @@ func (b *Batch) Union(x, y Col) {
 }
 
 // Delete stages the removal of rows.
-func (b *Batch) Delete(table TableID, key ...Col) {
+func (b *Batch) Delete(id TableID, key ...Col) {
 	db := b.Worker.db
-	t := &db.Tables[table]
-	if b.n == 0 || t.visible == 0 {
+	t := &db.Tables[id]
+	if b.n == 0 || t.Visible() == 0 {
 		return
 	}
-	rows := b.Values(b.Temp())
-	in := b.newWrite(key, nil, b.Temp())
-	if db.pool.Worth(b.n, parallelWriteRows) {
-		db.pool.Ranges(b.n, func(worker, lo, hi int) { db.workers[worker].findAll(t, in, rows, lo, hi) })
+	rows, keys := b.Values(b.Temp()), b.keysOf(key).Keys
+	if db.pool.Worth(b.n, table.ParallelWriteRows) {
+		db.pool.Ranges(b.n, func(_, lo, hi int) {
+			part := make([][]uint32, len(keys))
+			for c, values := range keys {
+				part[c] = values[lo:hi]
+			}
+			t.Kernels.Probe(t, part, rows[lo:hi])
+		})
 	} else {
-		b.Worker.findAll(t, in, rows, 0, b.n)
+		t.Kernels.Probe(t, keys, rows)
 	}
 	staged := db.stage(t)
 	staged.deletes = arena.Reserve(staged.deletes, len(rows))
 	for _, row := range rows {
-		if row < t.visible {
+		if row < t.Visible() {
 			staged.deletes = append(staged.deletes, row)
-		}
-	}
-}
-
-// findAll looks up the keys [lo, hi) of in.
-func (w *Worker) findAll(t *Table, in *Write, rows []uint32, lo, hi int) {
-	w.key = arena.Resize(w.key, t.Keys)
-	for p := range w.probe(t, in, lo, hi) {
-		copy(rows[p.First:], p.Rows[:p.N])
-		for _, k := range p.Missed[:p.Misses] {
-			i := p.First + int(k)
-			for c, values := range in.Keys {
-				w.key[c] = values[i]
-			}
-			rows[i] = t.find(w.key)
 		}
 	}
 }
@@ -229,51 +236,4 @@ func (b *Batch) Panic(pos, message string) {
 		b.Worker.db.panicked(pos, message)
 		b.n = 0
 	}
-}
-
-// Insert stages n rows at top level: keys for a constructor or relation, whole rows for a function.
-func (db *DB) Insert(table TableID, rows []uint32, n int) {
-	t := &db.Tables[table]
-	if t.Def.Kind == Function {
-		db.Assign(table, rows, n)
-		return
-	}
-	db.reserveForLoad(t, n)
-	db.inBatches(rows, n, t.Keys, func(b *Batch, key []Col) { b.Construct(table, key...) })
-}
-
-// Assign stages n whole rows at top level.
-func (db *DB) Assign(table TableID, rows []uint32, n int) {
-	t := &db.Tables[table]
-	db.reserveForLoad(t, n)
-	db.inBatches(rows, n, t.Stride, func(b *Batch, row []Col) { b.Set(table, row...) })
-}
-
-// Remove stages the deletion of n keys at top level.
-func (db *DB) Remove(table TableID, keys []uint32, n int) {
-	db.inBatches(keys, n, db.Tables[table].Keys, func(b *Batch, key []Col) { b.Delete(table, key...) })
-}
-
-// reserveForLoad sizes a table once for a load that at least doubles it.
-func (db *DB) reserveForLoad(t *Table, n int) {
-	if n > len(t.states) && n < db.maxRows/2 {
-		db.reserve(t, n)
-	}
-}
-
-func (db *DB) inBatches(rows []uint32, n, width int, step func(b *Batch, cols []Col)) {
-	defer db.pool.Stop()
-	cols := db.firstCols(width)
-	for lo := 0; lo < n; lo += batchMatches {
-		db.batch.load(rows[lo*width:], min(batchMatches, n-lo), width, db.pool)
-		step(&db.batch, cols)
-	}
-}
-
-// firstCols returns the columns 0 to n-1.
-func (db *DB) firstCols(n int) []Col {
-	for len(db.cols) < n {
-		db.cols = append(db.cols, Col(len(db.cols)))
-	}
-	return db.cols[:n]
 }

@@ -91,22 +91,22 @@ func (m *machine) run(w *Worker) Op {
 
 func (m *machine) tableOp(w *Worker, op Op, t *Table) {
 	if op == OpSet {
-		w.Set(t.id, m.operands(t.Stride)...)
+		w.Set(t.ID, m.operands(t.Stride)...)
 		return
 	}
 	key := m.operands(t.Keys)
 	switch op {
 	case OpConstruct:
-		m.results = append(m.results, w.Construct(t.id, key...))
+		m.results = append(m.results, w.Construct(t.ID, key...))
 	case OpLookup:
-		output, found := w.Lookup(t.id, key...)
+		output, found := w.Lookup(t.ID, key...)
 		if m.results = append(m.results, output); !found {
-			w.Missing(m.pos(w.Program), t.id)
+			w.Missing(m.pos(w.Program), t.ID)
 		}
 	case OpDelete:
-		w.Delete(t.id, key...)
+		w.Delete(t.ID, key...)
 	case OpSubsume:
-		w.Subsume(t.id, key...)
+		w.Subsume(t.ID, key...)
 	}
 }
 

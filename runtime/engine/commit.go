@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/joingen/joingen/runtime/internal/table"
+
 // stagedWrites is what waits for the commit because it would alter a visible row.
 type stagedWrites struct {
 	deletes  []uint32 // row numbers
@@ -14,18 +16,26 @@ func (s *stagedWrites) reset() {
 
 func (s *stagedWrites) bytes() int64 { return 4 * int64(len(s.deletes)+len(s.rows)+len(s.subsumes)) }
 
+// changes is what has happened since the last commit.
+type changes struct {
+	touched []*Table // that have new rows or staged writes
+	queued  []*Table // that have staged writes
+	updated bool     // egglog would say that the iteration changed something
+	live    table.Ranks
+}
+
+func (c *changes) reset() { c.touched, c.queued, c.updated = c.touched[:0], c.queued[:0], false }
+
 func (db *DB) stage(t *Table) *stagedWrites {
-	if !t.queued {
-		if t.staged == nil {
-			t.staged = new(stagedWrites)
+	state := &db.states[t.ID]
+	if !state.queued {
+		if state.staged == nil {
+			state.staged = new(stagedWrites)
 		}
-		t.queued = true
-		db.queued = append(db.queued, t)
-		if !t.touched {
-			db.touch(t)
-		}
+		state.queued, db.changes.queued = true, append(db.changes.queued, t)
+		db.touch(t)
 	}
-	return t.staged
+	return state.staged
 }
 
 // Commit applies the staged top-level actions and restores congruence. It
@@ -41,43 +51,51 @@ func (db *DB) Commit() error {
 // commit ends an iteration, and reports whether egglog would call it updated.
 // Its cost follows the tables that changed.
 func (db *DB) commit() (updated bool, err *Error) {
-	w := db.main
-	db.committing, w.CanRead, w.CanWrite = true, false, true
+	db.phase = committing
 	db.applyStaged()
-	updated = db.changed || len(db.ids.Displaced) > 0
-	if updated || len(db.touched) > 0 {
+	updated = db.changes.updated || len(db.ids.Displaced) > 0
+	if updated || len(db.changes.touched) > 0 {
 		db.version++
 	}
-	if len(db.ids.Displaced) > 0 {
-		db.rebuild()
-	}
-	for _, t := range db.touched {
-		if t.wantsCompaction() {
+	db.rebuilder.run()
+	for _, t := range db.changes.touched {
+		if t.WantsCompaction() {
 			db.compact(t)
 		}
-		t.visible, t.touched = t.Len(), false
+		t.Publish()
+		db.states[t.ID].touched = false
 	}
-	db.touched = db.touched[:0]
-	db.committing, db.changed, w.CanRead = false, false, true
+	db.changes.reset()
+	db.phase = idle
 	if err, db.err = db.err, nil; db.stop.Load()&halted != 0 {
 		db.stop.And(^halted)
 	}
 	return updated, err
 }
 
+// compact drops a table's dead rows, and mends everything that holds its row numbers.
+func (db *DB) compact(t *Table) {
+	t.Compact(&db.changes.live, db.pool)
+	if indexes := db.states[t.ID].indexes; indexes != nil {
+		indexes.Forget()
+	}
+	db.uses.Forget(t)
+	db.renumberMarks(t.ID, &db.changes.live)
+}
+
 // applyStaged runs until merges stage nothing more.
 func (db *DB) applyStaged() {
-	for i := 0; i < len(db.queued); i++ {
-		t := db.queued[i]
-		staged := t.staged
-		t.queued = false
+	for i := 0; i < len(db.changes.queued); i++ {
+		t := db.changes.queued[i]
+		staged := db.states[t.ID].staged
+		db.states[t.ID].queued = false
 		for _, row := range staged.deletes {
 			db.kill(t, row)
 		}
 		rows := staged.rows
 		staged.deletes, staged.rows = staged.deletes[:0], staged.spare[:0]
-		if t.Def.Merge != nil {
-			t.Def.Merge(db.main, t, rows)
+		if db.Def(t).Merge != nil {
+			db.Def(t).Merge(db.main, t, rows)
 		} else {
 			db.mergePlain(t, rows)
 		}
@@ -87,7 +105,7 @@ func (db *DB) applyStaged() {
 		}
 		staged.subsumes = staged.subsumes[:0]
 	}
-	db.queued = db.queued[:0]
+	db.changes.queued = db.changes.queued[:0]
 }
 
 // mergePlain folds rows into a constructor or a :no-merge function.
@@ -95,25 +113,19 @@ func (db *DB) mergePlain(t *Table, rows []uint32) {
 	for ; len(rows) > 0; rows = rows[t.Stride:] {
 		row, added := db.put(t, rows, rows[t.Keys], false)
 		switch {
-		case added || row == NoRow || t.output(row) == rows[t.Keys]:
-		case t.Def.Kind == Function:
-			db.conflict(t, rows, t.output(row))
+		case added || row == NoRow || t.Output(row) == rows[t.Keys]:
+		case db.Def(t).Kind == Function:
+			db.conflict(t, rows, t.Output(row))
 		default:
-			db.union(t.output(row), rows[t.Keys])
+			db.union(t.Output(row), rows[t.Keys])
 		}
 	}
 }
 
 func (db *DB) kill(t *Table, row uint32) {
-	switch t.states[row] {
-	case Dead:
-		return
-	case Subsumed:
-		t.subsumed--
+	if t.Kill(row) {
+		db.rows--
 	}
-	t.states[row] = Dead
-	t.dead++
-	db.rows--
 }
 
 // subsume hides the row with the key of stored, which it puts back if it was deleted.
@@ -121,17 +133,16 @@ func (db *DB) subsume(t *Table, stored []uint32) {
 	own := append(db.main.own(stored), 0)
 	db.main.key = own
 	row, _ := db.put(t, own, own[t.Keys], false)
-	if row == NoRow || t.states[row] != Live {
+	if row == NoRow || t.State(row) != Live {
 		return
 	}
-	if row < t.visible {
-		if row = db.renew(t, row, t.output(row)); row == NoRow {
+	if row < t.Visible() {
+		if row = db.renew(t, row, t.Output(row)); row == NoRow {
 			return
 		}
 	}
-	t.states[row] = Subsumed
-	t.subsumed++
-	db.changed = true
+	t.Subsume(row)
+	db.changes.updated = true
 }
 
 // renew moves a row to the end with the given output, so that rules see it as new.
@@ -150,10 +161,9 @@ func (w *Worker) Add(t *Table, row []uint32) { w.db.put(t, row, row[t.Keys], fal
 
 // Replace gives a function's row the result of a merge.
 func (w *Worker) Replace(t *Table, row, output uint32) {
-	if row >= t.visible && row >= t.uses.indexed {
-		t.words[int(row)*t.Stride+t.Keys] = output // nothing has read it yet
-		w.db.changed = true
-		return
+	if t.Overwrite(row, output) {
+		w.db.changes.updated = true
+	} else {
+		w.db.renew(t, row, output)
 	}
-	w.db.renew(t, row, output)
 }

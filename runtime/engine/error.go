@@ -60,10 +60,10 @@ func (db *DB) panicked(pos, message string) {
 func (db *DB) conflict(t *Table, row []uint32, old uint32) {
 	var key strings.Builder
 	for c, word := range row[:t.Keys] {
-		key.WriteString(" " + db.describe(t.Def.Inputs[c], word))
+		key.WriteString(" " + db.describe(db.Def(t).Inputs[c], word))
 	}
-	db.fail(&Error{Pos: t.Def.Pos, Message: fmt.Sprintf("merge conflict: (%s%s) is %s and cannot be set to %s, since %s is :no-merge",
-		t.Def.Name, key.String(), db.describe(t.Def.Output, old), db.describe(t.Def.Output, row[t.Keys]), t.Def.Name)})
+	db.fail(&Error{Pos: db.Def(t).Pos, Message: fmt.Sprintf("merge conflict: (%s%s) is %s and cannot be set to %s, since %s is :no-merge",
+		db.Def(t).Name, key.String(), db.describe(db.Def(t).Output, old), db.describe(db.Def(t).Output, row[t.Keys]), db.Def(t).Name)})
 }
 
 // describe spells a value briefly, without extracting it.

@@ -1,29 +1,31 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/joingen/joingen/runtime/internal/join"
+)
+
+// job is one run of a rule.
+type job struct {
+	*join.Job
+	rule   RuleID
+	resume *Resume // what is left of an interrupted run, if this job finishes one
+	held   bool    // no action may run until its matches are known to be few enough
+}
 
 // iterate runs the rules once, commits, and reports whether anything was updated.
 // With bans, the back-off scheduler decides which rules run.
 func (r *runner) iterate(rules []RuleID, bans *backOff) bool {
 	db := r.db
-	if db.pool != nil {
-		r.refreshAhead(rules)
-	}
-	r.planner.reset()
-	r.planRules(rules, bans)
-	if r.planner.count > 0 && db.err == nil {
-		db.matching = true
+	db.queries.begin(db.pool != nil && slices.Equal(rules, r.lastRules))
+	r.lastRules, r.jobs = rules, r.jobs[:0]
+	if r.planRules(rules, bans); db.err == nil {
 		r.execute(bans)
-		db.matching = false
-		db.releaseRetired()
 	}
-	if r.planner.count > 0 {
-		for _, w := range db.workers {
-			w.endRound(!r.interrupted() && !r.overshot)
-		}
-	}
+	db.queries.end()
 	updated, err := db.commit()
-	if r.planner.count > 0 {
+	if len(r.jobs) > 0 {
 		r.tally.rebuild += r.lap()
 	}
 	if err != nil {
@@ -44,7 +46,7 @@ func (r *runner) planRules(rules []RuleID, bans *backOff) {
 			if first == 0 {
 				first = i + 1
 			}
-			r.planRule(id, r.marksOf(id), p.resume, 0)
+			r.planRule(id, r.marksOf(id), p.resume, join.Unlimited)
 		}
 	}
 	for i := range rules {
@@ -86,39 +88,29 @@ func nonNil(marks []uint32) []uint32 {
 	return marks
 }
 
-func (r *runner) planRule(id RuleID, marks []uint32, resume *Resume, hold int) {
-	db, w := r.db, r.db.main
-	if r.planner.count == 0 {
+func (r *runner) planRule(id RuleID, marks []uint32, resume *Resume, most int) {
+	db := r.db
+	if len(r.jobs) == 0 {
 		r.lap()
 	}
-	rule := &db.Program.Rules[id]
-	j := r.planner.newJob(db, db.shapeOf(id))
-	j.rule, j.resume, j.hold = id, resume, hold
+	request := join.Request{Body: db.queries.ofRule(id), Marks: marks, Most: most}
 	if resume != nil {
-		copy(j.ends, resume.Ends)
+		request.Rest = &resume.Rest
 	}
-	w.CanRead, w.CanWrite = rule.Reads, false
-	r.planner.plan(w, j, marks)
-	w.failIfAborted(rule.Pos, "in the query of this rule")
+	r.jobs = append(r.jobs, job{db.queries.matcher.Add(request), id, resume, most != join.Unlimited})
+	db.main.failIfAborted(db.Program.Rules[id].Pos, "in the query of this rule")
 	r.tally.of(id).time += r.lap()
 }
 
 // execute matches and acts, job by job, until done or interrupted.
 func (r *runner) execute(bans *backOff) {
-	r.ahead.begin(r.db.pool, r.planner.tasks)
-	r.overshot = false
-	first := 0
-	for _, j := range r.planner.jobs[:r.planner.count] {
-		if first == j.endTask && j.resume == nil {
-			r.db.rules[j.rule].finish(j.ends)
+	for _, j := range r.jobs {
+		if j.resume == nil && !r.db.queries.matcher.HasWork(j.Job) {
+			r.db.rules[j.rule].finish(j.Ends)
 			continue
 		}
-		r.runJob(j, first)
-		first = j.endTask
-		r.tally.of(j.rule).time += r.lap()
-		if r.stream.banned {
-			r.db.stop.And(^halted)
-			r.overshot = true
+		r.runJob(j)
+		if r.tally.of(j.rule).time += r.lap(); j.Exceeded {
 			bans.ban(j.rule)
 		}
 		if r.interrupted() {
@@ -127,90 +119,35 @@ func (r *runner) execute(bans *backOff) {
 	}
 }
 
-func (r *runner) runJob(j *job, first int) {
-	db, s := r.db, &r.stream
-	progress, rule := &db.rules[j.rule], &db.Program.Rules[j.rule]
-	out := s.begin(r, j)
+func (r *runner) runJob(j job) {
+	db, s, matcher := r.db, &r.stream, &r.db.queries.matcher
+	s.begin(r, j.rule)
+	var applied multiset
 	if j.resume != nil {
-		if s.applyPending(j.resume); s.cut {
-			j.resume.Pending = s.pending
+		if j.resume.Pending = s.applyPending(j.resume.Pending); r.interrupted() {
 			return
 		}
+		applied = newMultiset(j.resume.Applied, s.width)
 	}
-	for i := first; i < j.endTask; i++ {
-		t := &r.planner.tasks[i]
-		for lo, n := 0, t.units(); lo < n; lo += t.chunk {
-			hi := min(lo+t.chunk, n)
-			s.beginChunk(out, t)
-			if frames, took, ok := r.ahead.take(db, i, lo); ok {
-				r.tally.of(j.rule).time += took
-				r.lapStart += r.ahead.waited
-				out = s.feed(out, frames)
-			} else {
-				out = db.main.match(t, lo, hi, out)
-			}
-			db.main.failIfAborted(rule.Pos, "in the query of this rule")
-			if db.stop.Load() != 0 {
-				r.suspend(j, s.interrupt(out, t, lo, hi))
-				return
-			}
-			out = s.endChunk(out)
-			db.releaseRetired()
+	for frames, ok := matcher.Next(j.Job); ok; frames, ok = matcher.Next(j.Job) {
+		if matcher.Marked {
+			frames = applied.remove(frames)
+		}
+		if s.add(frames); !j.held {
+			s.applyFullBatches()
 		}
 	}
-	s.collect()
-	if s.apply(out); s.cut {
-		r.suspend(j, &Resume{Variant: len(j.ends) + 1, Start: -1, Pending: s.pending})
+	db.main.failIfAborted(s.rule.Pos, "in the query of this rule")
+	if j.Exceeded {
+		s.drop() // a ban leaves the rule as if it had not run
 		return
 	}
-	progress.finish(j.ends)
-}
-
-// suspend records where a job stopped. An error that a retry cannot cure ends the
-// rule's run instead, as in egglog, and a ban leaves the rule as if it had not run.
-func (r *runner) suspend(j *job, resume *Resume) {
-	progress := &r.db.rules[j.rule]
-	switch err := r.db.err; {
-	case r.stream.banned:
-	case err != nil && (err.Cause == nil || !r.resumable):
-		progress.finish(j.ends)
-	default:
-		resume.Ends = slices.Clone(j.ends)
-		progress.resume = resume
+	pending := s.finish()
+	// An error that a retry cannot cure ends the rule's run, as in egglog.
+	incurable := db.err != nil && (db.err.Cause == nil || !r.resumable)
+	if progress := &db.rules[j.rule]; incurable || pending == nil && !matcher.HasWork(j.Job) {
+		progress.finish(j.Ends)
+	} else {
+		progress.resume = &Resume{matcher.Rest(j.Job), pending, applied.frames()}
 	}
-}
-
-// Holds reports whether a query has a match. An error counts as none.
-func (db *DB) Holds(q *Query) bool {
-	defer db.pool.Stop()
-	for _, atom := range q.Atoms {
-		if db.Tables[atom.Table].visible == 0 {
-			return false
-		}
-	}
-	if q.Never {
-		return false
-	}
-	if db.queries[q] == nil {
-		if db.queries == nil {
-			db.queries = map[*Query]*shape{}
-		}
-		db.queries[q] = db.newShape(q)
-	}
-	w, p := db.main, &db.runner.planner
-	p.reset()
-	w.CanWrite = false
-	p.plan(w, p.newJob(db, db.queries[q]), nil)
-	found := false
-	for i := range p.tasks {
-		t := &p.tasks[i]
-		w.prepare(t)
-		for lo, n := 0, t.units(); lo < n && !found && !w.Stopped(); lo += t.chunk {
-			found = w.sequencer.match(t, w.starts(t, lo, min(lo+t.chunk, n)), &sink{})
-		}
-	}
-	w.endRound(true)
-	w.CanWrite, w.aborted = true, nil
-	db.stop.And(^halted)
-	return found
 }

@@ -1,24 +1,26 @@
 // Package engine is the part of the evaluator that is the same for every
-// program: storage, commits, rebuilding, schedules, and the sequencing of joins.
-// What depends on a row layout or a rule is generated, and plugs in through
-// [Program].
+// program: the iteration, with its actions, commits, rebuilding, schedules and
+// limits. It composes packages table, trie and join. What depends on a row layout
+// or a rule is generated, and plugs in through [Program].
 //
 // Only generated code may use this package. Its API follows the contract
 // number below, not Go's compatibility rules.
 package engine
+
+import "github.com/joingen/joingen/runtime/internal/table"
 
 // The contracts between generated code and runtime that this runtime honours.
 // If a generated file fails to compile at a line that names one of these, it
 // and the runtime come from different versions of joingen: run go generate.
 const (
 	OldestContract = 1
-	NewestContract = 1
+	NewestContract = 2
 )
 
 // Indexes into the lists of a Program.
 type (
 	SortID      int32
-	TableID     int32
+	TableID     = table.ID
 	RuleID      int32
 	RulesetID   int32
 	PrimitiveID int32
@@ -26,6 +28,7 @@ type (
 
 // Program describes a compiled program. It is immutable and shared by its graphs.
 type Program struct {
+	Contract   int      // that it was generated under, or 0 for the first
 	Files      []string // for the positions in Code
 	Sorts      []Sort   // starts with the base sorts, each at the index of its Kind
 	Tables     []TableDef
@@ -103,6 +106,22 @@ type TableDef struct {
 	Merge func(w *Worker, t *Table, rows []uint32)
 }
 
+// Layout is one shape of row.
+type Layout struct {
+	Keys, Stride int // words in a key, and in a row
+	Kernels      *Kernels
+
+	// Contract 1 has these in place of Kernels.
+	Find   func(t *Table, key []uint32) (row, slot, hash uint32)
+	Hash   func(in *Write, lo, hi int)
+	Sift   func(t *Table, in *Write, p *Probes)
+	Insert func(t *Table, in *Write, p *Probes, next uint32) uint32
+	Store  func(t *Table, in *Write, claims []Claim, next uint32)
+	Stale  func(t *Table, marks IDSet, lo, hi uint32, out []uint32) []uint32
+	Gather func(t *Table, column int, rows []uint32, pairs []uint64)
+	Accept func(a *Access, filter *Filter, rows, regs, out []uint32) []uint32
+}
+
 // Column returns the sort of a column.
 func (d *TableDef) Column(c int) SortID {
 	if c < len(d.Inputs) {
@@ -154,42 +173,51 @@ type Rule struct {
 // Reg numbers a register of a query. The first ones hold its constants.
 type Reg = uint32
 
-// Query is a rule body, or the facts of a check.
+// Query is a rule body, or the facts of a check. Its items are numbered: the
+// atoms, then the calls, then the conditions. See [join.Body] for the rest.
 type Query struct {
-	Constants []uint32
-	Regs      int
-	Atoms     []Atom
-	Calls     []Call
+	Constants  []uint32
+	Regs       int
+	Atoms      []Atom
+	Calls      []Call
+	Conditions []Condition
+	Ground     []int
 	// Frame lists the registers that make up a match, and FrameSorts their sorts.
 	Frame      []Reg
 	FrameSorts []SortID
-	// Nests holds compiled loop nests. A query without any is sequenced at run time.
-	Nests           []Nest
+	Determined []Reg
+
 	Never           bool
 	IncludeSubsumed bool
-	// Counted means that matches with equal frames must not be folded into one.
-	Counted bool
+	Counted         bool
+	Distinct        bool
+	Reads           bool // a condition looks at tables
+
+	Nests []Nest // of contract 1
 }
 
 // Atom matches a row. Cols holds a register for each stored column.
 type Atom struct {
 	Table TableID
 	Cols  []Reg
+	By    []uint8
 }
 
-// Call applies a primitive, and binds Out or compares with it.
+// Call applies a primitive to ground registers, once in an iteration, and binds
+// Out or compares with it. Contract 1 describes all the calls of a query so.
 type Call struct {
 	Primitive PrimitiveID
 	Args      []Reg
 	Out       Reg
-	Late      bool // it can stop the run, so it waits until every atom has matched
+	Late      bool
 }
 
-// Nest is a compiled join that starts from the given rows of its first atom.
-type Nest struct {
-	Order []uint8 // the atoms that it visits, outermost first
-	// Match appends a frame to out for each match, and calls [Worker.Flush] whenever out is full.
-	Match func(w *Worker, start, out []uint32) []uint32
+// Condition is compiled calls of primitives: see [join.Condition].
+type Condition struct {
+	Run                   func(w *Worker, m *Matches)
+	Args                  []Reg
+	Out                   Reg
+	Result, Late, Interns bool
 }
 
 // Code is straight-line actions in a compact encoding: see [Op].

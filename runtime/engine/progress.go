@@ -3,6 +3,9 @@ package engine
 import (
 	"errors"
 	"slices"
+
+	"github.com/joingen/joingen/runtime/internal/join"
+	"github.com/joingen/joingen/runtime/internal/table"
 )
 
 // ruleProgress is how far a rule has got.
@@ -17,16 +20,11 @@ type ruleProgress struct {
 // Resume is what is left of a run of a rule that was interrupted. All of it is in
 // terms of rows and variables, so it outlives changes to the graph and to the plan.
 type Resume struct {
-	Ends []uint32 // by atom: the rows that the run was to see
-	// The variants before Variant are done, and of Variant the rows of atom Start
-	// before From. Start is -1 if all atoms are ground.
-	Variant, Start int
-	// Of the matches from the rows between From and To, the Count frames in Applied are taken care of.
-	From, To uint32
-	Applied  []uint32
-	Count    int
+	join.Rest
 	// Pending holds the frames that were matched and still await their actions.
 	Pending []uint32
+	// Applied holds frames of the marked boxes that are taken care of. Only a graph saved in format 1 brings any.
+	Applied []uint32
 }
 
 // RuleState is a rule's progress, for saving.
@@ -40,9 +38,7 @@ func (r *Resume) clone() *Resume {
 	if r == nil {
 		return nil
 	}
-	clone := *r
-	clone.Ends, clone.Applied, clone.Pending = slices.Clone(r.Ends), slices.Clone(r.Applied), slices.Clone(r.Pending)
-	return &clone
+	return &Resume{r.Clone(), slices.Clone(r.Pending), slices.Clone(r.Applied)}
 }
 
 func (p *ruleProgress) clone() ruleProgress {
@@ -60,12 +56,12 @@ func (p *ruleProgress) hasWork(tables []Table, q *Query, marks []uint32) bool {
 	if len(q.Atoms) == 0 {
 		return marks == nil
 	}
-	if tables[q.Atoms[p.empty].Table].visible == 0 {
+	if tables[q.Atoms[p.empty].Table].Visible() == 0 {
 		return false
 	}
 	fresh := marks == nil
 	for i := range q.Atoms {
-		visible := tables[q.Atoms[i].Table].visible
+		visible := tables[q.Atoms[i].Table].Visible()
 		if visible == 0 {
 			p.empty = i
 			return false
@@ -103,7 +99,7 @@ func (db *DB) SetRuleState(r RuleID, state RuleState) error {
 			return errors.New("it has seen rows that do not exist")
 		}
 	}
-	if state.Resume != nil && !state.Resume.fits(db.shapeOf(r)) {
+	if state.Resume != nil && !state.Resume.fits(q, db.queries.ofRule(r)) {
 		return errors.New("its interrupted run does not fit the rule")
 	}
 	p := &db.rules[r]
@@ -111,16 +107,44 @@ func (db *DB) SetRuleState(r RuleID, state RuleState) error {
 	return nil
 }
 
-func (r *Resume) fits(s *shape) bool {
-	width := len(s.query.Frame)
-	return !s.query.Never && r.Variant >= 0 && r.Start >= -1 && r.Start < len(s.atoms) &&
-		(r.Start < 0 || !s.atoms[r.Start].ground) && r.From <= r.To &&
-		len(r.Applied)%width == 0 && len(r.Applied)/width == r.Count && len(r.Pending)%width == 0
+func (r *Resume) fits(q *Query, body *join.Body) bool {
+	return !q.Never && r.Fits(body) && len(r.Applied)%len(q.Frame) == 0 && len(r.Pending)%len(q.Frame) == 0
 }
 
-func (db *DB) shapeOf(r RuleID) *shape {
-	if db.shapes[r] == nil {
-		db.shapes[r] = db.newShape(&db.Program.Rules[r].Query)
+// reader is an atom of a rule.
+type reader struct {
+	rule RuleID
+	atom int
+}
+
+// renumberMarks moves the row numbers that rules and queries hold to their place after a compaction.
+func (db *DB) renumberMarks(id TableID, live *table.Ranks) {
+	for _, reader := range db.runner.readersOf(id) {
+		rule := &db.rules[reader.rule]
+		if rule.marks != nil {
+			rule.marks[reader.atom] = live.Rank(rule.marks[reader.atom])
+		}
+		if rule.resume != nil {
+			rule.resume.Renumber(reader.atom, live)
+		}
 	}
-	return db.shapes[r]
+	for query, marks := range db.refuted {
+		for i, atom := range query.Atoms {
+			if atom.Table == id {
+				marks[i] = live.Rank(marks[i])
+			}
+		}
+	}
+}
+
+func (r *runner) readersOf(t TableID) []reader {
+	if p := r.db.Program; r.readers == nil {
+		r.readers = make([][]reader, len(p.Tables))
+		for rule := range p.Rules {
+			for i, atom := range p.Rules[rule].Query.Atoms {
+				r.readers[atom.Table] = append(r.readers[atom.Table], reader{RuleID(rule), i})
+			}
+		}
+	}
+	return r.readers[t]
 }

@@ -7,18 +7,17 @@ import (
 	"github.com/joingen/joingen/runtime"
 )
 
-// runner is the state of the current Run.
+// runner is the state of the current Run, and what runs share.
 type runner struct {
 	db     *DB
 	ctx    context.Context
 	limits runtime.Limits
-	// resumable means that the run may be interrupted, and so must log what it has applied.
+	// resumable means that the user can run again after an interruption.
 	resumable bool
 
 	limit     runtime.StopReason // the limit that was hit, or Finished
 	err       *Error
 	saturated bool // the latest iteration had nothing to change
-	overshot  bool // the latest iteration may have matched chunks that it did not use
 	matches   int64
 	tally     tally
 
@@ -26,9 +25,11 @@ type runner struct {
 	lapStart, toldAt time.Duration
 
 	lastRules []RuleID // of this run's latest iteration
-	planner   planner
+	jobs      []job    // of the current one
 	stream    stream
-	ahead     lookahead
+
+	totals  tally      // of all runs
+	readers [][]reader // by table
 }
 
 // progressInterval is how often a long iteration calls Limits.Progress.
@@ -50,7 +51,7 @@ func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runt
 	r.follow(s)
 
 	r.tally.elapsed = time.Since(r.start)
-	db.totals.add(&r.tally)
+	r.totals.add(&r.tally)
 	report := r.tally.report(db)
 	switch {
 	case r.err != nil:
@@ -69,7 +70,7 @@ func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runt
 	return report, nil
 }
 
-// watch turns the context's end into the flag that loop nests poll. The function that it returns stops that.
+// watch turns the context's end into the flag that matching polls. The function that it returns stops that.
 func (db *DB) watch(ctx context.Context) func() {
 	raised := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
@@ -87,14 +88,9 @@ func (db *DB) watch(ctx context.Context) func() {
 func (r *runner) end() {
 	db := r.db
 	db.pool.Stop()
-	if db.matching {
-		db.matching = false
-		for _, w := range db.workers {
-			w.endRound(false)
-		}
-	}
+	db.queries.end()
+	r.stream.drop()
 	db.stop.Store(0)
-	db.main.CanRead, db.main.CanWrite = true, true
 	r.ctx, r.limits = nil, runtime.Limits{}
 }
 
@@ -141,5 +137,3 @@ func (r *runner) tell() {
 		r.limits.Progress(runtime.Progress{Iterations: r.tally.iterations, Rows: r.db.rows, Matches: r.matches, Elapsed: r.toldAt})
 	}
 }
-
-func (r *runner) bytes() int64 { return 4 * int64(cap(r.stream.buffer)+len(r.stream.log)) }

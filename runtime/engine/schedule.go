@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/joingen/joingen/runtime"
+	"github.com/joingen/joingen/runtime/internal/join"
 )
 
 // ScheduleKind is the form of a Schedule.
@@ -126,7 +127,7 @@ func (r *runner) backOff(s *Schedule) bool {
 // limit returns the match limit of the i-th rule, which has work, and whether it may run.
 func (b *backOff) limit(i int) (int, bool) {
 	if b == nil {
-		return 0, true
+		return join.Unlimited, true
 	}
 	if b.waits[i] > 0 {
 		b.withheld = true

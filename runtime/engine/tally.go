@@ -65,10 +65,10 @@ func (t *tally) report(db *DB) runtime.Report {
 }
 
 // Totals reports on all runs so far.
-func (db *DB) Totals() runtime.Report { return db.totals.report(db) }
+func (db *DB) Totals() runtime.Report { return db.runner.totals.report(db) }
 
 // TotalRules returns the rule of each entry of Totals().Rules.
 func (db *DB) TotalRules() []RuleID {
-	slices.Sort(db.totals.ran)
-	return slices.Clone(db.totals.ran)
+	slices.Sort(db.runner.totals.ran)
+	return slices.Clone(db.runner.totals.ran)
 }

@@ -1,19 +1,22 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 )
 
 // verify panics unless the committed graph keeps the engine's invariants. It runs
 // after each iteration under JOINGEN_DEBUG=check, and changes nothing.
 func (db *DB) verify() {
 	rows := 0
-	for i := range db.Tables {
-		t := &db.Tables[i]
+	for _, t := range db.used {
 		rows += t.Size()
-		if problem := db.problemIn(t); problem != "" {
-			panic(fmt.Sprintf("joingen: broken invariant in table %s: %s", t.Def.Name, problem))
+		err := cmp.Or(t.Verify(), db.verifyRows(t))
+		if indexes := db.states[t.ID].indexes; err == nil && indexes != nil {
+			err = indexes.Verify()
+		}
+		if err != nil {
+			panic(fmt.Sprintf("joingen: broken invariant in table %s: %v", db.Def(t).Name, err))
 		}
 	}
 	if rows != db.rows {
@@ -21,36 +24,18 @@ func (db *DB) verify() {
 	}
 }
 
-func (db *DB) problemIn(t *Table) string {
-	var counts [Dead + 1]int
+func (db *DB) verifyRows(t *Table) error {
+	if t.Visible() != t.Len() {
+		return fmt.Errorf("only %d of %d rows are visible", t.Visible(), t.Len())
+	}
 	for r := range t.Len() {
-		if counts[t.states[r]]++; t.states[r] == Dead {
-			continue
-		}
-		row := t.Row(r)
-		if found := t.find(row); found != r {
-			return fmt.Sprintf("the key of row %d finds row %d", r, int32(found))
-		}
-		for c, word := range row {
-			if !db.isCanonical(t.Def.Column(c), word) {
-				return fmt.Sprintf("column %d of row %d is not canonical", c, r)
+		for c, word := range t.Row(r) {
+			if !t.IsDead(r) && !db.isCanonical(db.Def(t).Column(c), word) {
+				return fmt.Errorf("column %d of row %d is not canonical", c, r)
 			}
 		}
 	}
-	if counts[Dead] != t.dead || counts[Subsumed] != t.subsumed || t.visible != t.Len() {
-		return "its counts of rows are wrong"
-	}
-	for c := range t.columns {
-		if !db.agrees(t, &t.columns[c].index, Columns(c+1)) {
-			return fmt.Sprintf("the index on column %d disagrees with the rows", c)
-		}
-	}
-	for c := t.composites.Load(); c != nil; c = c.next {
-		if !db.agrees(t, &c.index, c.columns) {
-			return fmt.Sprintf("the index on columns %#x disagrees with the rows", c.columns)
-		}
-	}
-	return ""
+	return nil
 }
 
 // isCanonical looks one level into a container.
@@ -67,26 +52,4 @@ func (db *DB) isCanonical(id SortID, word uint32) bool {
 		}
 	}
 	return word != 0 && db.ids.Peek(word) == word
-}
-
-// agrees reports whether an index lists exactly the rows that it covers, ascending, under their keys.
-func (db *DB) agrees(t *Table, ix *Index, columns Columns) bool {
-	covered := ix.covered.Load()
-	if covered == 0 {
-		return true
-	}
-	want := map[uint32][]uint32{}
-	for row, key := range db.main.keysOf(t, columns, 0)[:covered] {
-		want[key] = append(want[key], uint32(row))
-	}
-	listed := 0
-	for at := range len(ix.groups) / 4 {
-		listed += int(ix.group(at)[groupCount])
-	}
-	for key, rows := range want {
-		if !slices.Equal(ix.lookup(key), rows) {
-			return false
-		}
-	}
-	return listed == int(covered)
 }

@@ -39,9 +39,9 @@ type Value struct {
 func Omitted(db *engine.DB, limits *Limits) (dropped, shortened []string) {
 	for i, id := range filledTables(db) {
 		if table := &db.Tables[id]; i >= limits.Tables {
-			dropped = append(dropped, table.Def.Name)
+			dropped = append(dropped, db.Def(table).Name)
 		} else if table.Size() > limits.Rows {
-			shortened = append(shortened, table.Def.Name)
+			shortened = append(shortened, db.Def(table).Name)
 		}
 	}
 	return dropped, shortened
@@ -113,7 +113,7 @@ func newGraph(db *engine.DB, opts Options) (*graph, error) {
 }
 
 func (g *graph) addRows(table *engine.Table, limits *Limits, unusedID *uint32) {
-	def, number := table.Def, 0
+	def, number := g.db.Def(table), 0
 	for r := uint32(0); r < table.Len() && (limits == nil || number < limits.Rows); r++ {
 		if table.State(r) == engine.Dead {
 			continue

@@ -71,13 +71,13 @@ func (e *Extractor) Cell(table engine.TableID, row uint32, column int) *Term {
 	s := e.byTable
 	if s.solvedIn != e.epoch || e.table != table {
 		e.table = table
-		s.reset(append(slices.Clip(t.Def.Inputs), t.Def.Output)...)
+		s.reset(append(slices.Clip(e.db.Def(t).Inputs), e.db.Def(t).Output)...)
 	}
 	if column < t.Stride {
-		return e.best(s, t.Def.Column(column), t.Row(row)[column])
+		return e.best(s, e.db.Def(t).Column(column), t.Row(row)[column])
 	}
 	// A relation that stores no id: the row is the only term of its class.
-	for c, sort := range t.Def.Inputs {
+	for c, sort := range e.db.Def(t).Inputs {
 		s.solve(sort, t.Row(row)[c])
 	}
 	v := s.addLoneRow(table, row)
@@ -181,7 +181,7 @@ func (e *Extractor) begin(sort engine.SortID) *solver {
 func (e *Extractor) leader(sort engine.SortID, word uint32) uint32 {
 	for _, id := range e.db.Program.Sorts[sort].Leaders {
 		table := &e.db.Tables[id]
-		if table.Stride < 2 || table.Def.Column(0) != sort || table.Def.Column(1) != sort {
+		if table.Stride < 2 || e.db.Def(table).Column(0) != sort || e.db.Def(table).Column(1) != sort {
 			continue
 		}
 		for _, r := range slices.Backward(e.db.RowsWith(id, 0, word)) {

@@ -170,7 +170,7 @@ func (s *solver) expand(v uint32) {
 func (s *solver) addRow(owner uint32, id engine.TableID, r uint32) {
 	table := &s.db.Tables[id]
 	row, firstLink := table.Row(r), uint32(len(s.links))
-	for c, input := range table.Def.Inputs {
+	for c, input := range s.db.Def(table).Inputs {
 		s.links = push(s.links, s.vertexOf(input, row[c]))
 	}
 	s.edges = push(s.edges, edge{table: id, row: r, firstLink: firstLink, endLink: uint32(len(s.links)), owner: owner})

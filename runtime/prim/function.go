@@ -49,9 +49,9 @@ func (c *closure) call(rest ...uint32) (uint32, bool) {
 func (c *closure) allowed(reads, writes bool) bool {
 	var reason string
 	switch {
-	case writes && !c.w.CanWrite:
+	case writes && !c.w.CanWrite():
 		reason = "it writes to tables, which a query may not do"
-	case reads && !c.w.CanRead:
+	case reads && !c.w.CanRead():
 		reason = "it reads tables, which only top-level commands and :naive or :unsafe-seminaive rules may do"
 	default:
 		return true

@@ -19,13 +19,13 @@ func (r *runner) printSizes() error {
 			tables = append(tables, &r.db.Tables[id])
 		}
 	}
-	slices.SortFunc(tables, func(a, b *engine.Table) int { return strings.Compare(a.Def.Name, b.Def.Name) })
+	slices.SortFunc(tables, func(a, b *engine.Table) int { return strings.Compare(r.db.Def(a).Name, r.db.Def(b).Name) })
 	text := []byte{'('}
 	for i, table := range tables {
 		if i > 0 {
 			text = append(text, "\n "...)
 		}
-		text = append(append(append(text, '('), table.Def.Name...), ' ')
+		text = append(append(append(text, '('), r.db.Def(table).Name...), ' ')
 		text = append(strconv.AppendInt(text, int64(table.Size()), 10), ')')
 	}
 	_, err := r.out.Write(append(text, ")\n"...))

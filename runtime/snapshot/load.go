@@ -7,6 +7,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/arena"
+	"github.com/joingen/joingen/runtime/internal/join"
 )
 
 type loader struct {
@@ -18,10 +19,11 @@ type loader struct {
 	values  []value
 	words   []uint32 // scratch
 	done    []uint64
+	version uint32
 }
 
-func loadBody(db *engine.DB, body []byte) (done []uint64, err error) {
-	l := &loader{input: input{data: body}, db: db, program: db.Program}
+func loadBody(db *engine.DB, body []byte, version uint32) (done []uint64, err error) {
+	l := &loader{input: input{data: body}, db: db, program: db.Program, version: version}
 	for _, readSection := range []func(){l.readSorts, l.readSignatures, l.readValues, l.readTables, l.readRules, l.readDone} {
 		if readSection(); l.err != nil {
 			return nil, l.err
@@ -56,13 +58,13 @@ func (l *loader) readRows(saved savedTable) {
 	keepOutput := saved.hasOutput && table.Stride > table.Keys
 	words := arena.Resize(l.words, rows*(table.Keys+1))[:0]
 	for i := 0; i < rows && l.err == nil; i++ {
-		for _, sort := range table.Def.Inputs {
+		for _, sort := range l.db.Def(table).Inputs {
 			words = append(words, l.cell(sort))
 		}
 		if keepOutput {
-			words = append(words, l.cell(table.Def.Output))
+			words = append(words, l.cell(l.db.Def(table).Output))
 		} else if saved.hasOutput {
-			l.cell(table.Def.Output)
+			l.cell(l.db.Def(table).Output)
 		}
 	}
 	if l.words = words; l.err != nil {
@@ -83,7 +85,7 @@ func (l *loader) readRows(saved savedTable) {
 	}
 	for range l.count(1) {
 		row := l.below(rows)
-		if table.Def.Kind == engine.Function {
+		if l.db.Def(table).Kind == engine.Function {
 			l.corrupt("a function has a subsumed row")
 		}
 		if l.err != nil {
@@ -144,16 +146,41 @@ func (l *loader) rowNumber() uint32 {
 }
 
 func (l *loader) readResume() (resume *engine.Resume, frame []engine.SortID) {
-	resume = &engine.Resume{Ends: l.readMarks()}
-	resume.Variant, resume.Start = l.below(math.MaxInt32), l.below(math.MaxInt32)-1
-	resume.From, resume.To = l.rowNumber(), l.rowNumber()
+	resume = &engine.Resume{Rest: join.Rest{Ends: l.readMarks()}}
+	if resume.Variant = l.below(math.MaxInt32); l.version == 1 {
+		resume.Boxes = l.readChunk(resume.Ends)
+	} else {
+		resume.Boxes = l.readBoxes()
+	}
 	if frame = l.resolve(l.sortList()); len(frame) == 0 {
 		l.corrupt("a rule's matches have no variables")
 		return resume, frame
 	}
 	resume.Applied, resume.Pending = l.readFrames(frame), l.readFrames(frame)
-	resume.Count = len(resume.Applied) / len(frame)
 	return resume, frame
+}
+
+func (l *loader) readBoxes() (boxes []join.Box) {
+	for range l.count(2) {
+		box := join.Box{Marked: l.flag()}
+		for range l.count(3) {
+			box.Cuts = append(box.Cuts, join.Cut{Atom: l.below(math.MaxInt32), From: l.rowNumber(), To: l.rowNumber()})
+		}
+		boxes = append(boxes, box)
+	}
+	return boxes
+}
+
+// readChunk reads what version 1 has in place of boxes: the rows of one atom at which the rule stopped.
+func (l *loader) readChunk(ends []uint32) []join.Box {
+	atom, from, to := l.below(len(ends)+1)-1, l.rowNumber(), l.rowNumber()
+	if atom < 0 {
+		return []join.Box{{Marked: true}}
+	}
+	return []join.Box{
+		{Cuts: []join.Cut{{Atom: atom, From: from, To: to}}, Marked: true},
+		{Cuts: []join.Cut{{Atom: atom, From: to, To: ends[atom]}}},
+	}
 }
 
 func (l *loader) readFrames(frame []engine.SortID) []uint32 {

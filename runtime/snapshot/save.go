@@ -54,7 +54,7 @@ func (s *saver) gather() {
 		if table := &s.db.Tables[id]; table.Size() > 0 {
 			s.tables = append(s.tables, table)
 			cells += table.Size() * table.Stride
-			eachCell(table, s.values.mention)
+			s.eachCell(table, s.values.mention)
 		}
 	}
 	const usualCellBytes = 3
@@ -71,11 +71,11 @@ func (s *saver) gather() {
 	}
 }
 
-func eachCell(table *engine.Table, visit func(engine.SortID, uint32)) {
+func (s *saver) eachCell(table *engine.Table, visit func(engine.SortID, uint32)) {
 	for r := range table.Len() {
 		if table.State(r) != engine.Dead {
 			for c, word := range table.Row(r) {
-				visit(table.Def.Column(c), word)
+				visit(s.db.Def(table).Column(c), word)
 			}
 		}
 	}
@@ -103,10 +103,10 @@ func (s *saver) writeSorts() {
 func (s *saver) writeSignatures() {
 	s.count(len(s.tables))
 	for _, table := range s.tables {
-		s.text(table.Def.Name)
-		s.count(slices.Index(tableKinds(), table.Def.Kind))
-		s.sortList(table.Def.Inputs)
-		s.count(int(table.Def.Output))
+		s.text(s.db.Def(table).Name)
+		s.count(slices.Index(tableKinds(), s.db.Def(table).Kind))
+		s.sortList(s.db.Def(table).Inputs)
+		s.count(int(s.db.Def(table).Output))
 		s.flag(table.Stride > table.Keys)
 	}
 }
@@ -152,7 +152,7 @@ func (s *saver) writeContainer(v value) {
 
 func (s *saver) writeRows(table *engine.Table) {
 	s.count(table.Size())
-	eachCell(table, s.writeCell)
+	s.eachCell(table, s.writeCell)
 	var subsumed []int
 	number := 0
 	for r := range table.Len() {
@@ -182,12 +182,15 @@ func (s *saver) writeRule(rule savedRule) {
 	}
 	s.writeMarks(atoms, resume.Ends)
 	s.count(resume.Variant)
-	s.count(resume.Start + 1)
-	for _, row := range []uint32{resume.From, resume.To} {
-		if resume.Start >= 0 {
-			row = s.rank(atoms[resume.Start].Table, row)
+	s.count(len(resume.Boxes))
+	for _, box := range resume.Boxes {
+		s.flag(box.Marked)
+		s.count(len(box.Cuts))
+		for _, cut := range box.Cuts {
+			s.count(cut.Atom)
+			s.number(uint64(s.rank(atoms[cut.Atom].Table, cut.From)))
+			s.number(uint64(s.rank(atoms[cut.Atom].Table, cut.To)))
 		}
-		s.number(uint64(row))
 	}
 	s.sortList(rule.def.Query.FrameSorts)
 	for _, frames := range [][]uint32{resume.Applied, resume.Pending} {

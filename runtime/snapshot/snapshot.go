@@ -21,10 +21,11 @@ import (
 // A file is the magic, a 32-bit version, the body's 64-bit length, the body,
 // and a 64-bit checksum of all that.
 const (
-	magic        = "joingen\x00"
-	version      = 1
-	headerSize   = len(magic) + 4 + 8
-	checksumSize = 8
+	magic         = "joingen\x00"
+	newestVersion = 2
+	oldestVersion = 1
+	headerSize    = len(magic) + 4 + 8
+	checksumSize  = 8
 )
 
 // Save writes db, which must have no staged writes, to w.
@@ -40,7 +41,7 @@ func Load(db *engine.DB, r io.Reader) error {
 
 // SaveScript is Save for a script, which also records the keys of the commands that it has done.
 func SaveScript(db *engine.DB, w io.Writer, done []uint64) error {
-	file := binary.LittleEndian.AppendUint32([]byte(magic), version)
+	file := binary.LittleEndian.AppendUint32([]byte(magic), newestVersion)
 	file = binary.LittleEndian.AppendUint64(file, 0)
 	file = appendBody(file, db, done)
 	binary.LittleEndian.PutUint64(file[headerSize-8:], uint64(len(file)-headerSize))
@@ -53,44 +54,44 @@ func LoadScript(db *engine.DB, r io.Reader) (done []uint64, err error) {
 	if db.Rows() > 0 {
 		return nil, errors.New("a saved graph can be loaded only into an empty one")
 	}
-	body, err := readBody(r)
+	body, version, err := readBody(r)
 	if err != nil {
 		return nil, err
 	}
-	if done, err = loadBody(db, body); err != nil {
+	if done, err = loadBody(db, body, version); err != nil {
 		db.Reset()
 	}
 	return done, err
 }
 
 // readBody checks the envelope. Its memory follows the bytes that arrive, not the length that is claimed.
-func readBody(r io.Reader) ([]byte, error) {
+func readBody(r io.Reader) (body []byte, version uint32, err error) {
 	var file bytes.Buffer
 	if _, err := io.CopyN(&file, r, int64(headerSize)); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return nil, 0, err
 	}
 	header := file.Bytes()
 	if n := min(len(header), len(magic)); n == 0 || string(header[:n]) != magic[:n] {
-		return nil, errors.New("not a saved graph")
+		return nil, 0, errors.New("not a saved graph")
 	}
 	truncated := errors.New("the saved graph is truncated")
 	if len(header) < headerSize {
-		return nil, truncated
+		return nil, 0, truncated
 	}
-	if v := binary.LittleEndian.Uint32(header[len(magic):]); v != version {
-		return nil, fmt.Errorf("the saved graph has format version %d, and this program reads version %d", v, version)
+	if version = binary.LittleEndian.Uint32(header[len(magic):]); version < oldestVersion || version > newestVersion {
+		return nil, 0, fmt.Errorf("the saved graph has format version %d, and this program reads versions %d to %d", version, oldestVersion, newestVersion)
 	}
 	length := min(binary.LittleEndian.Uint64(header[headerSize-8:]), math.MaxInt64-checksumSize)
 	if _, err := io.CopyN(&file, r, int64(length)+checksumSize); errors.Is(err, io.EOF) {
-		return nil, truncated
+		return nil, 0, truncated
 	} else if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	summed := file.Bytes()[:file.Len()-checksumSize]
 	if xxhash.Sum64(summed) != binary.LittleEndian.Uint64(file.Bytes()[len(summed):]) {
-		return nil, corrupt("its checksum is wrong")
+		return nil, 0, corrupt("its checksum is wrong")
 	}
-	return summed[headerSize:], nil
+	return summed[headerSize:], version, nil
 }
 
 func corrupt(reason string) error { return errors.New("the saved graph is corrupt: " + reason) }

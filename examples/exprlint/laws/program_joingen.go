@@ -5,12 +5,14 @@ package laws
 import "github.com/joingen/joingen/runtime/engine"
 
 // A build error here means that this file and the runtime disagree: run go generate.
-const _, _ uint = engine.NewestContract - 1, 1 - engine.OldestContract
+const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
 
-// The tables that actions and merges name.
+// The tables that rules and merges name.
 const (
 	jgTableNum    engine.TableID = 0
+	jgTableVar    engine.TableID = 1
 	jgTableNeg    engine.TableID = 2
+	jgTableCompl  engine.TableID = 3
 	jgTableAdd    engine.TableID = 4
 	jgTableSub    engine.TableID = 5
 	jgTableMul    engine.TableID = 6
@@ -29,11 +31,16 @@ const (
 	jgTableLt     engine.TableID = 20
 	jgTableLe     engine.TableID = 21
 	jgTableKind   engine.TableID = 22
+	jgTableUint8  engine.TableID = 23
+	jgTableX      engine.TableID = 24
+	jgTableSum    engine.TableID = 25
+	jgTableGrows  engine.TableID = 26
 )
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
-	Files: []string{"laws.egg"},
+	Contract: 2,
+	Files:    []string{"laws.egg"},
 	Sorts: []engine.Sort{
 		{Name: "Unit", Kind: engine.Unit},
 		{Name: "bool", Kind: engine.Bool},
@@ -79,2796 +86,1757 @@ var jgProgram = engine.Program{
 	},
 	Rules: []engine.Rule{
 		{
-			Name:        "(rule ((= e (Num k _))) ((set (kind e) k)))",
-			Pos:         "laws.egg:58:1",
-			Ruleset:     0,
-			Fingerprint: 0xe130561f76d80956,
+			Name: "(rule ((= e (Num k _))) ((set (kind e) k)))",
+			Pos:  "laws.egg:58:1", Fingerprint: 0xe130561f76d80956, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}}, // (Num k #1) = e
 				},
-				Frame:      []engine.Reg{2, 0},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchNum},
-				},
+				Frame: []engine.Reg{2, 0}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyNum,
+			Apply: jgApplyNumToKind,
 		},
 		{
-			Name:        "(rule ((= e (Var k _))) ((set (kind e) k)))",
-			Pos:         "laws.egg:59:1",
-			Ruleset:     0,
-			Fingerprint: 0x828a311681d9f25a,
+			Name: "(rule ((= e (Var k _))) ((set (kind e) k)))",
+			Pos:  "laws.egg:59:1", Fingerprint: 0x828a311681d9f25a, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableVar, Cols: []engine.Reg{0, 1, 2}}, // (Var k #1) = e
 				},
-				Frame:      []engine.Reg{2, 0},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchVar},
-				},
+				Frame: []engine.Reg{2, 0}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyVar,
+			Apply: jgApplyVarToKind,
 		},
 		{
-			Name:        "(rule ((= e (Neg a)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:60:1",
-			Ruleset:     0,
-			Fingerprint: 0xbeb46c5d5537490b,
+			Name: "(rule ((= e (Neg a)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:60:1", Fingerprint: 0xbeb46c5d5537490b, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 22, Cols: []engine.Reg{0, 2}},
+					{Table: jgTableNeg, Cols: []engine.Reg{0, 1}, By: []uint8{0}},  // (Neg a) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 2}, By: []uint8{0}}, // (kind a) = k
 				},
-				Frame:      []engine.Reg{1, 2},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindNegFromNeg},
-					{Order: []uint8{1, 0}, Match: jgMatchKindNegFromKind},
-				},
+				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindNeg,
+			Apply: jgApplyNegToKind,
 		},
 		{
-			Name:        "(rule ((= e (Compl a)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:61:1",
-			Ruleset:     0,
-			Fingerprint: 0x288ee79e6395266,
+			Name: "(rule ((= e (Compl a)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:61:1", Fingerprint: 0x288ee79e6395266, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1}},
-					{Table: 22, Cols: []engine.Reg{0, 2}},
+					{Table: jgTableCompl, Cols: []engine.Reg{0, 1}, By: []uint8{0}}, // (Compl a) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 2}, By: []uint8{0}},  // (kind a) = k
 				},
-				Frame:      []engine.Reg{1, 2},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindComplFromCompl},
-					{Order: []uint8{1, 0}, Match: jgMatchKindComplFromKind},
-				},
+				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindCompl,
+			Apply: jgApplyComplToKind,
 		},
 		{
-			Name:        "(rule ((= e (Add a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:62:1",
-			Ruleset:     0,
-			Fingerprint: 0x79222ed342e78c09,
+			Name: "(rule ((= e (Add a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:62:1", Fingerprint: 0x79222ed342e78c09, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (Add a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},   // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindAddFromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchKindAddFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindAdd,
+			Apply: jgApplyAddToKind,
 		},
 		{
-			Name:        "(rule ((= e (Sub a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:63:1",
-			Ruleset:     0,
-			Fingerprint: 0x9dbb2750b2b0dd0f,
+			Name: "(rule ((= e (Sub a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:63:1", Fingerprint: 0x9dbb2750b2b0dd0f, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (Sub a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},   // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindSubFromSub},
-					{Order: []uint8{1, 0}, Match: jgMatchKindSubFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindSub,
+			Apply: jgApplySubToKind,
 		},
 		{
-			Name:        "(rule ((= e (Mul a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:64:1",
-			Ruleset:     0,
-			Fingerprint: 0x69a2e6cdf723b176,
+			Name: "(rule ((= e (Mul a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:64:1", Fingerprint: 0x69a2e6cdf723b176, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (Mul a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},   // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindMulFromMul},
-					{Order: []uint8{1, 0}, Match: jgMatchKindMulFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindMul,
+			Apply: jgApplyMulToKind,
 		},
 		{
-			Name:        "(rule ((= e (BitAnd a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:65:1",
-			Ruleset:     0,
-			Fingerprint: 0xceffea78f6e2a147,
+			Name: "(rule ((= e (BitAnd a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:65:1", Fingerprint: 0xceffea78f6e2a147, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (BitAnd a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},      // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindBitAndFromBitAnd},
-					{Order: []uint8{1, 0}, Match: jgMatchKindBitAndFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindBitAnd,
+			Apply: jgApplyBitAndToKind,
 		},
 		{
-			Name:        "(rule ((= e (BitOr a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:66:1",
-			Ruleset:     0,
-			Fingerprint: 0x64518ab5d28f42d4,
+			Name: "(rule ((= e (BitOr a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:66:1", Fingerprint: 0x64518ab5d28f42d4, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (BitOr a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},     // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindBitOrFromBitOr},
-					{Order: []uint8{1, 0}, Match: jgMatchKindBitOrFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindBitOr,
+			Apply: jgApplyBitOrToKind,
 		},
 		{
-			Name:        "(rule ((= e (Xor a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:67:1",
-			Ruleset:     0,
-			Fingerprint: 0x837e044dba133f87,
+			Name: "(rule ((= e (Xor a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:67:1", Fingerprint: 0x837e044dba133f87, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 9, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableXor, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (Xor a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},   // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindXorFromXor},
-					{Order: []uint8{1, 0}, Match: jgMatchKindXorFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindXor,
+			Apply: jgApplyXorToKind,
 		},
 		{
-			Name:        "(rule ((= e (AndNot a _)) (= k (kind a))) ((set (kind e) k)))",
-			Pos:         "laws.egg:68:1",
-			Ruleset:     0,
-			Fingerprint: 0x14c0b519ac0138f0,
+			Name: "(rule ((= e (AndNot a _)) (= k (kind a))) ((set (kind e) k)))",
+			Pos:  "laws.egg:68:1", Fingerprint: 0x14c0b519ac0138f0, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 10, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 22, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableAndNot, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (AndNot a #1) = e
+					{Table: jgTableKind, Cols: []engine.Reg{0, 3}, By: []uint8{0}},      // (kind a) = k
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindAndNotFromAndNot},
-					{Order: []uint8{1, 0}, Match: jgMatchKindAndNotFromKind},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 2}, // e k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindAndNot,
+			Apply: jgApplyAndNotToKind,
 		},
 		{
-			Name:        "(rewrite (Add (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-add k a b))))",
-			Pos:         "laws.egg:71:1",
-			Ruleset:     0,
-			Fingerprint: 0x441df75050ae3069,
+			Name: "(rewrite (Add (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-add k a b))))",
+			Pos:  "laws.egg:71:1", Fingerprint: 0x441df75050ae3069, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 4, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Num k b) = #4
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Add #2 #4) = #5
 				},
-				Calls: []engine.Call{
-					{Primitive: 0, Args: []engine.Reg{0, 1, 3}, Out: 6},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingAdd, Args: []engine.Reg{0, 1, 3}, Out: 6, Result: true, Interns: true}, // (wrapping-add k a b) = n
 				},
-				Frame:      []engine.Reg{0, 5, 6},
-				FrameSorts: []engine.SortID{2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAddNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAddNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAddNumNumFromAdd},
-				},
+				Frame: []engine.Reg{0, 5, 6}, FrameSorts: []engine.SortID{2, 7, 2}, // k #5 n
 			},
-			Writes: 1,
-			Apply:  jgApplyAddNumNum,
+			Apply: jgApplyAddToNum,
 		},
 		{
-			Name:        "(rewrite (Sub (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-sub k a b))))",
-			Pos:         "laws.egg:72:1",
-			Ruleset:     0,
-			Fingerprint: 0x2597fbbf6f3df87d,
+			Name: "(rewrite (Sub (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-sub k a b))))",
+			Pos:  "laws.egg:72:1", Fingerprint: 0x2597fbbf6f3df87d, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 5, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Num k b) = #4
+					{Table: jgTableSub, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Sub #2 #4) = #5
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{0, 1, 3}, Out: 6},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingSub, Args: []engine.Reg{0, 1, 3}, Out: 6, Result: true, Interns: true}, // (wrapping-sub k a b) = n
 				},
-				Frame:      []engine.Reg{0, 5, 6},
-				FrameSorts: []engine.SortID{2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchSubNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchSubNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchSubNumNumFromSub},
-				},
+				Frame: []engine.Reg{0, 5, 6}, FrameSorts: []engine.SortID{2, 7, 2}, // k #5 n
 			},
-			Writes: 1,
-			Apply:  jgApplySubNumNum,
+			Apply: jgApplySubToNum,
 		},
 		{
-			Name:        "(rewrite (Mul (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-mul k a b))))",
-			Pos:         "laws.egg:73:1",
-			Ruleset:     0,
-			Fingerprint: 0xddbe15961be83421,
+			Name: "(rewrite (Mul (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-mul k a b))))",
+			Pos:  "laws.egg:73:1", Fingerprint: 0xddbe15961be83421, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 6, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Num k b) = #4
+					{Table: jgTableMul, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Mul #2 #4) = #5
 				},
-				Calls: []engine.Call{
-					{Primitive: 2, Args: []engine.Reg{0, 1, 3}, Out: 6},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingMul, Args: []engine.Reg{0, 1, 3}, Out: 6, Result: true, Interns: true}, // (wrapping-mul k a b) = n
 				},
-				Frame:      []engine.Reg{0, 5, 6},
-				FrameSorts: []engine.SortID{2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchMulNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchMulNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchMulNumNumFromMul},
-				},
+				Frame: []engine.Reg{0, 5, 6}, FrameSorts: []engine.SortID{2, 7, 2}, // k #5 n
 			},
-			Writes: 1,
-			Apply:  jgApplyMulNumNum,
+			Apply: jgApplyMulToNum,
 		},
 		{
-			Name:        "(rewrite (Neg (Num k a)) (Num k n) :when ((= n (wrapping-sub k 0 a))))",
-			Pos:         "laws.egg:74:1",
-			Ruleset:     0,
-			Fingerprint: 0x25e04c931ab39ef7,
+			Name: "(rewrite (Neg (Num k a)) (Num k n) :when ((= n (wrapping-sub k 0 a))))",
+			Pos:  "laws.egg:74:1", Fingerprint: 0x25e04c931ab39ef7, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      6,
+				Regs: 6, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 2, Cols: []engine.Reg{3, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2}}, // (Num k a) = #3
+					{Table: jgTableNeg, Cols: []engine.Reg{3, 4}, By: []uint8{0}},    // (Neg #3) = #4
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{1, 0, 2}, Out: 5},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingSub2, Args: []engine.Reg{1, 2}, Out: 5, Result: true, Interns: true}, // (wrapping-sub k 0 a) = n
 				},
-				Frame:      []engine.Reg{1, 4, 5},
-				FrameSorts: []engine.SortID{2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchNegNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchNegNumFromNeg},
-				},
+				Frame: []engine.Reg{1, 4, 5}, FrameSorts: []engine.SortID{2, 7, 2}, // k #4 n
 			},
-			Writes: 1,
-			Apply:  jgApplyNegNum,
+			Apply: jgApplyNegToNum,
 		},
 		{
-			Name:        "(rewrite (Compl (Num k a)) (Num k n) :when ((= n (wrap k (not-i64 a)))))",
-			Pos:         "laws.egg:75:1",
-			Ruleset:     0,
-			Fingerprint: 0x423e6b34d07bad87,
+			Name: "(rewrite (Compl (Num k a)) (Num k n) :when ((= n (wrap k (not-i64 a)))))",
+			Pos:  "laws.egg:75:1", Fingerprint: 0x423e6b34d07bad87, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 3, Cols: []engine.Reg{2, 3}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Num k a) = #2
+					{Table: jgTableCompl, Cols: []engine.Reg{2, 3}, By: []uint8{0}},  // (Compl #2) = #3
 				},
-				Calls: []engine.Call{
-					{Primitive: 3, Args: []engine.Reg{1}, Out: 4},
-					{Primitive: 4, Args: []engine.Reg{0, 4}, Out: 5},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrapOfIntNot, Args: []engine.Reg{1, 0}, Out: 5, Result: true, Interns: true}, // (wrap k (not-i64 a)) = n
 				},
-				Frame:      []engine.Reg{0, 3, 5},
-				FrameSorts: []engine.SortID{2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchComplNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchComplNumFromCompl},
-				},
+				Frame: []engine.Reg{0, 3, 5}, FrameSorts: []engine.SortID{2, 7, 2}, // k #3 n
 			},
-			Writes: 1,
-			Apply:  jgApplyComplNum,
+			Apply: jgApplyComplToNum,
 		},
 		{
-			Name:        "(rewrite (BitAnd (Num k a) (Num k b)) (Num k (& a b)))",
-			Pos:         "laws.egg:76:1",
-			Ruleset:     0,
-			Fingerprint: 0xd0ff32de777d9ffe,
+			Name: "(rewrite (BitAnd (Num k a) (Num k b)) (Num k (& a b)))",
+			Pos:  "laws.egg:76:1", Fingerprint: 0xd0ff32de777d9ffe, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},    // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}},    // (Num k b) = #4
+					{Table: jgTableBitAnd, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (BitAnd #2 #4) = #5
+				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{2, 2, 2, 7}, // k a b #5
+			},
+			Apply: jgApplyBitAndToNum,
+		},
+		{
+			Name: "(rewrite (BitOr (Num k a) (Num k b)) (Num k (| a b)))",
+			Pos:  "laws.egg:77:1", Fingerprint: 0x64bf81e61af513bd, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},   // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}},   // (Num k b) = #4
+					{Table: jgTableBitOr, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (BitOr #2 #4) = #5
+				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{2, 2, 2, 7}, // k a b #5
+			},
+			Apply: jgApplyBitOrToNum,
+		},
+		{
+			Name: "(rewrite (Xor (Num k a) (Num k b)) (Num k (^ a b)))",
+			Pos:  "laws.egg:78:1", Fingerprint: 0x2e866dbb5d374380, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Num k b) = #4
+					{Table: jgTableXor, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Xor #2 #4) = #5
+				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{2, 2, 2, 7}, // k a b #5
+			},
+			Apply: jgApplyXorToNum,
+		},
+		{
+			Name: "(rewrite (AndNot (Num k a) (Num k b)) (Num k (& a (not-i64 b))))",
+			Pos:  "laws.egg:79:1", Fingerprint: 0x6165457c01c12bf3, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},    // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}},    // (Num k b) = #4
+					{Table: jgTableAndNot, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (AndNot #2 #4) = #5
+				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{2, 2, 2, 7}, // k a b #5
+			},
+			Apply: jgApplyAndNotToNum,
+		},
+		{
+			Name: "(rewrite (Eq (Num k a) (Num k b)) (Truth (bool-= a b)))",
+			Pos:  "laws.egg:80:1", Fingerprint: 0xd43b951c5e9bff50, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 7, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Num k b) = #4
+					{Table: jgTableEq, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}},  // (Eq #2 #4) = #5
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{2, 2, 2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchBitAndNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchBitAndNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchBitAndNumNumFromBitAnd},
-				},
+				Frame: []engine.Reg{1, 3, 5}, FrameSorts: []engine.SortID{2, 2, 8}, // a b #5
 			},
-			Writes: 1,
-			Apply:  jgApplyBitAndNumNum,
+			Apply: jgApplyEqToTruth,
 		},
 		{
-			Name:        "(rewrite (BitOr (Num k a) (Num k b)) (Num k (| a b)))",
-			Pos:         "laws.egg:77:1",
-			Ruleset:     0,
-			Fingerprint: 0x64bf81e61af513bd,
+			Name: "(rewrite (Lt (Num k a) (Num k b)) (Truth (less k a b)))",
+			Pos:  "laws.egg:81:1", Fingerprint: 0x51fa4bd97ec013d9, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 6, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 8, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Num k b) = #4
+					{Table: jgTableLt, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}},  // (Lt #2 #4) = #5
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{2, 2, 2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchBitOrNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchBitOrNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchBitOrNumNumFromBitOr},
-				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{2, 2, 2, 8}, // k a b #5
 			},
-			Writes: 1,
-			Apply:  jgApplyBitOrNumNum,
+			Apply: jgApplyLtToTruth,
 		},
 		{
-			Name:        "(rewrite (Xor (Num k a) (Num k b)) (Num k (^ a b)))",
-			Pos:         "laws.egg:78:1",
-			Ruleset:     0,
-			Fingerprint: 0x2e866dbb5d374380,
+			Name: "(rewrite (Add a b) (Add b a))",
+			Pos:  "laws.egg:84:1", Fingerprint: 0xf97dd48c1e1acdcb, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 9, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}}, // (Add a b) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{2, 2, 2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchXorNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchXorNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchXorNumNumFromXor},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
 			},
-			Writes: 1,
-			Apply:  jgApplyXorNumNum,
+			Apply: jgApplyAddToAdd,
 		},
 		{
-			Name:        "(rewrite (AndNot (Num k a) (Num k b)) (Num k (& a (not-i64 b))))",
-			Pos:         "laws.egg:79:1",
-			Ruleset:     0,
-			Fingerprint: 0x6165457c01c12bf3,
+			Name: "(rewrite (Mul a b) (Mul b a))",
+			Pos:  "laws.egg:85:1", Fingerprint: 0x110bb41d205b3337, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 10, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}}, // (Mul a b) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{2, 2, 2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndNotNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndNotNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAndNotNumNumFromAndNot},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
 			},
-			Writes: 1,
-			Apply:  jgApplyAndNotNumNum,
+			Apply: jgApplyMulToMul,
 		},
 		{
-			Name:        "(rewrite (Eq (Num k a) (Num k b)) (Truth (bool-= a b)))",
-			Pos:         "laws.egg:80:1",
-			Ruleset:     0,
-			Fingerprint: 0xd43b951c5e9bff50,
+			Name: "(rewrite (Add (Add a b) c) (Add a (Add b c)))",
+			Pos:  "laws.egg:86:1", Fingerprint: 0x9424891bd9139cab, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 18, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Add a b) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Add #2 c) = #4
 				},
-				Frame:      []engine.Reg{1, 3, 5},
-				FrameSorts: []engine.SortID{2, 2, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchEqNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchEqNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchEqNumNumFromEq},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
 			},
-			Writes: 1,
-			Apply:  jgApplyEqNumNum,
+			Apply: jgApplyAddToAdd2,
 		},
 		{
-			Name:        "(rewrite (Lt (Num k a) (Num k b)) (Truth (less k a b)))",
-			Pos:         "laws.egg:81:1",
-			Ruleset:     0,
-			Fingerprint: 0x51fa4bd97ec013d9,
+			Name: "(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)))",
+			Pos:  "laws.egg:87:1", Fingerprint: 0x1ac68d7b8d89ab24, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 20, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Mul a b) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Mul #2 c) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{2, 2, 2, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchLtNumNumFromNum},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchLtNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchLtNumNumFromLt},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
 			},
-			Writes: 1,
-			Apply:  jgApplyLtNumNum,
+			Apply: jgApplyMulToMul2,
 		},
 		{
-			Name:        "(rewrite (Add a b) (Add b a))",
-			Pos:         "laws.egg:84:1",
-			Ruleset:     0,
-			Fingerprint: 0xf97dd48c1e1acdcb,
+			Name: "(birewrite (Sub (Add a b) c) (Add a (Sub b c)))=>",
+			Pos:  "laws.egg:88:1", Fingerprint: 0xe059c6d6b51a46a1, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Add a b) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Sub #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplySubToAdd,
+		},
+		{
+			Name: "(birewrite (Sub (Add a b) c) (Add a (Sub b c)))<=",
+			Pos:  "laws.egg:88:1", Fingerprint: 0xd2d52bc1f8796d61, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Sub b c) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}}, // (Add a #2) = #4
+				},
+				Frame: []engine.Reg{3, 0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplyAddToSub,
+		},
+		{
+			Name: "(birewrite (Sub (Sub a b) c) (Sub a (Add b c)))=>",
+			Pos:  "laws.egg:89:1", Fingerprint: 0xb736206f09439ec1, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Sub a b) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Sub #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplySubToSub,
+		},
+		{
+			Name: "(birewrite (Sub (Sub a b) c) (Sub a (Add b c)))<=",
+			Pos:  "laws.egg:89:1", Fingerprint: 0xd8b637eb56584de5, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Add b c) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}}, // (Sub a #2) = #4
+				},
+				Frame: []engine.Reg{3, 0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplySubToSub2,
+		},
+		{
+			Name: "(birewrite (Sub a (Sub b c)) (Add (Sub a b) c))=>",
+			Pos:  "laws.egg:90:1", Fingerprint: 0xe2ef4709f73e62e0, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Sub b c) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}}, // (Sub a #2) = #4
+				},
+				Frame: []engine.Reg{3, 0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplySubToAdd2,
+		},
+		{
+			Name: "(birewrite (Sub a (Sub b c)) (Add (Sub a b) c))<=",
+			Pos:  "laws.egg:90:1", Fingerprint: 0x4dc3cc847e4106b5, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Sub a b) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Add #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplyAddToSub2,
+		},
+		{
+			Name: "(rewrite (Add a (Num _ 0)) a)",
+			Pos:  "laws.egg:91:1", Fingerprint: 0x2838587948a644e1, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Constants: []uint32{0}, // 0
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 0) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},    // (Add a #2) = #4
+				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
+			},
+			Apply: jgApplyAdd,
+		},
+		{
+			Name: "(rewrite (Sub a (Num _ 0)) a)",
+			Pos:  "laws.egg:92:1", Fingerprint: 0x2c887dd967d15eec, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Constants: []uint32{0}, // 0
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 0) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},    // (Sub a #2) = #4
+				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
+			},
+			Apply: jgApplySub,
+		},
+		{
+			Name: "(rewrite (Sub (Num _ 0) a) (Neg a))",
+			Pos:  "laws.egg:93:1", Fingerprint: 0x623446fdb46d389a, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Constants: []uint32{0}, // 0
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 0) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}},    // (Sub #2 a) = #4
+				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
+			},
+			Apply: jgApplySubToNeg,
+		},
+		{
+			Name: "(rewrite (Sub a a) (Num k 0) :when ((= k (kind a))))",
+			Pos:  "laws.egg:94:1", Fingerprint: 0xcc73cc496a1afd3e, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableSub, Cols: []engine.Reg{0, 0, 1}, By: []uint8{0, 1}}, // (Sub a a) = #1
+					{Table: jgTableKind, Cols: []engine.Reg{0, 2}, By: []uint8{0}},      // (kind a) = k
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchAdd},
-				},
+				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{7, 2}, // #1 k
 			},
-			Writes: 1,
-			Apply:  jgApplyAdd,
+			Apply: jgApplySubToNum2,
 		},
 		{
-			Name:        "(rewrite (Mul a b) (Mul b a))",
-			Pos:         "laws.egg:85:1",
-			Ruleset:     0,
-			Fingerprint: 0x110bb41d205b3337,
+			Name: "(rewrite (Mul a (Num _ 1)) a)",
+			Pos:  "laws.egg:95:1", Fingerprint: 0x91e0babf324ea0a6, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Constants: []uint32{1}, // 1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 1) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},    // (Mul a #2) = #4
+				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
+			},
+			Apply: jgApplyMul,
+		},
+		{
+			Name: "(rewrite (Mul _ (Num k 0)) (Num k 0))",
+			Pos:  "laws.egg:96:1", Fingerprint: 0x8b92558b7dc4fc53, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Constants: []uint32{0}, // 0
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num k 0) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},    // (Mul #3 #2) = #4
+				},
+				Frame: []engine.Reg{1, 4}, FrameSorts: []engine.SortID{2, 7}, // k #4
+				Determined: []engine.Reg{2}, // #2
+			},
+			Apply: jgApplyMulToNum2,
+		},
+		{
+			Name: "(rewrite (Mul a (Num _ -1)) (Neg a))",
+			Pos:  "laws.egg:97:1", Fingerprint: 0x296add39699919ae, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Constants: []uint32{2147483648}, // -1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 -1) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},    // (Mul a #2) = #4
+				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
+			},
+			Apply: jgApplyMulToNeg,
+		},
+		{
+			Name: "(rewrite (Neg (Neg a)) a)",
+			Pos:  "laws.egg:98:1", Fingerprint: 0xf97fc98a7e855581, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNeg, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (Neg a) = #1
+					{Table: jgTableNeg, Cols: []engine.Reg{1, 2}, By: []uint8{0}}, // (Neg #1) = #2
+				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{7, 7}, // a #2
+			},
+			Apply: jgApplyNeg,
+		},
+		{
+			Name: "(rewrite (Neg (Sub a b)) (Sub b a))",
+			Pos:  "laws.egg:99:1", Fingerprint: 0x776b8f3a6df875d4, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Sub a b) = #2
+					{Table: jgTableNeg, Cols: []engine.Reg{2, 3}, By: []uint8{0}},    // (Neg #2) = #3
+				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #3
+			},
+			Apply: jgApplyNegToSub,
+		},
+		{
+			Name: "(rewrite (Add a (Neg b)) (Sub a b))",
+			Pos:  "laws.egg:100:1", Fingerprint: 0x197d1d73a9fd8a7, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNeg, Cols: []engine.Reg{0, 1}, By: []uint8{1}},    // (Neg b) = #1
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Add a #1) = #3
+				},
+				Frame: []engine.Reg{2, 0, 3}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #3
+			},
+			Apply: jgApplyAddToSub3,
+		},
+		{
+			Name: "(rewrite (Sub a (Neg b)) (Add a b))",
+			Pos:  "laws.egg:101:1", Fingerprint: 0x7c1bb2b1de9665b2, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNeg, Cols: []engine.Reg{0, 1}, By: []uint8{1}},    // (Neg b) = #1
+					{Table: jgTableSub, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Sub a #1) = #3
+				},
+				Frame: []engine.Reg{2, 0, 3}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #3
+			},
+			Apply: jgApplySubToAdd3,
+		},
+		{
+			Name: "(rewrite (Mul (Neg a) (Neg b)) (Mul a b))",
+			Pos:  "laws.egg:102:1", Fingerprint: 0x784ef73e3dc44d0b, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNeg, Cols: []engine.Reg{0, 1}, By: []uint8{1}},       // (Neg a) = #1
+					{Table: jgTableNeg, Cols: []engine.Reg{2, 3}, By: []uint8{1}},       // (Neg b) = #3
+					{Table: jgTableMul, Cols: []engine.Reg{1, 3, 4}, By: []uint8{0, 1}}, // (Mul #1 #3) = #4
+				},
+				Frame: []engine.Reg{0, 2, 4}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #4
+			},
+			Apply: jgApplyMulToMul3,
+		},
+		{
+			Name: "(rewrite (Add (Compl a) (Num _ 1)) (Neg a))",
+			Pos:  "laws.egg:103:1", Fingerprint: 0xfe4a12b9bce03a56, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Constants: []uint32{1}, // 1
+				Atoms: []engine.Atom{
+					{Table: jgTableCompl, Cols: []engine.Reg{1, 2}, By: []uint8{1}},     // (Compl a) = #2
+					{Table: jgTableNum, Cols: []engine.Reg{3, 0, 4}, By: []uint8{2, 1}}, // (Num #3 1) = #4
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Add #2 #4) = #5
+				},
+				Frame: []engine.Reg{1, 5}, FrameSorts: []engine.SortID{7, 7}, // a #5
+				Determined: []engine.Reg{2}, // #2
+			},
+			Apply: jgApplyAddToNeg,
+		},
+		{
+			Name: "(rewrite (Add (Mul a b) (Mul a c)) (Mul a (Add b c)))",
+			Pos:  "laws.egg:104:1", Fingerprint: 0x5b70f3ea15f18df8, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Mul a b) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Mul a c) = #4
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Add #2 #4) = #5
+				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #5
+			},
+			Apply: jgApplyAddToMul,
+		},
+		{
+			Name: "(rewrite (Sub (Mul a b) (Mul a c)) (Mul a (Sub b c)))",
+			Pos:  "laws.egg:105:1", Fingerprint: 0x2dedee1384664adc, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Mul a b) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Mul a c) = #4
+					{Table: jgTableSub, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Sub #2 #4) = #5
+				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #5
+			},
+			Apply: jgApplySubToMul,
+		},
+		{
+			Name: "(rewrite (Add (Mul a (Num k n)) a) (Mul a (Num k m)) :when ((= m (wrapping-add k n 1))))",
+			Pos:  "laws.egg:106:1", Fingerprint: 0x35849f7e2cd55a60, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 8, Constants: []uint32{1}, // 1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2}},       // (Num k n) = #3
+					{Table: jgTableMul, Cols: []engine.Reg{4, 3, 5}, By: []uint8{2, 0, 1}}, // (Mul a #3) = #5
+					{Table: jgTableAdd, Cols: []engine.Reg{5, 4, 6}, By: []uint8{0, 1}},    // (Add #5 a) = #6
+				},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingAdd2, Args: []engine.Reg{1, 2}, Out: 7, Result: true, Interns: true}, // (wrapping-add k n 1) = m
+				},
+				Frame: []engine.Reg{4, 1, 6, 7}, FrameSorts: []engine.SortID{7, 2, 7, 2}, // a k #6 m
+			},
+			Apply: jgApplyAddToMul2,
+		},
+		{
+			Name: "(rewrite (Sub (Mul a (Num k n)) a) (Mul a (Num k m)) :when ((= m (wrapping-sub k n 1))))",
+			Pos:  "laws.egg:107:1", Fingerprint: 0x376df21f0b8a2bc8, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 8, Constants: []uint32{1}, // 1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2}},       // (Num k n) = #3
+					{Table: jgTableMul, Cols: []engine.Reg{4, 3, 5}, By: []uint8{2, 0, 1}}, // (Mul a #3) = #5
+					{Table: jgTableSub, Cols: []engine.Reg{5, 4, 6}, By: []uint8{0, 1}},    // (Sub #5 a) = #6
+				},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingSub3, Args: []engine.Reg{1, 2}, Out: 7, Result: true, Interns: true}, // (wrapping-sub k n 1) = m
+				},
+				Frame: []engine.Reg{4, 1, 6, 7}, FrameSorts: []engine.SortID{7, 2, 7, 2}, // a k #6 m
+			},
+			Apply: jgApplySubToMul2,
+		},
+		{
+			Name: "(rewrite (BitAnd a b) (BitAnd b a))",
+			Pos:  "laws.egg:110:1", Fingerprint: 0x1ba9a63ee76c8ccb, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 2}}, // (BitAnd a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
+			},
+			Apply: jgApplyBitAndToBitAnd,
+		},
+		{
+			Name: "(rewrite (BitOr a b) (BitOr b a))",
+			Pos:  "laws.egg:111:1", Fingerprint: 0xc3f4e9ca202c8a33, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}}, // (BitOr a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
+			},
+			Apply: jgApplyBitOrToBitOr,
+		},
+		{
+			Name: "(rewrite (Xor a b) (Xor b a))",
+			Pos:  "laws.egg:112:1", Fingerprint: 0x6f4034ff38a57fb2, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableXor, Cols: []engine.Reg{0, 1, 2}}, // (Xor a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
+			},
+			Apply: jgApplyXorToXor,
+		},
+		{
+			Name: "(rewrite (BitAnd (BitAnd a b) c) (BitAnd a (BitAnd b c)))",
+			Pos:  "laws.egg:113:1", Fingerprint: 0xedfa8612ff3f3173, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (BitAnd a b) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (BitAnd #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplyBitAndToBitAnd2,
+		},
+		{
+			Name: "(rewrite (BitOr (BitOr a b) c) (BitOr a (BitOr b c)))",
+			Pos:  "laws.egg:114:1", Fingerprint: 0x645cfd65dce09ab8, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (BitOr a b) = #2
+					{Table: jgTableBitOr, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (BitOr #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplyBitOrToBitOr2,
+		},
+		{
+			Name: "(rewrite (Xor (Xor a b) c) (Xor a (Xor b c)))",
+			Pos:  "laws.egg:115:1", Fingerprint: 0xe3b42a16e7d479b4, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableXor, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Xor a b) = #2
+					{Table: jgTableXor, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Xor #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
+			},
+			Apply: jgApplyXorToXor2,
+		},
+		{
+			Name: "(rewrite (BitAnd a a) a)",
+			Pos:  "laws.egg:116:1", Fingerprint: 0x89fa542a27d11eea, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 2, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 0, 1}}, // (BitAnd a a) = #1
+				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{7, 7}, // a #1
+			},
+			Apply: jgApplyBitAnd,
+		},
+		{
+			Name: "(rewrite (BitOr a a) a)",
+			Pos:  "laws.egg:117:1", Fingerprint: 0x735ce091e5740587, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 2, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 0, 1}}, // (BitOr a a) = #1
+				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{7, 7}, // a #1
+			},
+			Apply: jgApplyBitOr,
+		},
+		{
+			Name: "(rewrite (Xor a a) (Num k 0) :when ((= k (kind a))))",
+			Pos:  "laws.egg:118:1", Fingerprint: 0xcb1bb92fc2562258, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableXor, Cols: []engine.Reg{0, 0, 1}, By: []uint8{0, 1}}, // (Xor a a) = #1
+					{Table: jgTableKind, Cols: []engine.Reg{0, 2}, By: []uint8{0}},      // (kind a) = k
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchMul},
-				},
+				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{7, 2}, // #1 k
 			},
-			Writes: 1,
-			Apply:  jgApplyMul,
+			Apply: jgApplyXorToNum2,
 		},
 		{
-			Name:        "(rewrite (Add (Add a b) c) (Add a (Add b c)))",
-			Pos:         "laws.egg:86:1",
-			Ruleset:     0,
-			Fingerprint: 0x9424891bd9139cab,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAddAddFromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchAddAddFromAdd2},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyAddAdd,
-		},
-		{
-			Name:        "(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)))",
-			Pos:         "laws.egg:87:1",
-			Ruleset:     0,
-			Fingerprint: 0x1ac68d7b8d89ab24,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 6, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulMulFromMul},
-					{Order: []uint8{1, 0}, Match: jgMatchMulMulFromMul2},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyMulMul,
-		},
-		{
-			Name:        "(birewrite (Sub (Add a b) c) (Add a (Sub b c)))=>",
-			Pos:         "laws.egg:88:1",
-			Ruleset:     0,
-			Fingerprint: 0xe059c6d6b51a46a1,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubAddFromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchSubAddFromSub},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplySubAdd,
-		},
-		{
-			Name:        "(birewrite (Sub (Add a b) c) (Add a (Sub b c)))<=",
-			Pos:         "laws.egg:88:1",
-			Ruleset:     0,
-			Fingerprint: 0xd2d52bc1f8796d61,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchAddSubFromAdd},
-					{Order: []uint8{0, 1}, Match: jgMatchAddSubFromSub},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyAddSub,
-		},
-		{
-			Name:        "(birewrite (Sub (Sub a b) c) (Sub a (Add b c)))=>",
-			Pos:         "laws.egg:89:1",
-			Ruleset:     0,
-			Fingerprint: 0xb736206f09439ec1,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubSubFromSub},
-					{Order: []uint8{1, 0}, Match: jgMatchSubSubFromSub2},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplySubSub,
-		},
-		{
-			Name:        "(birewrite (Sub (Sub a b) c) (Sub a (Add b c)))<=",
-			Pos:         "laws.egg:89:1",
-			Ruleset:     0,
-			Fingerprint: 0xd8b637eb56584de5,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubAdd2FromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchSubAdd2FromSub},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplySubAdd2,
-		},
-		{
-			Name:        "(birewrite (Sub a (Sub b c)) (Add (Sub a b) c))=>",
-			Pos:         "laws.egg:90:1",
-			Ruleset:     0,
-			Fingerprint: 0xe2ef4709f73e62e0,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubSub2FromSub},
-					{Order: []uint8{1, 0}, Match: jgMatchSubSub2FromSub2},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplySubSub2,
-		},
-		{
-			Name:        "(birewrite (Sub a (Sub b c)) (Add (Sub a b) c))<=",
-			Pos:         "laws.egg:90:1",
-			Ruleset:     0,
-			Fingerprint: 0x4dc3cc847e4106b5,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchAddSub2FromAdd},
-					{Order: []uint8{0, 1}, Match: jgMatchAddSub2FromSub},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyAddSub2,
-		},
-		{
-			Name:        "(rewrite (Add a (Num _ 0)) a)",
-			Pos:         "laws.egg:91:1",
-			Ruleset:     0,
-			Fingerprint: 0x2838587948a644e1,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 4, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAddNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchAddNumFromAdd},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyAddNum,
-		},
-		{
-			Name:        "(rewrite (Sub a (Num _ 0)) a)",
-			Pos:         "laws.egg:92:1",
-			Ruleset:     0,
-			Fingerprint: 0x2c887dd967d15eec,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 5, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchSubNumFromSub},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplySubNum,
-		},
-		{
-			Name:        "(rewrite (Sub (Num _ 0) a) (Neg a))",
-			Pos:         "laws.egg:93:1",
-			Ruleset:     0,
-			Fingerprint: 0x623446fdb46d389a,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubNum2FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchSubNum2FromSub},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplySubNum2,
-		},
-		{
-			Name:        "(rewrite (Sub a a) (Num k 0) :when ((= k (kind a))))",
-			Pos:         "laws.egg:94:1",
-			Ruleset:     0,
-			Fingerprint: 0xcc73cc496a1afd3e,
+			Name: "(rewrite (AndNot a a) (Num k 0) :when ((= k (kind a))))",
+			Pos:  "laws.egg:119:1", Fingerprint: 0xf0509edc276992f4, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 0, 1}},
-					{Table: 22, Cols: []engine.Reg{0, 2}},
+					{Table: jgTableAndNot, Cols: []engine.Reg{0, 0, 1}, By: []uint8{0, 1}}, // (AndNot a a) = #1
+					{Table: jgTableKind, Cols: []engine.Reg{0, 2}, By: []uint8{0}},         // (kind a) = k
 				},
-				Frame:      []engine.Reg{1, 2},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindSub2FromSub},
-					{Order: []uint8{1, 0}, Match: jgMatchKindSub2FromKind},
-				},
+				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{7, 2}, // #1 k
 			},
-			Writes: 1,
-			Apply:  jgApplyKindSub2,
+			Apply: jgApplyAndNotToNum2,
 		},
 		{
-			Name:        "(rewrite (Mul a (Num _ 1)) a)",
-			Pos:         "laws.egg:95:1",
-			Ruleset:     0,
-			Fingerprint: 0x91e0babf324ea0a6,
+			Name: "(rewrite (BitAnd _ (Num k 0)) (Num k 0))",
+			Pos:  "laws.egg:120:1", Fingerprint: 0x6056f6c328e502e7, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      5,
+				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 6, Cols: []engine.Reg{3, 2, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num k 0) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}}, // (BitAnd #3 #2) = #4
 				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchMulNumFromMul},
-				},
+				Frame: []engine.Reg{1, 4}, FrameSorts: []engine.SortID{2, 7}, // k #4
+				Determined: []engine.Reg{2}, // #2
 			},
-			Writes: 0,
-			Apply:  jgApplyMulNum,
+			Apply: jgApplyBitAndToNum2,
 		},
 		{
-			Name:        "(rewrite (Mul _ (Num k 0)) (Num k 0))",
-			Pos:         "laws.egg:96:1",
-			Ruleset:     0,
-			Fingerprint: 0x8b92558b7dc4fc53,
+			Name: "(rewrite (BitOr a (Num _ 0)) a)",
+			Pos:  "laws.egg:121:1", Fingerprint: 0xc033c50c9c790dae, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
+				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 6, Cols: []engine.Reg{3, 2, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 0) = #2
+					{Table: jgTableBitOr, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},  // (BitOr a #2) = #4
 				},
-				Frame:      []engine.Reg{1, 4},
-				FrameSorts: []engine.SortID{2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulNum2FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchMulNum2FromMul},
-				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
 			},
-			Writes: 1,
-			Apply:  jgApplyMulNum2,
+			Apply: jgApplyBitOr2,
 		},
 		{
-			Name:        "(rewrite (Mul a (Num _ -1)) (Neg a))",
-			Pos:         "laws.egg:97:1",
-			Ruleset:     0,
-			Fingerprint: 0x296add39699919ae,
+			Name: "(rewrite (Xor a (Num _ 0)) a)",
+			Pos:  "laws.egg:122:1", Fingerprint: 0xb58150ca5656768c, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{2147483648},
-				Regs:      5,
+				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 6, Cols: []engine.Reg{3, 2, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 0) = #2
+					{Table: jgTableXor, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},    // (Xor a #2) = #4
 				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulNum3FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchMulNum3FromMul},
-				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
 			},
-			Writes: 1,
-			Apply:  jgApplyMulNum3,
+			Apply: jgApplyXor,
 		},
 		{
-			Name:        "(rewrite (Neg (Neg a)) a)",
-			Pos:         "laws.egg:98:1",
-			Ruleset:     0,
-			Fingerprint: 0xf97fc98a7e855581,
+			Name: "(rewrite (AndNot a (Num _ 0)) a)",
+			Pos:  "laws.egg:123:1", Fingerprint: 0xbc1e42456210f033, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num #1 0) = #2
+					{Table: jgTableAndNot, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}}, // (AndNot a #2) = #4
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchNegNegFromNeg},
-					{Order: []uint8{1, 0}, Match: jgMatchNegNegFromNeg2},
-				},
+				Frame: []engine.Reg{3, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
 			},
-			Writes: 0,
-			Apply:  jgApplyNegNeg,
+			Apply: jgApplyAndNot,
 		},
 		{
-			Name:        "(rewrite (Neg (Sub a b)) (Sub b a))",
-			Pos:         "laws.egg:99:1",
-			Ruleset:     0,
-			Fingerprint: 0x776b8f3a6df875d4,
+			Name: "(rewrite (BitAnd a (Num k n)) a :when ((= n (wrap k -1))))",
+			Pos:  "laws.egg:124:1", Fingerprint: 0x8cc6cda8848a086b, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Constants: []uint32{2147483648}, // -1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2, 1}}, // (Num k n) = #3
+					{Table: jgTableBitAnd, Cols: []engine.Reg{4, 3, 5}, By: []uint8{1}}, // (BitAnd a #3) = #5
+				},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrap, Args: []engine.Reg{1}, Out: 2, Result: true}, // (wrap k -1) = n
+				},
+				Frame: []engine.Reg{4, 5}, FrameSorts: []engine.SortID{7, 7}, // a #5
+			},
+			Apply: jgApplyBitAnd2,
+		},
+		{
+			Name: "(rewrite (BitOr _ (Num k n)) (Num k n) :when ((= n (wrap k -1))))",
+			Pos:  "laws.egg:125:1", Fingerprint: 0x60935561bd9783e9, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 6, Constants: []uint32{2147483648}, // -1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2, 1}}, // (Num k n) = #3
+					{Table: jgTableBitOr, Cols: []engine.Reg{4, 3, 5}, By: []uint8{1}},  // (BitOr #4 #3) = #5
+				},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrap, Args: []engine.Reg{1}, Out: 2, Result: true}, // (wrap k -1) = n
+				},
+				Frame: []engine.Reg{1, 2, 5}, FrameSorts: []engine.SortID{2, 2, 7}, // k n #5
+				Determined: []engine.Reg{3}, // #3
+			},
+			Apply: jgApplyBitOrToNum2,
+		},
+		{
+			Name: "(rewrite (Compl (Compl a)) a)",
+			Pos:  "laws.egg:126:1", Fingerprint: 0xaa0371f5d11fc676, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableCompl, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (Compl a) = #1
+					{Table: jgTableCompl, Cols: []engine.Reg{1, 2}, By: []uint8{0}}, // (Compl #1) = #2
+				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{7, 7}, // a #2
+			},
+			Apply: jgApplyCompl,
+		},
+		{
+			Name: "(rewrite (BitAnd a (Compl b)) (AndNot a b))",
+			Pos:  "laws.egg:127:1", Fingerprint: 0xdbf99d9fdc590c89, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableCompl, Cols: []engine.Reg{0, 1}, By: []uint8{1}},     // (Compl b) = #1
+					{Table: jgTableBitAnd, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (BitAnd a #1) = #3
+				},
+				Frame: []engine.Reg{2, 0, 3}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #3
+			},
+			Apply: jgApplyBitAndToAndNot,
+		},
+		{
+			Name: "(rewrite (AndNot a (Compl b)) (BitAnd a b))",
+			Pos:  "laws.egg:128:1", Fingerprint: 0xfd0f1bb34f21d35f, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableCompl, Cols: []engine.Reg{0, 1}, By: []uint8{1}},     // (Compl b) = #1
+					{Table: jgTableAndNot, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (AndNot a #1) = #3
+				},
+				Frame: []engine.Reg{2, 0, 3}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #3
+			},
+			Apply: jgApplyAndNotToBitAnd,
+		},
+		{
+			Name: "(rewrite (BitAnd a (BitOr a _)) a)",
+			Pos:  "laws.egg:129:1", Fingerprint: 0x987b98fb4715c0fc, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 2, Cols: []engine.Reg{2, 3}},
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},  // (BitOr a #1) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0, 1}}, // (BitAnd a #2) = #3
 				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNegSubFromNeg},
-					{Order: []uint8{0, 1}, Match: jgMatchNegSubFromSub},
-				},
+				Frame: []engine.Reg{0, 3}, FrameSorts: []engine.SortID{7, 7}, // a #3
 			},
-			Writes: 1,
-			Apply:  jgApplyNegSub,
+			Apply: jgApplyBitAnd3,
 		},
 		{
-			Name:        "(rewrite (Add a (Neg b)) (Sub a b))",
-			Pos:         "laws.egg:100:1",
-			Ruleset:     0,
-			Fingerprint: 0x197d1d73a9fd8a7,
+			Name: "(rewrite (BitOr a (BitAnd a _)) a)",
+			Pos:  "laws.egg:130:1", Fingerprint: 0xfaad550d3f42659f, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 4, Cols: []engine.Reg{2, 1, 3}},
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (BitAnd a #1) = #2
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0, 1}},  // (BitOr a #2) = #3
 				},
-				Frame:      []engine.Reg{2, 0, 3},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAddNegFromNeg},
-					{Order: []uint8{1, 0}, Match: jgMatchAddNegFromAdd},
-				},
+				Frame: []engine.Reg{0, 3}, FrameSorts: []engine.SortID{7, 7}, // a #3
 			},
-			Writes: 1,
-			Apply:  jgApplyAddNeg,
+			Apply: jgApplyBitOr3,
 		},
 		{
-			Name:        "(rewrite (Sub a (Neg b)) (Add a b))",
-			Pos:         "laws.egg:101:1",
-			Ruleset:     0,
-			Fingerprint: 0x7c1bb2b1de9665b2,
+			Name: "(rewrite (BitOr (BitAnd a b) (BitAnd a c)) (BitAnd a (BitOr b c)))",
+			Pos:  "laws.egg:131:1", Fingerprint: 0x163174204b36cd7c, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 4,
+				Regs: 6, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 5, Cols: []engine.Reg{2, 1, 3}},
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (BitAnd a b) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (BitAnd a c) = #4
+					{Table: jgTableBitOr, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}},  // (BitOr #2 #4) = #5
 				},
-				Frame:      []engine.Reg{2, 0, 3},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubNegFromNeg},
-					{Order: []uint8{1, 0}, Match: jgMatchSubNegFromSub},
-				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #5
 			},
-			Writes: 1,
-			Apply:  jgApplySubNeg,
+			Apply: jgApplyBitOrToBitAnd,
 		},
 		{
-			Name:        "(rewrite (Mul (Neg a) (Neg b)) (Mul a b))",
-			Pos:         "laws.egg:102:1",
-			Ruleset:     0,
-			Fingerprint: 0x784ef73e3dc44d0b,
+			Name: "(rewrite (BitOr (BitAnd a b) (AndNot a b)) a)",
+			Pos:  "laws.egg:132:1", Fingerprint: 0xafef2b31419308d6, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{2, 3}},
-					{Table: 6, Cols: []engine.Reg{1, 3, 4}},
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (BitAnd a b) = #2
+					{Table: jgTableAndNot, Cols: []engine.Reg{0, 1, 3}, By: []uint8{2, 0, 1}}, // (AndNot a b) = #3
+					{Table: jgTableBitOr, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},     // (BitOr #2 #3) = #4
 				},
-				Frame:      []engine.Reg{0, 2, 4},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 2, 1}, Match: jgMatchMulNegNegFromNeg},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchMulNegNegFromNeg2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchMulNegNegFromMul},
-				},
+				Frame: []engine.Reg{0, 4}, FrameSorts: []engine.SortID{7, 7}, // a #4
 			},
-			Writes: 1,
-			Apply:  jgApplyMulNegNeg,
+			Apply: jgApplyBitOr4,
 		},
 		{
-			Name:        "(rewrite (Add (Compl a) (Num _ 1)) (Neg a))",
-			Pos:         "laws.egg:103:1",
-			Ruleset:     0,
-			Fingerprint: 0xfe4a12b9bce03a56,
+			Name: "(rewrite (Sub (BitOr a b) (BitAnd a b)) (Xor a b))",
+			Pos:  "laws.egg:133:1", Fingerprint: 0x4d676f18c2ba79af, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      6,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{1, 2}},
-					{Table: 0, Cols: []engine.Reg{3, 0, 4}},
-					{Table: 4, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}},  // (BitOr a b) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 3}, By: []uint8{2, 0, 1}}, // (BitAnd a b) = #3
+					{Table: jgTableSub, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},       // (Sub #2 #3) = #4
 				},
-				Frame:      []engine.Reg{1, 5},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0}, Match: jgMatchAddNumComplFromNum},
-					{Order: []uint8{0, 2, 1}, Match: jgMatchAddNumComplFromCompl},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAddNumComplFromAdd},
-				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #4
 			},
-			Writes: 1,
-			Apply:  jgApplyAddNumCompl,
+			Apply: jgApplySubToXor,
 		},
 		{
-			Name:        "(rewrite (Add (Mul a b) (Mul a c)) (Mul a (Add b c)))",
-			Pos:         "laws.egg:104:1",
-			Ruleset:     0,
-			Fingerprint: 0x5b70f3ea15f18df8,
+			Name: "(rewrite (AndNot (BitOr a b) (BitAnd a b)) (Xor a b))",
+			Pos:  "laws.egg:134:1", Fingerprint: 0x589371a73b89c53b, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 6, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 4, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}},  // (BitOr a b) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 3}, By: []uint8{2, 0, 1}}, // (BitAnd a b) = #3
+					{Table: jgTableAndNot, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},    // (AndNot #2 #3) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAddMulMulFromAdd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAddMulMulFromMul},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAddMulMulFromMul2},
-				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #4
 			},
-			Writes: 2,
-			Apply:  jgApplyAddMulMul,
+			Apply: jgApplyAndNotToXor,
 		},
 		{
-			Name:        "(rewrite (Sub (Mul a b) (Mul a c)) (Mul a (Sub b c)))",
-			Pos:         "laws.egg:105:1",
-			Ruleset:     0,
-			Fingerprint: 0x2dedee1384664adc,
+			Name: "(rewrite (Add (BitOr a b) (BitAnd a b)) (Add a b))",
+			Pos:  "laws.egg:135:1", Fingerprint: 0xe42ed6d6370905c9, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 6, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 5, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableBitOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}},  // (BitOr a b) = #2
+					{Table: jgTableBitAnd, Cols: []engine.Reg{0, 1, 3}, By: []uint8{2, 0, 1}}, // (BitAnd a b) = #3
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},       // (Add #2 #3) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchSubMulMulFromSub},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchSubMulMulFromMul},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchSubMulMulFromMul2},
-				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #4
 			},
-			Writes: 2,
-			Apply:  jgApplySubMulMul,
+			Apply: jgApplyAddToAdd3,
 		},
 		{
-			Name:        "(rewrite (Add (Mul a (Num k n)) a) (Mul a (Num k m)) :when ((= m (wrapping-add k n 1))))",
-			Pos:         "laws.egg:106:1",
-			Ruleset:     0,
-			Fingerprint: 0x35849f7e2cd55a60,
+			Name: "(rewrite (Eq a b) (Eq b a))",
+			Pos:  "laws.egg:138:1", Fingerprint: 0xcb299f82b04c75d6, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      8,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 6, Cols: []engine.Reg{4, 3, 5}},
-					{Table: 4, Cols: []engine.Reg{5, 4, 6}},
+					{Table: jgTableEq, Cols: []engine.Reg{0, 1, 2}}, // (Eq a b) = #2
 				},
-				Calls: []engine.Call{
-					{Primitive: 0, Args: []engine.Reg{1, 2, 0}, Out: 7},
-				},
-				Frame:      []engine.Reg{4, 1, 6, 7},
-				FrameSorts: []engine.SortID{7, 2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAddMulNumFromNum},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAddMulNumFromAdd},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchAddMulNumFromMul},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #2
 			},
-			Writes: 2,
-			Apply:  jgApplyAddMulNum,
+			Apply: jgApplyEqToEq,
 		},
 		{
-			Name:        "(rewrite (Sub (Mul a (Num k n)) a) (Mul a (Num k m)) :when ((= m (wrapping-sub k n 1))))",
-			Pos:         "laws.egg:107:1",
-			Ruleset:     0,
-			Fingerprint: 0x376df21f0b8a2bc8,
+			Name: "(birewrite (Not (Eq a b)) (Ne a b))=>",
+			Pos:  "laws.egg:139:1", Fingerprint: 0xfec2ba00a6adf21f, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      8,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 6, Cols: []engine.Reg{4, 3, 5}},
-					{Table: 5, Cols: []engine.Reg{5, 4, 6}},
+					{Table: jgTableEq, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Eq a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},   // (Not #2) = #3
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{1, 2, 0}, Out: 7},
-				},
-				Frame:      []engine.Reg{4, 1, 6, 7},
-				FrameSorts: []engine.SortID{7, 2, 7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchSubMulNumFromNum},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchSubMulNumFromSub},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchSubMulNumFromMul},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #3
 			},
-			Writes: 2,
-			Apply:  jgApplySubMulNum,
+			Apply: jgApplyNotToNe,
 		},
 		{
-			Name:        "(rewrite (BitAnd a b) (BitAnd b a))",
-			Pos:         "laws.egg:110:1",
-			Ruleset:     0,
-			Fingerprint: 0x1ba9a63ee76c8ccb,
+			Name: "(birewrite (Not (Eq a b)) (Ne a b))<=",
+			Pos:  "laws.egg:139:1", Fingerprint: 0x5af356efff1d4ff8, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableNe, Cols: []engine.Reg{0, 1, 2}}, // (Ne a b) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchBitAnd},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #2
 			},
-			Writes: 1,
-			Apply:  jgApplyBitAnd,
+			Apply: jgApplyNeToNot,
 		},
 		{
-			Name:        "(rewrite (BitOr a b) (BitOr b a))",
-			Pos:         "laws.egg:111:1",
-			Ruleset:     0,
-			Fingerprint: 0xc3f4e9ca202c8a33,
+			Name: "(birewrite (Not (Lt a b)) (Le b a))=>",
+			Pos:  "laws.egg:140:1", Fingerprint: 0x9d15654e3450d91e, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableLt, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Lt a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},   // (Not #2) = #3
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchBitOr},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #3
 			},
-			Writes: 1,
-			Apply:  jgApplyBitOr,
+			Apply: jgApplyNotToLe,
 		},
 		{
-			Name:        "(rewrite (Xor a b) (Xor b a))",
-			Pos:         "laws.egg:112:1",
-			Ruleset:     0,
-			Fingerprint: 0x6f4034ff38a57fb2,
+			Name: "(birewrite (Not (Lt a b)) (Le b a))<=",
+			Pos:  "laws.egg:140:1", Fingerprint: 0xf5ce91fcaf1f1082, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 9, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableLe, Cols: []engine.Reg{0, 1, 2}}, // (Le b a) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchXor},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 8}, // b a #2
 			},
-			Writes: 1,
-			Apply:  jgApplyXor,
+			Apply: jgApplyLeToNot,
 		},
 		{
-			Name:        "(rewrite (BitAnd (BitAnd a b) c) (BitAnd a (BitAnd b c)))",
-			Pos:         "laws.egg:113:1",
-			Ruleset:     0,
-			Fingerprint: 0xedfa8612ff3f3173,
+			Name: "(rewrite (Not (Ne a b)) (Eq a b))",
+			Pos:  "laws.egg:141:1", Fingerprint: 0x438cc465d808225, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 7, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableNe, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Ne a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},   // (Not #2) = #3
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitAndBitAndFromBitAnd},
-					{Order: []uint8{1, 0}, Match: jgMatchBitAndBitAndFromBitAnd2},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #3
 			},
-			Writes: 2,
-			Apply:  jgApplyBitAndBitAnd,
+			Apply: jgApplyNotToEq,
 		},
 		{
-			Name:        "(rewrite (BitOr (BitOr a b) c) (BitOr a (BitOr b c)))",
-			Pos:         "laws.egg:114:1",
-			Ruleset:     0,
-			Fingerprint: 0x645cfd65dce09ab8,
+			Name: "(rewrite (Not (Le a b)) (Lt b a))",
+			Pos:  "laws.egg:142:1", Fingerprint: 0xdf487681ffc3c86, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 8, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableLe, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Le a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},   // (Not #2) = #3
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitOrBitOrFromBitOr},
-					{Order: []uint8{1, 0}, Match: jgMatchBitOrBitOrFromBitOr2},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #3
 			},
-			Writes: 2,
-			Apply:  jgApplyBitOrBitOr,
+			Apply: jgApplyNotToLt,
 		},
 		{
-			Name:        "(rewrite (Xor (Xor a b) c) (Xor a (Xor b c)))",
-			Pos:         "laws.egg:115:1",
-			Ruleset:     0,
-			Fingerprint: 0xe3b42a16e7d479b4,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 9, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 9, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchXorXorFromXor},
-					{Order: []uint8{1, 0}, Match: jgMatchXorXorFromXor2},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyXorXor,
-		},
-		{
-			Name:        "(rewrite (BitAnd a a) a)",
-			Pos:         "laws.egg:116:1",
-			Ruleset:     0,
-			Fingerprint: 0x89fa542a27d11eea,
+			Name: "(rewrite (Eq a a) (Truth true))",
+			Pos:  "laws.egg:143:1", Fingerprint: 0x93ced3b823f05bba, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 2,
 				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 0, 1}},
+					{Table: jgTableEq, Cols: []engine.Reg{0, 0, 1}}, // (Eq a a) = #1
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchBitAnd2},
-				},
+				Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{8}, // #1
 			},
-			Writes: 0,
-			Apply:  jgApplyBitAnd2,
+			Apply: jgApplyEqToTruth2,
 		},
 		{
-			Name:        "(rewrite (BitOr a a) a)",
-			Pos:         "laws.egg:117:1",
-			Ruleset:     0,
-			Fingerprint: 0x735ce091e5740587,
+			Name: "(rewrite (Lt a a) (Truth false))",
+			Pos:  "laws.egg:144:1", Fingerprint: 0x6b8908dbf22b2e6, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 2,
 				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 0, 1}},
+					{Table: jgTableLt, Cols: []engine.Reg{0, 0, 1}}, // (Lt a a) = #1
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchBitOr2},
-				},
+				Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{8}, // #1
 			},
-			Writes: 0,
-			Apply:  jgApplyBitOr2,
+			Apply: jgApplyLtToTruth2,
 		},
 		{
-			Name:        "(rewrite (Xor a a) (Num k 0) :when ((= k (kind a))))",
-			Pos:         "laws.egg:118:1",
-			Ruleset:     0,
-			Fingerprint: 0xcb1bb92fc2562258,
+			Name: "(rewrite (Lt _ (Num k 0)) (Truth false) :when ((guard (not (signed k)))))",
+			Pos:  "laws.egg:145:1", Fingerprint: 0xe44f43f030f228a3, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 8, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 9, Cols: []engine.Reg{0, 0, 1}},
-					{Table: 22, Cols: []engine.Reg{0, 2}},
+					{Table: jgTableNum, Cols: []engine.Reg{1, 0, 2}, By: []uint8{2, 1}}, // (Num k 0) = #2
+					{Table: jgTableLt, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}},     // (Lt #3 #2) = #4
 				},
-				Frame:      []engine.Reg{1, 2},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindXor2FromXor},
-					{Order: []uint8{1, 0}, Match: jgMatchKindXor2FromKind},
+				Conditions: []engine.Condition{
+					{Run: jgMatchGuardOfNotOfSigned, Args: []engine.Reg{1}}, // (guard (not (signed k)))
 				},
+				Frame: []engine.Reg{4}, FrameSorts: []engine.SortID{8}, // #4
 			},
-			Writes: 1,
-			Apply:  jgApplyKindXor2,
+			Apply: jgApplyLtToTruth3,
 		},
 		{
-			Name:        "(rewrite (AndNot a a) (Num k 0) :when ((= k (kind a))))",
-			Pos:         "laws.egg:119:1",
-			Ruleset:     0,
-			Fingerprint: 0xf0509edc276992f4,
+			Name: "(rewrite (Eq (Sub a b) (Num _ 0)) (Eq a b))",
+			Pos:  "laws.egg:146:1", Fingerprint: 0x788eae483c93e582, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 7, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 10, Cols: []engine.Reg{0, 0, 1}},
-					{Table: 22, Cols: []engine.Reg{0, 2}},
+					{Table: jgTableSub, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2}},    // (Sub a b) = #3
+					{Table: jgTableNum, Cols: []engine.Reg{4, 0, 5}, By: []uint8{2, 1}}, // (Num #4 0) = #5
+					{Table: jgTableEq, Cols: []engine.Reg{3, 5, 6}, By: []uint8{0, 1}},  // (Eq #3 #5) = #6
 				},
-				Frame:      []engine.Reg{1, 2},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchKindAndNot2FromAndNot},
-					{Order: []uint8{1, 0}, Match: jgMatchKindAndNot2FromKind},
-				},
+				Frame: []engine.Reg{1, 2, 6}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #6
+				Determined: []engine.Reg{3}, // #3
 			},
-			Writes: 1,
-			Apply:  jgApplyKindAndNot2,
+			Apply: jgApplyEqToEq2,
 		},
 		{
-			Name:        "(rewrite (BitAnd _ (Num k 0)) (Num k 0))",
-			Pos:         "laws.egg:120:1",
-			Ruleset:     0,
-			Fingerprint: 0x6056f6c328e502e7,
+			Name: "(rewrite (Eq (Xor a b) (Num _ 0)) (Eq a b))",
+			Pos:  "laws.egg:147:1", Fingerprint: 0xca22fe2389e37419, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
+				Regs: 7, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 7, Cols: []engine.Reg{3, 2, 4}},
+					{Table: jgTableXor, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2}},    // (Xor a b) = #3
+					{Table: jgTableNum, Cols: []engine.Reg{4, 0, 5}, By: []uint8{2, 1}}, // (Num #4 0) = #5
+					{Table: jgTableEq, Cols: []engine.Reg{3, 5, 6}, By: []uint8{0, 1}},  // (Eq #3 #5) = #6
 				},
-				Frame:      []engine.Reg{1, 4},
-				FrameSorts: []engine.SortID{2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitAndNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchBitAndNumFromBitAnd},
-				},
+				Frame: []engine.Reg{1, 2, 6}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #6
+				Determined: []engine.Reg{3}, // #3
 			},
-			Writes: 1,
-			Apply:  jgApplyBitAndNum,
+			Apply: jgApplyEqToEq3,
 		},
 		{
-			Name:        "(rewrite (BitOr a (Num _ 0)) a)",
-			Pos:         "laws.egg:121:1",
-			Ruleset:     0,
-			Fingerprint: 0xc033c50c9c790dae,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 8, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitOrNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchBitOrNumFromBitOr},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyBitOrNum,
-		},
-		{
-			Name:        "(rewrite (Xor a (Num _ 0)) a)",
-			Pos:         "laws.egg:122:1",
-			Ruleset:     0,
-			Fingerprint: 0xb58150ca5656768c,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 9, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchXorNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchXorNumFromXor},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyXorNum,
-		},
-		{
-			Name:        "(rewrite (AndNot a (Num _ 0)) a)",
-			Pos:         "laws.egg:123:1",
-			Ruleset:     0,
-			Fingerprint: 0xbc1e42456210f033,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      5,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 10, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Frame:      []engine.Reg{3, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAndNotNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchAndNotNumFromAndNot},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyAndNotNum,
-		},
-		{
-			Name:        "(rewrite (BitAnd a (Num k n)) a :when ((= n (wrap k -1))))",
-			Pos:         "laws.egg:124:1",
-			Ruleset:     0,
-			Fingerprint: 0x8cc6cda8848a086b,
-			Query: engine.Query{
-				Constants: []uint32{2147483648},
-				Regs:      6,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 7, Cols: []engine.Reg{4, 3, 5}},
-				},
-				Calls: []engine.Call{
-					{Primitive: 4, Args: []engine.Reg{1, 0}, Out: 2},
-				},
-				Frame:      []engine.Reg{4, 5},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitAndNum2FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchBitAndNum2FromBitAnd},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyBitAndNum2,
-		},
-		{
-			Name:        "(rewrite (BitOr _ (Num k n)) (Num k n) :when ((= n (wrap k -1))))",
-			Pos:         "laws.egg:125:1",
-			Ruleset:     0,
-			Fingerprint: 0x60935561bd9783e9,
-			Query: engine.Query{
-				Constants: []uint32{2147483648},
-				Regs:      6,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 8, Cols: []engine.Reg{4, 3, 5}},
-				},
-				Calls: []engine.Call{
-					{Primitive: 4, Args: []engine.Reg{1, 0}, Out: 2},
-				},
-				Frame:      []engine.Reg{1, 2, 5},
-				FrameSorts: []engine.SortID{2, 2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitOrNum2FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchBitOrNum2FromBitOr},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyBitOrNum2,
-		},
-		{
-			Name:        "(rewrite (Compl (Compl a)) a)",
-			Pos:         "laws.egg:126:1",
-			Ruleset:     0,
-			Fingerprint: 0xaa0371f5d11fc676,
-			Query: engine.Query{
-				Regs: 3,
-				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1}},
-					{Table: 3, Cols: []engine.Reg{1, 2}},
-				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchComplComplFromCompl},
-					{Order: []uint8{1, 0}, Match: jgMatchComplComplFromCompl2},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyComplCompl,
-		},
-		{
-			Name:        "(rewrite (BitAnd a (Compl b)) (AndNot a b))",
-			Pos:         "laws.egg:127:1",
-			Ruleset:     0,
-			Fingerprint: 0xdbf99d9fdc590c89,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1}},
-					{Table: 7, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{2, 0, 3},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitAndComplFromCompl},
-					{Order: []uint8{1, 0}, Match: jgMatchBitAndComplFromBitAnd},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyBitAndCompl,
-		},
-		{
-			Name:        "(rewrite (AndNot a (Compl b)) (BitAnd a b))",
-			Pos:         "laws.egg:128:1",
-			Ruleset:     0,
-			Fingerprint: 0xfd0f1bb34f21d35f,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1}},
-					{Table: 10, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{2, 0, 3},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAndNotComplFromCompl},
-					{Order: []uint8{1, 0}, Match: jgMatchAndNotComplFromAndNot},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAndNotCompl,
-		},
-		{
-			Name:        "(rewrite (BitAnd a (BitOr a _)) a)",
-			Pos:         "laws.egg:129:1",
-			Ruleset:     0,
-			Fingerprint: 0x987b98fb4715c0fc,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 7, Cols: []engine.Reg{0, 2, 3}},
-				},
-				Frame:      []engine.Reg{0, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchBitAndBitOrFromBitAnd},
-					{Order: []uint8{0, 1}, Match: jgMatchBitAndBitOrFromBitOr},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyBitAndBitOr,
-		},
-		{
-			Name:        "(rewrite (BitOr a (BitAnd a _)) a)",
-			Pos:         "laws.egg:130:1",
-			Ruleset:     0,
-			Fingerprint: 0xfaad550d3f42659f,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 8, Cols: []engine.Reg{0, 2, 3}},
-				},
-				Frame:      []engine.Reg{0, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchBitOrBitAndFromBitAnd},
-					{Order: []uint8{1, 0}, Match: jgMatchBitOrBitAndFromBitOr},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyBitOrBitAnd,
-		},
-		{
-			Name:        "(rewrite (BitOr (BitAnd a b) (BitAnd a c)) (BitAnd a (BitOr b c)))",
-			Pos:         "laws.egg:131:1",
-			Ruleset:     0,
-			Fingerprint: 0x163174204b36cd7c,
+			Name: "(rewrite (Eq (Add a c) (Add b c)) (Eq a b))",
+			Pos:  "laws.egg:148:1", Fingerprint: 0xcbf9767d7daa50e6, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 7, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 8, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 1}}, // (Add a c) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{3, 1, 4}, By: []uint8{2, 1}}, // (Add b c) = #4
+					{Table: jgTableEq, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}},  // (Eq #2 #4) = #5
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchBitOrBitAndBitAndFromBitAnd},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchBitOrBitAndBitAndFromBitAnd2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchBitOrBitAndBitAndFromBitOr},
-				},
+				Frame: []engine.Reg{0, 3, 5}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #5
 			},
-			Writes: 2,
-			Apply:  jgApplyBitOrBitAndBitAnd,
+			Apply: jgApplyEqToEq4,
 		},
 		{
-			Name:        "(rewrite (BitOr (BitAnd a b) (AndNot a b)) a)",
-			Pos:         "laws.egg:132:1",
-			Ruleset:     0,
-			Fingerprint: 0xafef2b31419308d6,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 7, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 10, Cols: []engine.Reg{0, 1, 3}},
-					{Table: 8, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 4},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchBitOrAndNotBitAndFromBitAnd},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchBitOrAndNotBitAndFromBitOr},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchBitOrAndNotBitAndFromAndNot},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyBitOrAndNotBitAnd,
-		},
-		{
-			Name:        "(rewrite (Sub (BitOr a b) (BitAnd a b)) (Xor a b))",
-			Pos:         "laws.egg:133:1",
-			Ruleset:     0,
-			Fingerprint: 0x4d676f18c2ba79af,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 7, Cols: []engine.Reg{0, 1, 3}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 1, 0}, Match: jgMatchSubBitAndBitOrFromSub},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchSubBitAndBitOrFromBitAnd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchSubBitAndBitOrFromBitOr},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplySubBitAndBitOr,
-		},
-		{
-			Name:        "(rewrite (AndNot (BitOr a b) (BitAnd a b)) (Xor a b))",
-			Pos:         "laws.egg:134:1",
-			Ruleset:     0,
-			Fingerprint: 0x589371a73b89c53b,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 7, Cols: []engine.Reg{0, 1, 3}},
-					{Table: 10, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndNotBitAndBitOrFromBitAnd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndNotBitAndBitOrFromBitOr},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAndNotBitAndBitOrFromAndNot},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAndNotBitAndBitOr,
-		},
-		{
-			Name:        "(rewrite (Add (BitOr a b) (BitAnd a b)) (Add a b))",
-			Pos:         "laws.egg:135:1",
-			Ruleset:     0,
-			Fingerprint: 0xe42ed6d6370905c9,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 8, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 7, Cols: []engine.Reg{0, 1, 3}},
-					{Table: 4, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAddBitAndBitOrFromAdd},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAddBitAndBitOrFromBitAnd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAddBitAndBitOrFromBitOr},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAddBitAndBitOr,
-		},
-		{
-			Name:        "(rewrite (Eq a b) (Eq b a))",
-			Pos:         "laws.egg:138:1",
-			Ruleset:     0,
-			Fingerprint: 0xcb299f82b04c75d6,
-			Query: engine.Query{
-				Regs: 3,
-				Atoms: []engine.Atom{
-					{Table: 18, Cols: []engine.Reg{0, 1, 2}},
-				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchEq},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyEq,
-		},
-		{
-			Name:        "(birewrite (Not (Eq a b)) (Ne a b))=>",
-			Pos:         "laws.egg:139:1",
-			Ruleset:     0,
-			Fingerprint: 0xfec2ba00a6adf21f,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 18, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotEqFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotEqFromEq},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyNotEq,
-		},
-		{
-			Name:        "(birewrite (Not (Eq a b)) (Ne a b))<=",
-			Pos:         "laws.egg:139:1",
-			Ruleset:     0,
-			Fingerprint: 0x5af356efff1d4ff8,
-			Query: engine.Query{
-				Regs: 3,
-				Atoms: []engine.Atom{
-					{Table: 19, Cols: []engine.Reg{0, 1, 2}},
-				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchNe},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyNe,
-		},
-		{
-			Name:        "(birewrite (Not (Lt a b)) (Le b a))=>",
-			Pos:         "laws.egg:140:1",
-			Ruleset:     0,
-			Fingerprint: 0x9d15654e3450d91e,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 20, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotLtFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotLtFromLt},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyNotLt,
-		},
-		{
-			Name:        "(birewrite (Not (Lt a b)) (Le b a))<=",
-			Pos:         "laws.egg:140:1",
-			Ruleset:     0,
-			Fingerprint: 0xf5ce91fcaf1f1082,
-			Query: engine.Query{
-				Regs: 3,
-				Atoms: []engine.Atom{
-					{Table: 21, Cols: []engine.Reg{0, 1, 2}},
-				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchLe},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyLe,
-		},
-		{
-			Name:        "(rewrite (Not (Ne a b)) (Eq a b))",
-			Pos:         "laws.egg:141:1",
-			Ruleset:     0,
-			Fingerprint: 0x438cc465d808225,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 19, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotNeFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotNeFromNe},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyNotNe,
-		},
-		{
-			Name:        "(rewrite (Not (Le a b)) (Lt b a))",
-			Pos:         "laws.egg:142:1",
-			Ruleset:     0,
-			Fingerprint: 0xdf487681ffc3c86,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 21, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotLeFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotLeFromLe},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyNotLe,
-		},
-		{
-			Name:        "(rewrite (Eq a a) (Truth true))",
-			Pos:         "laws.egg:143:1",
-			Ruleset:     0,
-			Fingerprint: 0x93ced3b823f05bba,
-			Query: engine.Query{
-				Regs: 2,
-				Atoms: []engine.Atom{
-					{Table: 18, Cols: []engine.Reg{0, 0, 1}},
-				},
-				Frame:      []engine.Reg{1},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchEq2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyEq2,
-		},
-		{
-			Name:        "(rewrite (Lt a a) (Truth false))",
-			Pos:         "laws.egg:144:1",
-			Ruleset:     0,
-			Fingerprint: 0x6b8908dbf22b2e6,
-			Query: engine.Query{
-				Regs: 2,
-				Atoms: []engine.Atom{
-					{Table: 20, Cols: []engine.Reg{0, 0, 1}},
-				},
-				Frame:      []engine.Reg{1},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchLt},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyLt,
-		},
-		{
-			Name:        "(rewrite (Lt _ (Num k 0)) (Truth false) :when ((guard (not (signed k)))))",
-			Pos:         "laws.egg:145:1",
-			Ruleset:     0,
-			Fingerprint: 0xe44f43f030f228a3,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      8,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{1, 0, 2}},
-					{Table: 20, Cols: []engine.Reg{3, 2, 4}},
-				},
-				Calls: []engine.Call{
-					{Primitive: 10, Args: []engine.Reg{1}, Out: 5},
-					{Primitive: 11, Args: []engine.Reg{5}, Out: 6},
-					{Primitive: 12, Args: []engine.Reg{6}, Out: 7},
-				},
-				Frame:      []engine.Reg{4},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchLtNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchLtNumFromLt},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyLtNum,
-		},
-		{
-			Name:        "(rewrite (Eq (Sub a b) (Num _ 0)) (Eq a b))",
-			Pos:         "laws.egg:146:1",
-			Ruleset:     0,
-			Fingerprint: 0x788eae483c93e582,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      7,
-				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 0, Cols: []engine.Reg{4, 0, 5}},
-					{Table: 18, Cols: []engine.Reg{3, 5, 6}},
-				},
-				Frame:      []engine.Reg{1, 2, 6},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0}, Match: jgMatchEqNumSubFromNum},
-					{Order: []uint8{0, 2, 1}, Match: jgMatchEqNumSubFromSub},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchEqNumSubFromEq},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyEqNumSub,
-		},
-		{
-			Name:        "(rewrite (Eq (Xor a b) (Num _ 0)) (Eq a b))",
-			Pos:         "laws.egg:147:1",
-			Ruleset:     0,
-			Fingerprint: 0xca22fe2389e37419,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      7,
-				Atoms: []engine.Atom{
-					{Table: 9, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 0, Cols: []engine.Reg{4, 0, 5}},
-					{Table: 18, Cols: []engine.Reg{3, 5, 6}},
-				},
-				Frame:      []engine.Reg{1, 2, 6},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0}, Match: jgMatchEqNumXorFromNum},
-					{Order: []uint8{0, 2, 1}, Match: jgMatchEqNumXorFromXor},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchEqNumXorFromEq},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyEqNumXor,
-		},
-		{
-			Name:        "(rewrite (Eq (Add a c) (Add b c)) (Eq a b))",
-			Pos:         "laws.egg:148:1",
-			Ruleset:     0,
-			Fingerprint: 0xcbf9767d7daa50e6,
+			Name: "(rewrite (Eq (Sub a c) (Sub b c)) (Eq a b))",
+			Pos:  "laws.egg:149:1", Fingerprint: 0xae95a02dae976dbf, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{3, 1, 4}},
-					{Table: 18, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 1}}, // (Sub a c) = #2
+					{Table: jgTableSub, Cols: []engine.Reg{3, 1, 4}, By: []uint8{2, 1}}, // (Sub b c) = #4
+					{Table: jgTableEq, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}},  // (Eq #2 #4) = #5
 				},
-				Frame:      []engine.Reg{0, 3, 5},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchEqAddAddFromAdd},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchEqAddAddFromAdd2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchEqAddAddFromEq},
-				},
+				Frame: []engine.Reg{0, 3, 5}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #5
 			},
-			Writes: 1,
-			Apply:  jgApplyEqAddAdd,
+			Apply: jgApplyEqToEq5,
 		},
 		{
-			Name:        "(rewrite (Eq (Sub a c) (Sub b c)) (Eq a b))",
-			Pos:         "laws.egg:149:1",
-			Ruleset:     0,
-			Fingerprint: 0xae95a02dae976dbf,
+			Name: "(rewrite (Eq (Neg a) (Neg b)) (Eq a b))",
+			Pos:  "laws.egg:150:1", Fingerprint: 0xa9cfffa48a63c89a, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{3, 1, 4}},
-					{Table: 18, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableNeg, Cols: []engine.Reg{0, 1}, By: []uint8{1}},      // (Neg a) = #1
+					{Table: jgTableNeg, Cols: []engine.Reg{2, 3}, By: []uint8{1}},      // (Neg b) = #3
+					{Table: jgTableEq, Cols: []engine.Reg{1, 3, 4}, By: []uint8{0, 1}}, // (Eq #1 #3) = #4
 				},
-				Frame:      []engine.Reg{0, 3, 5},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchEqSubSubFromSub},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchEqSubSubFromSub2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchEqSubSubFromEq},
-				},
+				Frame: []engine.Reg{0, 2, 4}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #4
 			},
-			Writes: 1,
-			Apply:  jgApplyEqSubSub,
+			Apply: jgApplyEqToEq6,
 		},
 		{
-			Name:        "(rewrite (Eq (Neg a) (Neg b)) (Eq a b))",
-			Pos:         "laws.egg:150:1",
-			Ruleset:     0,
-			Fingerprint: 0xa9cfffa48a63c89a,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{2, 3}},
-					{Table: 18, Cols: []engine.Reg{1, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 2, 4},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 2, 1}, Match: jgMatchEqNegNegFromNeg},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchEqNegNegFromNeg2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchEqNegNegFromEq},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyEqNegNeg,
-		},
-		{
-			Name:        "(rewrite (Eq (Add a (Num k m)) (Num k n)) (Eq a (Num k d)) :when ((= d (wrapping-sub k n m))))",
-			Pos:         "laws.egg:151:1",
-			Ruleset:     0,
-			Fingerprint: 0x58775fd833ce31d8,
+			Name: "(rewrite (Eq (Add a (Num k m)) (Num k n)) (Eq a (Num k d)) :when ((= d (wrapping-sub k n m))))",
+			Pos:  "laws.egg:151:1", Fingerprint: 0x58775fd833ce31d8, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 9,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{3, 2, 4}},
-					{Table: 0, Cols: []engine.Reg{0, 5, 6}},
-					{Table: 18, Cols: []engine.Reg{4, 6, 7}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Num k m) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{3, 2, 4}, By: []uint8{2, 1}}, // (Add a #2) = #4
+					{Table: jgTableNum, Cols: []engine.Reg{0, 5, 6}, By: []uint8{2, 0}}, // (Num k n) = #6
+					{Table: jgTableEq, Cols: []engine.Reg{4, 6, 7}, By: []uint8{0, 1}},  // (Eq #4 #6) = #7
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{0, 5, 1}, Out: 8},
+				Conditions: []engine.Condition{
+					{Run: jgMatchWrappingSub, Args: []engine.Reg{0, 5, 1}, Out: 8, Result: true, Interns: true}, // (wrapping-sub k n m) = d
 				},
-				Frame:      []engine.Reg{3, 0, 7, 8},
-				FrameSorts: []engine.SortID{7, 2, 8, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 2, 1, 3}, Match: jgMatchEqNumAddFromNum},
-					{Order: []uint8{2, 3, 1, 0}, Match: jgMatchEqNumAddFromNum2},
-					{Order: []uint8{1, 0, 2, 3}, Match: jgMatchEqNumAddFromAdd},
-					{Order: []uint8{3, 2, 1, 0}, Match: jgMatchEqNumAddFromEq},
-				},
+				Frame: []engine.Reg{3, 0, 7, 8}, FrameSorts: []engine.SortID{7, 2, 8, 2}, // a k #7 d
 			},
-			Writes: 2,
-			Apply:  jgApplyEqNumAdd,
+			Apply: jgApplyEqToEq7,
 		},
 		{
-			Name:        "(rewrite (Or (Lt a b) (Eq a b)) (Le a b))",
-			Pos:         "laws.egg:152:1",
-			Ruleset:     0,
-			Fingerprint: 0x3dff8dd9572c39ed,
+			Name: "(rewrite (Or (Lt a b) (Eq a b)) (Le a b))",
+			Pos:  "laws.egg:152:1", Fingerprint: 0x3dff8dd9572c39ed, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableLt, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (Lt a b) = #2
+					{Table: jgTableEq, Cols: []engine.Reg{0, 1, 3}, By: []uint8{2, 0, 1}}, // (Eq a b) = #3
+					{Table: jgTableOr, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},    // (Or #2 #3) = #4
+				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #4
+			},
+			Apply: jgApplyOrToLe,
+		},
+		{
+			Name: "(rewrite (Or (Lt a b) (Lt b a)) (Ne a b))",
+			Pos:  "laws.egg:153:1", Fingerprint: 0x6eb35e77976287d2, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableLt, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (Lt a b) = #2
+					{Table: jgTableLt, Cols: []engine.Reg{1, 0, 3}, By: []uint8{2, 0, 1}}, // (Lt b a) = #3
+					{Table: jgTableOr, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},    // (Or #2 #3) = #4
+				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #4
+			},
+			Apply: jgApplyOrToNe,
+		},
+		{
+			Name: "(rewrite (And (Le a b) (Le b a)) (Eq a b))",
+			Pos:  "laws.egg:154:1", Fingerprint: 0x200979413120acf5, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableLe, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (Le a b) = #2
+					{Table: jgTableLe, Cols: []engine.Reg{1, 0, 3}, By: []uint8{2, 0, 1}}, // (Le b a) = #3
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},   // (And #2 #3) = #4
+				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #4
+			},
+			Apply: jgApplyAndToEq,
+		},
+		{
+			Name: "(rewrite (And (Le a b) (Ne a b)) (Lt a b))",
+			Pos:  "laws.egg:155:1", Fingerprint: 0xdd5be0740b895c73, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableLe, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (Le a b) = #2
+					{Table: jgTableNe, Cols: []engine.Reg{0, 1, 3}, By: []uint8{2, 0, 1}}, // (Ne a b) = #3
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},   // (And #2 #3) = #4
+				},
+				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 8}, // a b #4
+			},
+			Apply: jgApplyAndToLt,
+		},
+		{
+			Name: "(rewrite (And (Lt a b) (Lt b a)) (Truth false))",
+			Pos:  "laws.egg:156:1", Fingerprint: 0xb5dc78807913441b, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 20, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 18, Cols: []engine.Reg{0, 1, 3}},
-					{Table: 15, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableLt, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (Lt a b) = #2
+					{Table: jgTableLt, Cols: []engine.Reg{1, 0, 3}, By: []uint8{2, 0, 1}}, // (Lt b a) = #3
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0, 1}},   // (And #2 #3) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 1, 0}, Match: jgMatchOrEqLtFromOr},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchOrEqLtFromEq},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchOrEqLtFromLt},
-				},
+				Frame: []engine.Reg{4}, FrameSorts: []engine.SortID{8}, // #4
 			},
-			Writes: 1,
-			Apply:  jgApplyOrEqLt,
+			Apply: jgApplyAndToTruth,
 		},
 		{
-			Name:        "(rewrite (Or (Lt a b) (Lt b a)) (Ne a b))",
-			Pos:         "laws.egg:153:1",
-			Ruleset:     0,
-			Fingerprint: 0x6eb35e77976287d2,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 20, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 20, Cols: []engine.Reg{1, 0, 3}},
-					{Table: 15, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchOrLtLtFromOr},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchOrLtLtFromLt},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchOrLtLtFromLt2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyOrLtLt,
-		},
-		{
-			Name:        "(rewrite (And (Le a b) (Le b a)) (Eq a b))",
-			Pos:         "laws.egg:154:1",
-			Ruleset:     0,
-			Fingerprint: 0x200979413120acf5,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 21, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 21, Cols: []engine.Reg{1, 0, 3}},
-					{Table: 14, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAndLeLeFromAnd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndLeLeFromLe},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndLeLeFromLe2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAndLeLe,
-		},
-		{
-			Name:        "(rewrite (And (Le a b) (Ne a b)) (Lt a b))",
-			Pos:         "laws.egg:155:1",
-			Ruleset:     0,
-			Fingerprint: 0xdd5be0740b895c73,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 21, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 19, Cols: []engine.Reg{0, 1, 3}},
-					{Table: 14, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAndNeLeFromAnd},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndNeLeFromNe},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndNeLeFromLe},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAndNeLe,
-		},
-		{
-			Name:        "(rewrite (And (Lt a b) (Lt b a)) (Truth false))",
-			Pos:         "laws.egg:156:1",
-			Ruleset:     0,
-			Fingerprint: 0xb5dc78807913441b,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 20, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 20, Cols: []engine.Reg{1, 0, 3}},
-					{Table: 14, Cols: []engine.Reg{2, 3, 4}},
-				},
-				Frame:      []engine.Reg{4},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAndLtLtFromAnd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndLtLtFromLt},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndLtLtFromLt2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAndLtLt,
-		},
-		{
-			Name:        "(rewrite (And (Eq a (Num k m)) (Eq a (Num k n))) (Truth false) :when ((!= m n)))",
-			Pos:         "laws.egg:157:1",
-			Ruleset:     0,
-			Fingerprint: 0xf9269b0ded636b4a,
+			Name: "(rewrite (And (Eq a (Num k m)) (Eq a (Num k n))) (Truth false) :when ((!= m n)))",
+			Pos:  "laws.egg:157:1", Fingerprint: 0xf9269b0ded636b4a, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 10,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 18, Cols: []engine.Reg{3, 2, 4}},
-					{Table: 0, Cols: []engine.Reg{0, 5, 6}},
-					{Table: 18, Cols: []engine.Reg{3, 6, 7}},
-					{Table: 14, Cols: []engine.Reg{4, 7, 8}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},   // (Num k m) = #2
+					{Table: jgTableEq, Cols: []engine.Reg{3, 2, 4}, By: []uint8{2, 0, 1}}, // (Eq a #2) = #4
+					{Table: jgTableNum, Cols: []engine.Reg{0, 5, 6}, By: []uint8{2, 0}},   // (Num k n) = #6
+					{Table: jgTableEq, Cols: []engine.Reg{3, 6, 7}, By: []uint8{2, 0, 1}}, // (Eq a #6) = #7
+					{Table: jgTableAnd, Cols: []engine.Reg{4, 7, 8}, By: []uint8{0, 1}},   // (And #4 #7) = #8
 				},
-				Calls: []engine.Call{
-					{Primitive: 13, Args: []engine.Reg{1, 5}, Out: 9},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntNotEqual, Args: []engine.Reg{1, 5}}, // (!= m n)
 				},
-				Frame:      []engine.Reg{8},
-				FrameSorts: []engine.SortID{8},
+				Frame: []engine.Reg{8}, FrameSorts: []engine.SortID{8}, // #8
 			},
-			Writes: 1,
-			Apply:  jgApplyAndEqNum,
+			Apply: jgApplyAndToTruth2,
 		},
 		{
-			Name:        "(rewrite (Or (Ne a (Num k m)) (Ne a (Num k n))) (Truth true) :when ((!= m n)))",
-			Pos:         "laws.egg:158:1",
-			Ruleset:     0,
-			Fingerprint: 0x2597509fc670dd39,
+			Name: "(rewrite (Or (Ne a (Num k m)) (Ne a (Num k n))) (Truth true) :when ((!= m n)))",
+			Pos:  "laws.egg:158:1", Fingerprint: 0x2597509fc670dd39, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 10,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 19, Cols: []engine.Reg{3, 2, 4}},
-					{Table: 0, Cols: []engine.Reg{0, 5, 6}},
-					{Table: 19, Cols: []engine.Reg{3, 6, 7}},
-					{Table: 15, Cols: []engine.Reg{4, 7, 8}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},   // (Num k m) = #2
+					{Table: jgTableNe, Cols: []engine.Reg{3, 2, 4}, By: []uint8{2, 0, 1}}, // (Ne a #2) = #4
+					{Table: jgTableNum, Cols: []engine.Reg{0, 5, 6}, By: []uint8{2, 0}},   // (Num k n) = #6
+					{Table: jgTableNe, Cols: []engine.Reg{3, 6, 7}, By: []uint8{2, 0, 1}}, // (Ne a #6) = #7
+					{Table: jgTableOr, Cols: []engine.Reg{4, 7, 8}, By: []uint8{0, 1}},    // (Or #4 #7) = #8
 				},
-				Calls: []engine.Call{
-					{Primitive: 13, Args: []engine.Reg{1, 5}, Out: 9},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntNotEqual, Args: []engine.Reg{1, 5}}, // (!= m n)
 				},
-				Frame:      []engine.Reg{8},
-				FrameSorts: []engine.SortID{8},
+				Frame: []engine.Reg{8}, FrameSorts: []engine.SortID{8}, // #8
 			},
-			Writes: 1,
-			Apply:  jgApplyOrNeNum,
+			Apply: jgApplyOrToTruth,
 		},
 		{
-			Name:        "(rewrite (And a b) (And b a))",
-			Pos:         "laws.egg:161:1",
-			Ruleset:     0,
-			Fingerprint: 0x494797320167a41,
+			Name: "(rewrite (And a b) (And b a))",
+			Pos:  "laws.egg:161:1", Fingerprint: 0x494797320167a41, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}}, // (And a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #2
+			},
+			Apply: jgApplyAndToAnd,
+		},
+		{
+			Name: "(rewrite (Or a b) (Or b a))",
+			Pos:  "laws.egg:162:1", Fingerprint: 0xaf4c570aefed55c5, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2}}, // (Or a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #2
+			},
+			Apply: jgApplyOrToOr,
+		},
+		{
+			Name: "(rewrite (Same a b) (Same b a))",
+			Pos:  "laws.egg:163:1", Fingerprint: 0x30181e03ed0de173, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableSame, Cols: []engine.Reg{0, 1, 2}}, // (Same a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #2
+			},
+			Apply: jgApplySameToSame,
+		},
+		{
+			Name: "(rewrite (And (And a b) c) (And a (And b c)))",
+			Pos:  "laws.egg:164:1", Fingerprint: 0x861f62e723fb1fc3, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (And a b) = #2
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (And #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{8, 8, 8, 8}, // a b c #4
+			},
+			Apply: jgApplyAndToAnd2,
+		},
+		{
+			Name: "(rewrite (Or (Or a b) c) (Or a (Or b c)))",
+			Pos:  "laws.egg:165:1", Fingerprint: 0x621cb80ea1ff1a9d, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 5, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Or a b) = #2
+					{Table: jgTableOr, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Or #2 c) = #4
+				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{8, 8, 8, 8}, // a b c #4
+			},
+			Apply: jgApplyOrToOr2,
+		},
+		{
+			Name: "(rewrite (Not (Truth a)) (Truth (not a)))",
+			Pos:  "laws.egg:166:1", Fingerprint: 0xc2f3272c37e79364, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (Truth a) = #1
+					{Table: jgTableNot, Cols: []engine.Reg{1, 2}, By: []uint8{0}},   // (Not #1) = #2
+				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{1, 8}, // a #2
+			},
+			Apply: jgApplyNotToTruth,
+		},
+		{
+			Name: "(rewrite (Not (Not a)) a)",
+			Pos:  "laws.egg:167:1", Fingerprint: 0x25711ef300db2619, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableNot, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (Not a) = #1
+					{Table: jgTableNot, Cols: []engine.Reg{1, 2}, By: []uint8{0}}, // (Not #1) = #2
+				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{8, 8}, // a #2
+			},
+			Apply: jgApplyNot,
+		},
+		{
+			Name: "(rewrite (And a (Truth true)) a)",
+			Pos:  "laws.egg:168:1", Fingerprint: 0xecde7eedfcaacb99, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{1}, Distinct: true, Ground: []int{0}, // true
+				Atoms: []engine.Atom{
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}},                  // (Truth true) = #1
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (And a #1) = #3
+				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{8, 8}, // a #3
+			},
+			Apply: jgApplyAnd,
+		},
+		{
+			Name: "(rewrite (Or a (Truth false)) a)",
+			Pos:  "laws.egg:169:1", Fingerprint: 0xa8482304fa6ecdc, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{0}, Distinct: true, Ground: []int{0}, // false
+				Atoms: []engine.Atom{
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}},                 // (Truth false) = #1
+					{Table: jgTableOr, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Or a #1) = #3
+				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{8, 8}, // a #3
+			},
+			Apply: jgApplyOr,
+		},
+		{
+			Name: "(rewrite (And _ (Truth false)) (Truth false))",
+			Pos:  "laws.egg:170:1", Fingerprint: 0x288cb72974b92cfa, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{0}, Ground: []int{0}, // false
+				Atoms: []engine.Atom{
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}},                  // (Truth false) = #1
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (And #2 #1) = #3
+				},
+				Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{8}, // #3
+			},
+			Apply: jgApplyAndToTruth3,
+		},
+		{
+			Name: "(rewrite (Or _ (Truth true)) (Truth true))",
+			Pos:  "laws.egg:171:1", Fingerprint: 0xc7995917fd0801fd, Writes: 1, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{1}, Ground: []int{0}, // true
+				Atoms: []engine.Atom{
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}},                 // (Truth true) = #1
+					{Table: jgTableOr, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Or #2 #1) = #3
+				},
+				Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{8}, // #3
+			},
+			Apply: jgApplyOrToTruth2,
+		},
+		{
+			Name: "(rewrite (And a a) a)",
+			Pos:  "laws.egg:172:1", Fingerprint: 0x1621a01c55eaa689, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 2, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 0, 1}}, // (And a a) = #1
+				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{8, 8}, // a #1
+			},
+			Apply: jgApplyAnd2,
+		},
+		{
+			Name: "(rewrite (Or a a) a)",
+			Pos:  "laws.egg:173:1", Fingerprint: 0xfef69efa4efcc638, Writes: 0, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 2, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableOr, Cols: []engine.Reg{0, 0, 1}}, // (Or a a) = #1
+				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{8, 8}, // a #1
+			},
+			Apply: jgApplyOr2,
+		},
+		{
+			Name: "(rewrite (And a (Not a)) (Truth false))",
+			Pos:  "laws.egg:174:1", Fingerprint: 0x40803412ac6210fb, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableNot, Cols: []engine.Reg{0, 1}, By: []uint8{1, 0}},    // (Not a) = #1
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0, 1}}, // (And a #1) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchAnd},
-				},
+				Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{8}, // #2
 			},
-			Writes: 1,
-			Apply:  jgApplyAnd,
+			Apply: jgApplyAndToTruth4,
 		},
 		{
-			Name:        "(rewrite (Or a b) (Or b a))",
-			Pos:         "laws.egg:162:1",
-			Ruleset:     0,
-			Fingerprint: 0xaf4c570aefed55c5,
+			Name: "(rewrite (Or a (Not a)) (Truth true))",
+			Pos:  "laws.egg:175:1", Fingerprint: 0x5bc8c18cffee8e, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableNot, Cols: []engine.Reg{0, 1}, By: []uint8{1, 0}},   // (Not a) = #1
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0, 1}}, // (Or a #1) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchOr},
-				},
+				Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{8}, // #2
 			},
-			Writes: 1,
-			Apply:  jgApplyOr,
+			Apply: jgApplyOrToTruth3,
 		},
 		{
-			Name:        "(rewrite (Same a b) (Same b a))",
-			Pos:         "laws.egg:163:1",
-			Ruleset:     0,
-			Fingerprint: 0x30181e03ed0de173,
+			Name: "(rewrite (And a (Or a _)) a)",
+			Pos:  "laws.egg:176:1", Fingerprint: 0xc53113adb0e545c5, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 16, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},  // (Or a #1) = #2
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0, 1}}, // (And a #2) = #3
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchSame},
-				},
+				Frame: []engine.Reg{0, 3}, FrameSorts: []engine.SortID{8, 8}, // a #3
 			},
-			Writes: 1,
-			Apply:  jgApplySame,
+			Apply: jgApplyAnd3,
 		},
 		{
-			Name:        "(rewrite (And (And a b) c) (And a (And b c)))",
-			Pos:         "laws.egg:164:1",
-			Ruleset:     0,
-			Fingerprint: 0x861f62e723fb1fc3,
+			Name: "(rewrite (Or a (And a _)) a)",
+			Pos:  "laws.egg:177:1", Fingerprint: 0x1e5ba0bc1448d10f, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 14, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (And a #1) = #2
+					{Table: jgTableOr, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0, 1}},  // (Or a #2) = #3
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{8, 8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAndAndFromAnd},
-					{Order: []uint8{1, 0}, Match: jgMatchAndAndFromAnd2},
-				},
+				Frame: []engine.Reg{0, 3}, FrameSorts: []engine.SortID{8, 8}, // a #3
 			},
-			Writes: 2,
-			Apply:  jgApplyAndAnd,
+			Apply: jgApplyOr3,
 		},
 		{
-			Name:        "(rewrite (Or (Or a b) c) (Or a (Or b c)))",
-			Pos:         "laws.egg:165:1",
-			Ruleset:     0,
-			Fingerprint: 0x621cb80ea1ff1a9d,
+			Name: "(rewrite (And a (Or (Not a) b)) (And a b))",
+			Pos:  "laws.egg:178:1", Fingerprint: 0x1d1d70de9824c813, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 15, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableNot, Cols: []engine.Reg{0, 1}, By: []uint8{1, 0}},    // (Not a) = #1
+					{Table: jgTableOr, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2, 0}},  // (Or #1 b) = #3
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 3, 4}, By: []uint8{0, 1}}, // (And a #3) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{8, 8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchOrOrFromOr},
-					{Order: []uint8{1, 0}, Match: jgMatchOrOrFromOr2},
-				},
+				Frame: []engine.Reg{0, 2, 4}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #4
 			},
-			Writes: 2,
-			Apply:  jgApplyOrOr,
+			Apply: jgApplyAndToAnd3,
 		},
 		{
-			Name:        "(rewrite (Not (Truth a)) (Truth (not a)))",
-			Pos:         "laws.egg:166:1",
-			Ruleset:     0,
-			Fingerprint: 0xc2f3272c37e79364,
+			Name: "(rewrite (Or a (And (Not a) b)) (Or a b))",
+			Pos:  "laws.egg:179:1", Fingerprint: 0xca43879fd45139c9, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 13, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableNot, Cols: []engine.Reg{0, 1}, By: []uint8{1, 0}},    // (Not a) = #1
+					{Table: jgTableAnd, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2, 0}}, // (And #1 b) = #3
+					{Table: jgTableOr, Cols: []engine.Reg{0, 3, 4}, By: []uint8{0, 1}},  // (Or a #3) = #4
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{1, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchNotTruthFromTruth},
-					{Order: []uint8{1, 0}, Match: jgMatchNotTruthFromNot},
-				},
+				Frame: []engine.Reg{0, 2, 4}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #4
 			},
-			Writes: 1,
-			Apply:  jgApplyNotTruth,
+			Apply: jgApplyOrToOr3,
 		},
 		{
-			Name:        "(rewrite (Not (Not a)) a)",
-			Pos:         "laws.egg:167:1",
-			Ruleset:     0,
-			Fingerprint: 0x25711ef300db2619,
+			Name: "(rewrite (Or (And a b) (And a c)) (And a (Or b c)))",
+			Pos:  "laws.egg:180:1", Fingerprint: 0x371e7fa6baa06426, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 6, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 13, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (And a b) = #2
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (And a c) = #4
+					{Table: jgTableOr, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}},  // (Or #2 #4) = #5
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchNotNotFromNot},
-					{Order: []uint8{1, 0}, Match: jgMatchNotNotFromNot2},
-				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{8, 8, 8, 8}, // a b c #5
 			},
-			Writes: 0,
-			Apply:  jgApplyNotNot,
+			Apply: jgApplyOrToAnd,
 		},
 		{
-			Name:        "(rewrite (And a (Truth true)) a)",
-			Pos:         "laws.egg:168:1",
-			Ruleset:     0,
-			Fingerprint: 0xecde7eedfcaacb99,
+			Name: "(rewrite (And (Or a b) (Or a c)) (Or a (And b c)))",
+			Pos:  "laws.egg:181:1", Fingerprint: 0x66eec9031679b452, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      4,
+				Regs: 6, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 14, Cols: []engine.Reg{2, 1, 3}},
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}},  // (Or a b) = #2
+					{Table: jgTableOr, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}},  // (Or a c) = #4
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (And #2 #4) = #5
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchAndTruth},
-				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{8, 8, 8, 8}, // a b c #5
 			},
-			Writes: 0,
-			Apply:  jgApplyAndTruth,
+			Apply: jgApplyAndToOr,
 		},
 		{
-			Name:        "(rewrite (Or a (Truth false)) a)",
-			Pos:         "laws.egg:169:1",
-			Ruleset:     0,
-			Fingerprint: 0xa8482304fa6ecdc,
+			Name: "(rewrite (Not (And a b)) (Or (Not a) (Not b)))",
+			Pos:  "laws.egg:182:1", Fingerprint: 0x66c90600ad0ff144, Writes: 3, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      4,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 15, Cols: []engine.Reg{2, 1, 3}},
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (And a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},    // (Not #2) = #3
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchOrTruth},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #3
 			},
-			Writes: 0,
-			Apply:  jgApplyOrTruth,
+			Apply: jgApplyNotToOr,
 		},
 		{
-			Name:        "(rewrite (And _ (Truth false)) (Truth false))",
-			Pos:         "laws.egg:170:1",
-			Ruleset:     0,
-			Fingerprint: 0x288cb72974b92cfa,
+			Name: "(rewrite (Not (Or a b)) (And (Not a) (Not b)))",
+			Pos:  "laws.egg:183:1", Fingerprint: 0x39fbf64fbb014342, Writes: 3, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      4,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 14, Cols: []engine.Reg{2, 1, 3}},
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Or a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},   // (Not #2) = #3
 				},
-				Frame:      []engine.Reg{3},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchAndTruth2},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #3
 			},
-			Writes: 1,
-			Apply:  jgApplyAndTruth2,
+			Apply: jgApplyNotToAnd,
 		},
 		{
-			Name:        "(rewrite (Or _ (Truth true)) (Truth true))",
-			Pos:         "laws.egg:171:1",
-			Ruleset:     0,
-			Fingerprint: 0xc7995917fd0801fd,
+			Name: "(birewrite (Not (Same a b)) (Differ a b))=>",
+			Pos:  "laws.egg:184:1", Fingerprint: 0xda7faebbcaf6ecb, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      4,
+				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 15, Cols: []engine.Reg{2, 1, 3}},
+					{Table: jgTableSame, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Same a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{2, 3}, By: []uint8{0}},     // (Not #2) = #3
 				},
-				Frame:      []engine.Reg{3},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchOrTruth2},
-				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #3
 			},
-			Writes: 1,
-			Apply:  jgApplyOrTruth2,
+			Apply: jgApplyNotToDiffer,
 		},
 		{
-			Name:        "(rewrite (And a a) a)",
-			Pos:         "laws.egg:172:1",
-			Ruleset:     0,
-			Fingerprint: 0x1621a01c55eaa689,
+			Name: "(birewrite (Not (Same a b)) (Differ a b))<=",
+			Pos:  "laws.egg:184:1", Fingerprint: 0x782804995484851c, Writes: 2, Ruleset: 0,
+			Query: engine.Query{
+				Regs: 3, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableDiffer, Cols: []engine.Reg{0, 1, 2}}, // (Differ a b) = #2
+				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #2
+			},
+			Apply: jgApplyDifferToNot,
+		},
+		{
+			Name: "(rewrite (Same a a) (Truth true))",
+			Pos:  "laws.egg:185:1", Fingerprint: 0x2952da15fdb7ed10, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 2,
 				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 0, 1}},
+					{Table: jgTableSame, Cols: []engine.Reg{0, 0, 1}}, // (Same a a) = #1
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchAnd2},
-				},
+				Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{8}, // #1
 			},
-			Writes: 0,
-			Apply:  jgApplyAnd2,
+			Apply: jgApplySameToTruth,
 		},
 		{
-			Name:        "(rewrite (Or a a) a)",
-			Pos:         "laws.egg:173:1",
-			Ruleset:     0,
-			Fingerprint: 0xfef69efa4efcc638,
+			Name: "(rewrite (Same a (Truth true)) a)",
+			Pos:  "laws.egg:186:1", Fingerprint: 0x11ad638446385de2, Writes: 0, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 2,
+				Regs: 4, Constants: []uint32{1}, Distinct: true, Ground: []int{0}, // true
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 0, 1}},
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}},                   // (Truth true) = #1
+					{Table: jgTableSame, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Same a #1) = #3
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchOr2},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{8, 8}, // a #3
 			},
-			Writes: 0,
-			Apply:  jgApplyOr2,
+			Apply: jgApplySame,
 		},
 		{
-			Name:        "(rewrite (And a (Not a)) (Truth false))",
-			Pos:         "laws.egg:174:1",
-			Ruleset:     0,
-			Fingerprint: 0x40803412ac6210fb,
+			Name: "(rewrite (Same a (Truth false)) (Not a))",
+			Pos:  "laws.egg:187:1", Fingerprint: 0xbdd5c6302b82520a, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 4, Constants: []uint32{0}, Distinct: true, Ground: []int{0}, // false
 				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableTruth, Cols: []engine.Reg{0, 1}},                   // (Truth false) = #1
+					{Table: jgTableSame, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Same a #1) = #3
 				},
-				Frame:      []engine.Reg{2},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAndNotFromNot},
-					{Order: []uint8{1, 0}, Match: jgMatchAndNotFromAnd},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{8, 8}, // a #3
 			},
-			Writes: 1,
-			Apply:  jgApplyAndNot,
+			Apply: jgApplySameToNot,
 		},
 		{
-			Name:        "(rewrite (Or a (Not a)) (Truth true))",
-			Pos:         "laws.egg:175:1",
-			Ruleset:     0,
-			Fingerprint: 0x5bc8c18cffee8e,
+			Name: "(rewrite (Or (And a (Not b)) (And (Not a) b)) (Differ a b))",
+			Pos:  "laws.egg:188:1", Fingerprint: 0xd40505bdd2bcade0, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 7, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableNot, Cols: []engine.Reg{0, 1}, By: []uint8{1, 0}},       // (Not b) = #1
+					{Table: jgTableAnd, Cols: []engine.Reg{2, 1, 3}, By: []uint8{2, 0, 1}}, // (And a #1) = #3
+					{Table: jgTableNot, Cols: []engine.Reg{2, 4}, By: []uint8{1, 0}},       // (Not a) = #4
+					{Table: jgTableAnd, Cols: []engine.Reg{4, 0, 5}, By: []uint8{2, 0, 1}}, // (And #4 b) = #5
+					{Table: jgTableOr, Cols: []engine.Reg{3, 5, 6}, By: []uint8{0, 1}},     // (Or #3 #5) = #6
 				},
-				Frame:      []engine.Reg{2},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchOrNotFromNot},
-					{Order: []uint8{1, 0}, Match: jgMatchOrNotFromOr},
-				},
+				Frame: []engine.Reg{2, 0, 6}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #6
 			},
-			Writes: 1,
-			Apply:  jgApplyOrNot,
+			Apply: jgApplyOrToDiffer,
 		},
 		{
-			Name:        "(rewrite (And a (Or a _)) a)",
-			Pos:         "laws.egg:176:1",
-			Ruleset:     0,
-			Fingerprint: 0xc53113adb0e545c5,
+			Name: "(rewrite (Or (And a b) (And (Not a) (Not b))) (Same a b))",
+			Pos:  "laws.egg:189:1", Fingerprint: 0x2e097c12f1f0559a, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 4,
+				Regs: 7, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 14, Cols: []engine.Reg{0, 2, 3}},
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0, 1}}, // (And a b) = #2
+					{Table: jgTableNot, Cols: []engine.Reg{0, 3}, By: []uint8{1, 0}},       // (Not a) = #3
+					{Table: jgTableNot, Cols: []engine.Reg{1, 4}, By: []uint8{1, 0}},       // (Not b) = #4
+					{Table: jgTableAnd, Cols: []engine.Reg{3, 4, 5}, By: []uint8{2, 0, 1}}, // (And #3 #4) = #5
+					{Table: jgTableOr, Cols: []engine.Reg{2, 5, 6}, By: []uint8{0, 1}},     // (Or #2 #5) = #6
 				},
-				Frame:      []engine.Reg{0, 3},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchAndOrFromAnd},
-					{Order: []uint8{0, 1}, Match: jgMatchAndOrFromOr},
-				},
+				Frame: []engine.Reg{0, 1, 6}, FrameSorts: []engine.SortID{8, 8, 8}, // a b #6
 			},
-			Writes: 0,
-			Apply:  jgApplyAndOr,
-		},
-		{
-			Name:        "(rewrite (Or a (And a _)) a)",
-			Pos:         "laws.egg:177:1",
-			Ruleset:     0,
-			Fingerprint: 0x1e5ba0bc1448d10f,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 15, Cols: []engine.Reg{0, 2, 3}},
-				},
-				Frame:      []engine.Reg{0, 3},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchOrAndFromAnd},
-					{Order: []uint8{1, 0}, Match: jgMatchOrAndFromOr},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyOrAnd,
-		},
-		{
-			Name:        "(rewrite (And a (Or (Not a) b)) (And a b))",
-			Pos:         "laws.egg:178:1",
-			Ruleset:     0,
-			Fingerprint: 0x1d1d70de9824c813,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 15, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 14, Cols: []engine.Reg{0, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 2, 4},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndOrNotFromNot},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAndOrNotFromAnd},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndOrNotFromOr},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyAndOrNot,
-		},
-		{
-			Name:        "(rewrite (Or a (And (Not a) b)) (Or a b))",
-			Pos:         "laws.egg:179:1",
-			Ruleset:     0,
-			Fingerprint: 0xca43879fd45139c9,
-			Query: engine.Query{
-				Regs: 5,
-				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 14, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 15, Cols: []engine.Reg{0, 3, 4}},
-				},
-				Frame:      []engine.Reg{0, 2, 4},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchOrAndNotFromNot},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchOrAndNotFromAnd},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchOrAndNotFromOr},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyOrAndNot,
-		},
-		{
-			Name:        "(rewrite (Or (And a b) (And a c)) (And a (Or b c)))",
-			Pos:         "laws.egg:180:1",
-			Ruleset:     0,
-			Fingerprint: 0x371e7fa6baa06426,
-			Query: engine.Query{
-				Regs: 6,
-				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 14, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 15, Cols: []engine.Reg{2, 4, 5}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{8, 8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchOrAndAndFromAnd},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchOrAndAndFromAnd2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchOrAndAndFromOr},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyOrAndAnd,
-		},
-		{
-			Name:        "(rewrite (And (Or a b) (Or a c)) (Or a (And b c)))",
-			Pos:         "laws.egg:181:1",
-			Ruleset:     0,
-			Fingerprint: 0x66eec9031679b452,
-			Query: engine.Query{
-				Regs: 6,
-				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 15, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 14, Cols: []engine.Reg{2, 4, 5}},
-				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{8, 8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAndOrOrFromAnd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAndOrOrFromOr},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAndOrOrFromOr2},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyAndOrOr,
-		},
-		{
-			Name:        "(rewrite (Not (And a b)) (Or (Not a) (Not b)))",
-			Pos:         "laws.egg:182:1",
-			Ruleset:     0,
-			Fingerprint: 0x66c90600ad0ff144,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotAndFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotAndFromAnd},
-				},
-			},
-			Writes: 3,
-			Apply:  jgApplyNotAnd,
-		},
-		{
-			Name:        "(rewrite (Not (Or a b)) (And (Not a) (Not b)))",
-			Pos:         "laws.egg:183:1",
-			Ruleset:     0,
-			Fingerprint: 0x39fbf64fbb014342,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotOrFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotOrFromOr},
-				},
-			},
-			Writes: 3,
-			Apply:  jgApplyNotOr,
-		},
-		{
-			Name:        "(birewrite (Not (Same a b)) (Differ a b))=>",
-			Pos:         "laws.egg:184:1",
-			Ruleset:     0,
-			Fingerprint: 0xda7faebbcaf6ecb,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 16, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchNotSameFromNot},
-					{Order: []uint8{0, 1}, Match: jgMatchNotSameFromSame},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyNotSame,
-		},
-		{
-			Name:        "(birewrite (Not (Same a b)) (Differ a b))<=",
-			Pos:         "laws.egg:184:1",
-			Ruleset:     0,
-			Fingerprint: 0x782804995484851c,
-			Query: engine.Query{
-				Regs: 3,
-				Atoms: []engine.Atom{
-					{Table: 17, Cols: []engine.Reg{0, 1, 2}},
-				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{8, 8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchDiffer},
-				},
-			},
-			Writes: 2,
-			Apply:  jgApplyDiffer,
-		},
-		{
-			Name:        "(rewrite (Same a a) (Truth true))",
-			Pos:         "laws.egg:185:1",
-			Ruleset:     0,
-			Fingerprint: 0x2952da15fdb7ed10,
-			Query: engine.Query{
-				Regs: 2,
-				Atoms: []engine.Atom{
-					{Table: 16, Cols: []engine.Reg{0, 0, 1}},
-				},
-				Frame:      []engine.Reg{1},
-				FrameSorts: []engine.SortID{8},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchSame2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplySame2,
-		},
-		{
-			Name:        "(rewrite (Same a (Truth true)) a)",
-			Pos:         "laws.egg:186:1",
-			Ruleset:     0,
-			Fingerprint: 0x11ad638446385de2,
-			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      4,
-				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 16, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchSameTruth},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplySameTruth,
-		},
-		{
-			Name:        "(rewrite (Same a (Truth false)) (Not a))",
-			Pos:         "laws.egg:187:1",
-			Ruleset:     0,
-			Fingerprint: 0xbdd5c6302b82520a,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      4,
-				Atoms: []engine.Atom{
-					{Table: 11, Cols: []engine.Reg{0, 1}},
-					{Table: 16, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{8, 8},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchSameTruth2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplySameTruth2,
-		},
-		{
-			Name:        "(rewrite (Or (And a (Not b)) (And (Not a) b)) (Differ a b))",
-			Pos:         "laws.egg:188:1",
-			Ruleset:     0,
-			Fingerprint: 0xd40505bdd2bcade0,
-			Query: engine.Query{
-				Regs: 7,
-				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 14, Cols: []engine.Reg{2, 1, 3}},
-					{Table: 13, Cols: []engine.Reg{2, 4}},
-					{Table: 14, Cols: []engine.Reg{4, 0, 5}},
-					{Table: 15, Cols: []engine.Reg{3, 5, 6}},
-				},
-				Frame:      []engine.Reg{2, 0, 6},
-				FrameSorts: []engine.SortID{8, 8, 8},
-			},
-			Writes: 1,
-			Apply:  jgApplyOrAndNot2,
-		},
-		{
-			Name:        "(rewrite (Or (And a b) (And (Not a) (Not b))) (Same a b))",
-			Pos:         "laws.egg:189:1",
-			Ruleset:     0,
-			Fingerprint: 0x2e097c12f1f0559a,
-			Query: engine.Query{
-				Regs: 7,
-				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 13, Cols: []engine.Reg{0, 3}},
-					{Table: 13, Cols: []engine.Reg{1, 4}},
-					{Table: 14, Cols: []engine.Reg{3, 4, 5}},
-					{Table: 15, Cols: []engine.Reg{2, 5, 6}},
-				},
-				Frame:      []engine.Reg{0, 1, 6},
-				FrameSorts: []engine.SortID{8, 8, 8},
-			},
-			Writes: 1,
-			Apply:  jgApplyOrAndNot3,
+			Apply: jgApplyOrToSame,
 		},
 	},
 	Primitives: []engine.Primitive{
-		{Name: "wrapping-add", Arity: 3, Call: jgCallWrappingAdd_0},
-		{Name: "wrapping-sub", Arity: 3, Call: jgCallWrappingSub_1},
-		{Name: "wrapping-mul", Arity: 3, Call: jgCallWrappingMul_2},
-		{Name: "not-i64", Arity: 1, Call: jgCallNotI64_3},
-		{Name: "wrap", Arity: 2, Call: jgCallWrap_4},
-		{Name: "&", Arity: 2, Call: jgCall_5},
-		{Name: "|", Arity: 2, Call: jgCall_6},
-		{Name: "^", Arity: 2, Call: jgCall_7},
-		{Name: "bool-=", Arity: 2, Call: jgCallBool_8},
-		{Name: "less", Arity: 3, Call: jgCallLess_9},
-		{Name: "signed", Arity: 1, Call: jgCallSigned_10},
-		{Name: "not", Arity: 1, Call: jgCallNot_11},
-		{Name: "guard", Arity: 1, Call: jgCallGuard_12},
-		{Name: "!=", Arity: 2, Call: jgCall_13},
+		{Name: "wrapping-add", Arity: 3, Call: jgCallWrappingAdd},
+		{Name: "wrapping-sub", Arity: 3, Call: jgCallWrappingSub},
+		{Name: "wrapping-mul", Arity: 3, Call: jgCallWrappingMul},
+		{Name: "not-i64", Arity: 1, Call: jgCallIntNot},
+		{Name: "wrap", Arity: 2, Call: jgCallWrap},
+		{Name: "&", Arity: 2, Call: jgCallIntAnd},
+		{Name: "|", Arity: 2, Call: jgCallIntOr},
+		{Name: "^", Arity: 2, Call: jgCallIntXor},
+		{Name: "bool-=", Arity: 2, Call: jgCallIntEqual},
+		{Name: "less", Arity: 3, Call: jgCallLess},
+		{Name: "signed", Arity: 1, Call: jgCallSigned},
+		{Name: "not", Arity: 1, Call: jgCallNot},
+		{Name: "guard", Arity: 1, Call: jgCallGuard},
+		{Name: "!=", Arity: 2, Call: jgCallIntNotEqual},
 	},
 	Ints: []int64{-1},
 }

@@ -25,29 +25,23 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 		{Kind: engine.Iterate, Ruleset: 0},
 	}}},
 	{Pos: "laws.egg:198:1", Op: jgscript.Check, Text: "(= $sum (Add $x (Num $uint8 44)))", Query: &engine.Query{
-		Constants: []uint32{44, 0},
-		Regs:      6,
+		Regs: 6, Constants: []uint32{44, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1, 2, 3, 4}, // 44 ()
 		Atoms: []engine.Atom{
-			{Table: 25, Cols: []engine.Reg{2}},
-			{Table: 24, Cols: []engine.Reg{3}},
-			{Table: 23, Cols: []engine.Reg{4}},
-			{Table: 0, Cols: []engine.Reg{4, 0, 5}},
-			{Table: 4, Cols: []engine.Reg{3, 5, 2}},
+			{Table: jgTableSum, Cols: []engine.Reg{2}},       // $sum = #2
+			{Table: jgTableX, Cols: []engine.Reg{3}},         // $x = #3
+			{Table: jgTableUint8, Cols: []engine.Reg{4}},     // $uint8 = #4
+			{Table: jgTableNum, Cols: []engine.Reg{4, 0, 5}}, // (Num #4 44) = #5
+			{Table: jgTableAdd, Cols: []engine.Reg{3, 5, 2}}, // (Add #3 #5) = #2
 		},
-		Frame:           []engine.Reg{1},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{0}, // ()
 	}},
 	{Pos: "laws.egg:199:1", Op: jgscript.Check, Text: "(= $grows (Truth true))", Query: &engine.Query{
-		Constants: []uint32{1, 0},
-		Regs:      3,
+		Regs: 3, Constants: []uint32{1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1}, // true ()
 		Atoms: []engine.Atom{
-			{Table: 26, Cols: []engine.Reg{2}},
-			{Table: 11, Cols: []engine.Reg{0, 2}},
+			{Table: jgTableGrows, Cols: []engine.Reg{2}},    // $grows = #2
+			{Table: jgTableTruth, Cols: []engine.Reg{0, 2}}, // (Truth true) = #2
 		},
-		Frame:           []engine.Reg{1},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{0}, // ()
 	}, Fails: 1, Key: 0x2d4476cddea1dfe7},
 	{Pos: "laws.egg:200:1", Op: jgscript.Pop},
 	{Pos: "laws.egg:200:1", Op: jgscript.EndOfFile, Text: "laws.egg"},

@@ -7,11 +7,10 @@ import "github.com/joingen/joingen/runtime/engine"
 // jgRow0v is a row with 0 key words and an output.
 type jgRow0v = [1]uint32
 
-var jgLayout0v = engine.Layout{
-	Keys: 0, Stride: 1,
-	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v, Store: jgStore0v,
-	Stale: jgStale0v, Gather: jgGather0v, Accept: jgAccept0v,
-}
+var jgLayout0v = engine.Layout{Keys: 0, Stride: 1, Kernels: &engine.Kernels{
+	Find: jgFind0v, Hash: jgHash0v, Sift: jgSift0v, Insert: jgInsert0v, Store: jgStore0v, Stale: jgStale0v,
+	Probe: jgProbe0v, Gather: jgGather0v, Residual: jgResidual0v, Bind: jgBind0v,
+}}
 
 func jgFind0v(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	hash = engine.Sum(0)
@@ -33,7 +32,7 @@ func jgHash0v(in *engine.Write, lo, hi int) {
 
 func jgSift0v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow0v](t)
+	rows := engine.Rows[jgRow0v](t)
 
 	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
 	for k, r := range found {
@@ -45,7 +44,7 @@ func jgSift0v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert0v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow0v](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow0v](t), t.Slots, in.Hashes
 
 keys:
 	for _, k := range p.Missed[:p.Misses] {
@@ -77,7 +76,7 @@ keys:
 }
 
 func jgStore0v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow0v](t)
+	rows := engine.Rows[jgRow0v](t)
 
 	for _, claim := range claims {
 		i := claim.Key
@@ -97,7 +96,7 @@ func jgStore0v(t *engine.Table, in *engine.Write, claims []engine.Claim, next ui
 }
 
 func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow0v](t)[lo:hi], (*jgRow0v)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow0v](t)[lo:hi], (*jgRow0v)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -107,47 +106,56 @@ func jgStale0v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32)
 	return out
 }
 
-func jgGather0v(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow0v](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe0v finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe0v(t *engine.Table, keys [][]uint32, found []uint32) {
+	for i := range found {
+		found[i] = engine.Sum(0)
+	}
+	t.Candidates(found)
+}
+
+// jgGather0v lists rows under their values in a column, for one level of a trie.
+func jgGather0v(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow0v](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
 	}
 }
 
-func jgAccept0v(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow0v](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
-		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+// jgBind0v reads a column of the rows that a probe has found.
+func jgBind0v(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow0v](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual0v stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual0v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow0v](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return out
+	return kept
 }
 
 // jgRow1v is a row with 1 key word and an output.
 type jgRow1v = [2]uint32
 
-var jgLayout1v = engine.Layout{
-	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v,
-	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
-}
+var jgLayout1v = engine.Layout{Keys: 1, Stride: 2, Kernels: &engine.Kernels{
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v, Stale: jgStale1v,
+	Probe: jgProbe1v, Gather: jgGather1v, Residual: jgResidual1v, Bind: jgBind1v,
+}}
 
 func jgFind1v(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:1]
-	rows := engine.View[jgRow1v](t)
+	rows := engine.Rows[jgRow1v](t)
 	hash = engine.Sum(engine.Mix(0, key[0], 0))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -172,7 +180,7 @@ func jgHash1v(in *engine.Write, lo, hi int) {
 
 func jgSift1v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow1v](t)
+	rows := engine.Rows[jgRow1v](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
 	for k, r := range found {
@@ -184,7 +192,7 @@ func jgSift1v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert1v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow1v](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow1v](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 keys:
 	for _, k := range p.Missed[:p.Misses] {
@@ -219,7 +227,7 @@ keys:
 }
 
 func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow1v](t)
+	rows := engine.Rows[jgRow1v](t)
 	c0 := in.Keys[0][:in.N]
 	for _, claim := range claims {
 		i := claim.Key
@@ -239,7 +247,7 @@ func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next ui
 }
 
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -249,47 +257,66 @@ func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32)
 	return out
 }
 
-func jgGather1v(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow1v](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe1v finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe1v(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(0, c0[i], 0))
+	}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow1v](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
+		}
+		if row := &rows[r]; row[0] != c0[i] {
+			found[i], _, _ = jgFind1v(t, []uint32{c0[i]}) // another key has its hash
+		}
 	}
 }
 
-func jgAccept1v(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow1v](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
-		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+// jgGather1v lists rows under their values in a column, for one level of a trie.
+func jgGather1v(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow1v](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
+
+// jgBind1v reads a column of the rows that a probe has found.
+func jgBind1v(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow1v](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual1v stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual1v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow1v](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return out
+	return kept
 }
 
 // jgRow2v is a row with 2 key words and an output.
 type jgRow2v = [3]uint32
 
-var jgLayout2v = engine.Layout{
-	Keys: 2, Stride: 3,
-	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v, Store: jgStore2v,
-	Stale: jgStale2v, Gather: jgGather2v, Accept: jgAccept2v,
-}
+var jgLayout2v = engine.Layout{Keys: 2, Stride: 3, Kernels: &engine.Kernels{
+	Find: jgFind2v, Hash: jgHash2v, Sift: jgSift2v, Insert: jgInsert2v, Store: jgStore2v, Stale: jgStale2v,
+	Probe: jgProbe2v, Gather: jgGather2v, Residual: jgResidual2v, Bind: jgBind2v,
+}}
 
 func jgFind2v(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:2]
-	rows := engine.View[jgRow2v](t)
+	rows := engine.Rows[jgRow2v](t)
 	hash = engine.Sum(engine.Mix(0, key[0], key[1]))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -315,7 +342,7 @@ func jgHash2v(in *engine.Write, lo, hi int) {
 
 func jgSift2v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow2v](t)
+	rows := engine.Rows[jgRow2v](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	c1 := in.Keys[1][p.First:][:len(found)]
 	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
@@ -328,7 +355,7 @@ func jgSift2v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert2v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow2v](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow2v](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 keys:
@@ -365,7 +392,7 @@ keys:
 }
 
 func jgStore2v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow2v](t)
+	rows := engine.Rows[jgRow2v](t)
 	c0 := in.Keys[0][:in.N]
 	c1 := in.Keys[1][:in.N]
 	for _, claim := range claims {
@@ -387,7 +414,7 @@ func jgStore2v(t *engine.Table, in *engine.Write, claims []engine.Claim, next ui
 }
 
 func jgStale2v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow2v](t)[lo:hi], (*jgRow2v)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow2v](t)[lo:hi], (*jgRow2v)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1])|marks.Bit(row[2]&masks[2]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -397,251 +424,52 @@ func jgStale2v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32)
 	return out
 }
 
-func jgGather2v(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow2v](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe2v finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe2v(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	c1 := keys[1][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(0, c0[i], c1[i]))
 	}
-}
-
-func jgAccept2v(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow2v](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow2v](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
 		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+		if row := &rows[r]; row[0] != c0[i] || row[1] != c1[i] {
+			found[i], _, _ = jgFind2v(t, []uint32{c0[i], c1[i]}) // another key has its hash
 		}
 	}
-	return out
 }
 
-// jgAtom1v is an atom of a loop nest over rows of type jgRow1v.
-type jgAtom1v struct{ *engine.Access }
+// jgGather2v lists rows under their values in a column, for one level of a trie.
+func jgGather2v(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow2v](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
 
-func (a jgAtom1v) rows() []jgRow1v { return engine.View[jgRow1v](a.Table) }
+// jgBind2v reads a column of the rows that a probe has found.
+func jgBind2v(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow2v](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
 
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom1v) find(k0 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(0, k0, 0))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 {
-				return slots[at].Row()
-			}
+// jgResidual2v stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual2v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow2v](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom1v) byKey(room *engine.Residual, k0 uint32) []uint32 {
-	if room[0] = a.find(k0); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// jgAtom2v is an atom of a loop nest over rows of type jgRow2v.
-type jgAtom2v struct{ *engine.Access }
-
-func (a jgAtom2v) rows() []jgRow2v { return engine.View[jgRow2v](a.Table) }
-
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom2v) find(k0, k1 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(0, k0, k1))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 && row[1] == k1 {
-				return slots[at].Row()
-			}
-		}
-	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom2v) byKey(room *engine.Residual, k0, k1 uint32) []uint32 {
-	if room[0] = a.find(k0, k1); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// by1 returns the rows with k1 in column 1.
-func (a jgAtom1v) by1(k1 uint32) []uint32 { return a.Clip(a.Group(1, k1)) }
-
-// by0 returns the rows with k0 in column 0.
-func (a jgAtom2v) by0(k0 uint32) []uint32 { return a.Clip(a.Group(0, k0)) }
-
-// by1 returns the rows with k1 in column 1.
-func (a jgAtom2v) by1(k1 uint32) []uint32 { return a.Clip(a.Group(1, k1)) }
-
-// by2 returns the rows with k2 in column 2.
-func (a jgAtom2v) by2(k2 uint32) []uint32 { return a.Clip(a.Group(2, k2)) }
-
-// by2And0 returns the rows with these values in columns 2, 0, and on a
-// collision of hashes a few more. Tries narrow a large group, and a small one is
-// filtered into room.
-func (a jgAtom2v) by2And0(room *engine.Residual, k2, k0 uint32) []uint32 {
-	state := a.Composite(0x10003)
-	if state.Promoted() {
-		return a.Clip(a.Hashed(state, engine.Sum(engine.Mix(engine.Mix(0, k2, 0), k0, 0))))
-	}
-	rows := a.Group(2, k2)
-	if len(rows) > engine.Small {
-		a.Want(state)
-		rows = a.trie0(rows).Find(k0)
-	}
-	if rows = a.Clip(rows); len(rows) > engine.Small {
-		return rows
-	}
-	stored, n := a.rows(), 0
-	for _, r := range rows {
-		if row := &stored[r]; row[0] == k0 {
-			room[n] = r
-			n++
-		}
-	}
-	return room[:n]
-}
-
-// by2And1 returns the rows with these values in columns 2, 1, and on a
-// collision of hashes a few more. Tries narrow a large group, and a small one is
-// filtered into room.
-func (a jgAtom2v) by2And1(room *engine.Residual, k2, k1 uint32) []uint32 {
-	state := a.Composite(0x20003)
-	if state.Promoted() {
-		return a.Clip(a.Hashed(state, engine.Sum(engine.Mix(engine.Mix(0, k2, 0), k1, 0))))
-	}
-	rows := a.Group(2, k2)
-	if len(rows) > engine.Small {
-		a.Want(state)
-		rows = a.trie1(rows).Find(k1)
-	}
-	if rows = a.Clip(rows); len(rows) > engine.Small {
-		return rows
-	}
-	stored, n := a.rows(), 0
-	for _, r := range rows {
-		if row := &stored[r]; row[1] == k1 {
-			room[n] = r
-			n++
-		}
-	}
-	return room[:n]
-}
-
-// trie0 returns the packed node that groups the rows by column 0, building it on first use.
-func (a jgAtom1v) trie0(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 0)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie0 returns the packed node that groups the rows by column 0, building it on first use.
-func (a jgAtom2v) trie0(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 0)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie1 returns the packed node that groups the rows by column 1, building it on first use.
-func (a jgAtom2v) trie1(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 1)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie2 returns the packed node that groups the rows by column 2, building it on first use.
-func (a jgAtom2v) trie2(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 2)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][2], r)
-	}
-	return a.Pack(pairs)
-}
-
-// group0 groups the rows by column 0: in room if they are few, and otherwise in a trie.
-func (a jgAtom1v) group0(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie0(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group0 groups the rows by column 0: in room if they are few, and otherwise in a trie.
-func (a jgAtom2v) group0(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie0(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group1 groups the rows by column 1: in room if they are few, and otherwise in a trie.
-func (a jgAtom2v) group1(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie1(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group2 groups the rows by column 2: in room if they are few, and otherwise in a trie.
-func (a jgAtom2v) group2(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie2(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][2], r)
-	}
-	return room.Pack(pairs[:len(rows)])
+	return kept
 }

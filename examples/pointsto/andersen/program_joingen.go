@@ -5,21 +5,37 @@ package andersen
 import "github.com/joingen/joingen/runtime/engine"
 
 // A build error here means that this file and the runtime disagree: run go generate.
-const _, _ uint = engine.NewestContract - 1, 1 - engine.OldestContract
+const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
 
-// The tables that actions and merges name.
+// The tables that rules and merges name.
 const (
 	jgTablePointsTo      engine.TableID = 0
 	jgTableAssign        engine.TableID = 1
+	jgTableLoad          engine.TableID = 2
+	jgTableStore         engine.TableID = 3
+	jgTableField         engine.TableID = 4
+	jgTableCast          engine.TableID = 5
+	jgTableStarts        engine.TableID = 6
+	jgTableBox           engine.TableID = 7
+	jgTablePointerAt     engine.TableID = 8
+	jgTableUnbox         engine.TableID = 9
+	jgTableNarrow        engine.TableID = 10
 	jgTableAskImplements engine.TableID = 11
+	jgTableImplements    engine.TableID = 12
 	jgTableCalls         engine.TableID = 13
+	jgTableCallValue     engine.TableID = 14
+	jgTableCallMethod    engine.TableID = 15
+	jgTableArgument      engine.TableID = 16
+	jgTableResult        engine.TableID = 17
 	jgTableAskDispatch   engine.TableID = 18
+	jgTableDispatch      engine.TableID = 19
 	jgTableInvoked       engine.TableID = 20
 )
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
-	Files: []string{"andersen.egg"},
+	Contract: 2,
+	Files:    []string{"andersen.egg"},
 	Sorts: []engine.Sort{
 		{Name: "Unit", Kind: engine.Unit},
 		{Name: "bool", Kind: engine.Bool},
@@ -78,323 +94,200 @@ var jgProgram = engine.Program{
 	},
 	Rules: []engine.Rule{
 		{
-			Name:        "assign",
-			Pos:         "andersen.egg:24:1",
-			Ruleset:     0,
-			Fingerprint: 0xa01512cc1b4c8d57,
+			Name: "assign",
+			Pos:  "andersen.egg:24:1", Fingerprint: 0xa01512cc1b4c8d57, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableAssign, Cols: []engine.Reg{0, 1}, By: []uint8{1}},   // (assign to from)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 2}, By: []uint8{0}}, // (points-to from target)
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchAssignFromPointsTo},
-					{Order: []uint8{0, 1}, Match: jgMatchAssignFromAssign},
-				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{2, 2}, // to target
 			},
-			Writes: 1,
-			Apply:  jgApplyAssign,
+			Apply: jgApplyAssign,
 		},
 		{
-			Name:        "load",
-			Pos:         "andersen.egg:26:1",
-			Ruleset:     0,
-			Fingerprint: 0xcade294939bd3e42,
+			Name: "load",
+			Pos:  "andersen.egg:26:1", Fingerprint: 0xcade294939bd3e42, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
+					{Table: jgTableLoad, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1}},  // (load to pointer offset)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0}}, // (points-to pointer target)
 				},
-				Frame:      []engine.Reg{0, 2, 3},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchLoadFromPointsTo},
-					{Order: []uint8{0, 1}, Match: jgMatchLoadFromLoad},
-				},
+				Frame: []engine.Reg{0, 2, 3}, FrameSorts: []engine.SortID{2, 2, 2}, // to offset target
 			},
-			Writes: 1,
-			Apply:  jgApplyLoad,
+			Apply: jgApplyLoad,
 		},
 		{
-			Name:        "store",
-			Pos:         "andersen.egg:28:1",
-			Ruleset:     0,
-			Fingerprint: 0xc525721e76af3bbc,
+			Name: "store",
+			Pos:  "andersen.egg:28:1", Fingerprint: 0xc525721e76af3bbc, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{0, 3}},
+					{Table: jgTableStore, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (store pointer offset from)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{0, 3}, By: []uint8{0}}, // (points-to pointer target)
 				},
-				Frame:      []engine.Reg{1, 2, 3},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchStoreFromPointsTo},
-					{Order: []uint8{0, 1}, Match: jgMatchStoreFromStore},
-				},
+				Frame: []engine.Reg{1, 2, 3}, FrameSorts: []engine.SortID{2, 2, 2}, // offset from target
 			},
-			Writes: 1,
-			Apply:  jgApplyStore,
+			Apply: jgApplyStore,
 		},
 		{
-			Name:        "field",
-			Pos:         "andersen.egg:30:1",
-			Ruleset:     0,
-			Fingerprint: 0xffd1fd42376298e1,
+			Name: "field",
+			Pos:  "andersen.egg:30:1", Fingerprint: 0xffd1fd42376298e1, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
+					{Table: jgTableField, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1}}, // (field to pointer offset)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0}}, // (points-to pointer target)
 				},
-				Frame:      []engine.Reg{0, 2, 3},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchFieldFromPointsTo},
-					{Order: []uint8{0, 1}, Match: jgMatchFieldFromField},
-				},
+				Frame: []engine.Reg{0, 2, 3}, FrameSorts: []engine.SortID{2, 2, 2}, // to offset target
 			},
-			Writes: 1,
-			Apply:  jgApplyField,
+			Apply: jgApplyField,
 		},
 		{
-			Name:        "cast",
-			Pos:         "andersen.egg:42:1",
-			Ruleset:     0,
-			Fingerprint: 0xa0bcefcb22278a7c,
+			Name: "cast",
+			Pos:  "andersen.egg:42:1", Fingerprint: 0xa0bcefcb22278a7c, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
-					{Table: 6, Cols: []engine.Reg{3, 2}},
+					{Table: jgTableCast, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1, 2}},  // (cast to from type)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0, 1}}, // (points-to from target)
+					{Table: jgTableStarts, Cols: []engine.Reg{3, 2}, By: []uint8{0, 1}},   // (starts target type)
 				},
-				Frame:      []engine.Reg{0, 3},
-				FrameSorts: []engine.SortID{2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0, 2}, Match: jgMatchCastFromPointsTo},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchCastFromCast},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchCastFromStarts},
-				},
+				Frame: []engine.Reg{0, 3}, FrameSorts: []engine.SortID{2, 2}, // to target
 			},
-			Writes: 1,
-			Apply:  jgApplyCast,
+			Apply: jgApplyCast,
 		},
 		{
-			Name:        "unbox",
-			Pos:         "andersen.egg:69:1",
-			Ruleset:     0,
-			Fingerprint: 0xdf34a9f786728695,
+			Name: "unbox",
+			Pos:  "andersen.egg:69:1", Fingerprint: 0xdf34a9f786728695, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 9, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
-					{Table: 7, Cols: []engine.Reg{3, 2}},
-					{Table: 8, Cols: []engine.Reg{2, 4}},
+					{Table: jgTableUnbox, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1, 2}}, // (unbox to from type)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0, 1}}, // (points-to from b)
+					{Table: jgTableBox, Cols: []engine.Reg{3, 2}, By: []uint8{0, 1}},      // (box b type)
+					{Table: jgTablePointerAt, Cols: []engine.Reg{2, 4}, By: []uint8{0}},   // (pointer-at type offset)
 				},
-				Frame:      []engine.Reg{0, 3, 4},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0, 2, 3}, Match: jgMatchUnboxFromPointsTo},
-					{Order: []uint8{2, 0, 1, 3}, Match: jgMatchUnboxFromBox},
-					{Order: []uint8{3, 2, 0, 1}, Match: jgMatchUnboxFromPointerAt},
-					{Order: []uint8{0, 1, 2, 3}, Match: jgMatchUnboxFromUnbox},
-				},
+				Frame: []engine.Reg{0, 3, 4}, FrameSorts: []engine.SortID{2, 2, 2}, // to b offset
 			},
-			Writes: 1,
-			Apply:  jgApplyUnbox,
+			Apply: jgApplyUnbox,
 		},
 		{
-			Name:        "ask implements",
-			Pos:         "andersen.egg:71:1",
-			Ruleset:     0,
-			Fingerprint: 0xeb5cb3c46e95cdb4,
+			Name: "ask implements",
+			Pos:  "andersen.egg:71:1", Fingerprint: 0xeb5cb3c46e95cdb4, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 10, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
-					{Table: 7, Cols: []engine.Reg{3, 4}},
+					{Table: jgTableNarrow, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1}},   // (narrow to from iface)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0, 1}}, // (points-to from b)
+					{Table: jgTableBox, Cols: []engine.Reg{3, 4}, By: []uint8{0}},         // (box b type)
 				},
-				Frame:      []engine.Reg{2, 4},
-				FrameSorts: []engine.SortID{2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0}, Match: jgMatchAskImplementsFromPointsTo},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAskImplementsFromBox},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAskImplementsFromNarrow},
-				},
+				Frame: []engine.Reg{2, 4}, FrameSorts: []engine.SortID{2, 2}, // iface type
 			},
-			Writes: 1,
-			Apply:  jgApplyAskImplements,
+			Apply: jgApplyAskImplements,
 		},
 		{
-			Name:        "narrow",
-			Pos:         "andersen.egg:73:1",
-			Ruleset:     0,
-			Fingerprint: 0xa48e17551947a3cf,
+			Name: "narrow",
+			Pos:  "andersen.egg:73:1", Fingerprint: 0xa48e17551947a3cf, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 10, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
-					{Table: 7, Cols: []engine.Reg{3, 4}},
-					{Table: 12, Cols: []engine.Reg{4, 2}},
+					{Table: jgTableNarrow, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1, 2}},  // (narrow to from iface)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0, 1}},   // (points-to from b)
+					{Table: jgTableBox, Cols: []engine.Reg{3, 4}, By: []uint8{0, 1}},        // (box b type)
+					{Table: jgTableImplements, Cols: []engine.Reg{4, 2}, By: []uint8{0, 1}}, // (implements type iface)
 				},
-				Frame:      []engine.Reg{0, 3},
-				FrameSorts: []engine.SortID{2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0, 3}, Match: jgMatchNarrowFromPointsTo},
-					{Order: []uint8{2, 1, 0, 3}, Match: jgMatchNarrowFromBox},
-					{Order: []uint8{0, 1, 2, 3}, Match: jgMatchNarrowFromNarrow},
-					{Order: []uint8{3, 2, 0, 1}, Match: jgMatchNarrowFromImplements},
-				},
+				Frame: []engine.Reg{0, 3}, FrameSorts: []engine.SortID{2, 2}, // to b
 			},
-			Writes: 1,
-			Apply:  jgApplyNarrow,
+			Apply: jgApplyNarrow,
 		},
 		{
-			Name:        "call value",
-			Pos:         "andersen.egg:108:1",
-			Ruleset:     0,
-			Fingerprint: 0xdb738b2fbb0cba5c,
+			Name: "call value",
+			Pos:  "andersen.egg:108:1", Fingerprint: 0xdb738b2fbb0cba5c, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 14, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableCallValue, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (call-value site cell)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 2}, By: []uint8{0}},  // (points-to cell callee)
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchCallValueFromPointsTo},
-					{Order: []uint8{0, 1}, Match: jgMatchCallValueFromCallValue},
-				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{2, 2}, // site callee
 			},
-			Writes: 1,
-			Apply:  jgApplyCallValue,
+			Apply: jgApplyCallValue,
 		},
 		{
-			Name:        "ask dispatch",
-			Pos:         "andersen.egg:110:1",
-			Ruleset:     0,
-			Fingerprint: 0xb5a77d225db3bd5c,
+			Name: "ask dispatch",
+			Pos:  "andersen.egg:110:1", Fingerprint: 0xb5a77d225db3bd5c, Writes: 2, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
-					{Table: 7, Cols: []engine.Reg{3, 4}},
+					{Table: jgTableCallMethod, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1}}, // (call-method site cell method)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0, 1}},   // (points-to cell b)
+					{Table: jgTableBox, Cols: []engine.Reg{3, 4}, By: []uint8{0}},           // (box b type)
 				},
-				Frame:      []engine.Reg{2, 3, 4},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0}, Match: jgMatchAskDispatchFromPointsTo},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAskDispatchFromBox},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAskDispatchFromCallMethod},
-				},
+				Frame: []engine.Reg{2, 3, 4}, FrameSorts: []engine.SortID{2, 2, 2}, // method b type
 			},
-			Writes: 2,
-			Apply:  jgApplyAskDispatch,
+			Apply: jgApplyAskDispatch,
 		},
 		{
-			Name:        "call method",
-			Pos:         "andersen.egg:112:1",
-			Ruleset:     0,
-			Fingerprint: 0x94bdf98320a5f85e,
+			Name: "call method",
+			Pos:  "andersen.egg:112:1", Fingerprint: 0x94bdf98320a5f85e, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
-					{Table: 15, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 0, Cols: []engine.Reg{1, 3}},
-					{Table: 7, Cols: []engine.Reg{3, 4}},
-					{Table: 19, Cols: []engine.Reg{4, 2, 5, 6}},
+					{Table: jgTableCallMethod, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1, 2}},  // (call-method site cell method)
+					{Table: jgTablePointsTo, Cols: []engine.Reg{1, 3}, By: []uint8{0, 1}},       // (points-to cell b)
+					{Table: jgTableBox, Cols: []engine.Reg{3, 4}, By: []uint8{0, 1}},            // (box b type)
+					{Table: jgTableDispatch, Cols: []engine.Reg{4, 2, 5, 6}, By: []uint8{0, 1}}, // (dispatch type method callee #6)
 				},
-				Frame:      []engine.Reg{0, 5},
-				FrameSorts: []engine.SortID{2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0, 3, 2}, Match: jgMatchCallMethodFromPointsTo},
-					{Order: []uint8{2, 3, 0, 1}, Match: jgMatchCallMethodFromBox},
-					{Order: []uint8{0, 1, 3, 2}, Match: jgMatchCallMethodFromCallMethod},
-					{Order: []uint8{3, 2, 0, 1}, Match: jgMatchCallMethodFromDispatch},
-				},
+				Frame: []engine.Reg{0, 5}, FrameSorts: []engine.SortID{2, 2}, // site callee
 			},
-			Writes: 1,
-			Apply:  jgApplyCallMethod,
+			Apply: jgApplyCallMethod,
 		},
 		{
-			Name:        "receiver",
-			Pos:         "andersen.egg:114:1",
-			Ruleset:     0,
-			Fingerprint: 0xa5fc8a2cf1114c5a,
+			Name: "receiver",
+			Pos:  "andersen.egg:114:1", Fingerprint: 0xa5fc8a2cf1114c5a, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 20, Cols: []engine.Reg{0, 1}},
-					{Table: 7, Cols: []engine.Reg{0, 2}},
-					{Table: 19, Cols: []engine.Reg{2, 1, 3, 4}},
-					{Table: 8, Cols: []engine.Reg{2, 5}},
+					{Table: jgTableInvoked, Cols: []engine.Reg{0, 1}, By: []uint8{0, 1}},        // (invoked b method)
+					{Table: jgTableBox, Cols: []engine.Reg{0, 2}, By: []uint8{0, 1}},            // (box b type)
+					{Table: jgTableDispatch, Cols: []engine.Reg{2, 1, 3, 4}, By: []uint8{0, 1}}, // (dispatch type method #3 receiver)
+					{Table: jgTablePointerAt, Cols: []engine.Reg{2, 5}, By: []uint8{0}},         // (pointer-at type offset)
 				},
-				Frame:      []engine.Reg{0, 4, 5},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 2, 0, 3}, Match: jgMatchReceiverFromBox},
-					{Order: []uint8{3, 1, 2, 0}, Match: jgMatchReceiverFromPointerAt},
-					{Order: []uint8{2, 1, 0, 3}, Match: jgMatchReceiverFromDispatch},
-					{Order: []uint8{0, 2, 1, 3}, Match: jgMatchReceiverFromInvoked},
-				},
+				Frame: []engine.Reg{0, 4, 5}, FrameSorts: []engine.SortID{2, 2, 2}, // b receiver offset
 			},
-			Writes: 1,
-			Apply:  jgApplyReceiver,
+			Apply: jgApplyReceiver,
 		},
 		{
-			Name:        "argument",
-			Pos:         "andersen.egg:116:1",
-			Ruleset:     0,
-			Fingerprint: 0x80163fa439cc5388,
+			Name: "argument",
+			Pos:  "andersen.egg:116:1", Fingerprint: 0x80163fa439cc5388, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 16, Cols: []engine.Reg{0, 2, 3}},
+					{Table: jgTableCalls, Cols: []engine.Reg{0, 1}, By: []uint8{0}},       // (calls site callee)
+					{Table: jgTableArgument, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0}}, // (argument site offset from)
 				},
-				Frame:      []engine.Reg{1, 2, 3},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchArgumentFromCalls},
-					{Order: []uint8{1, 0}, Match: jgMatchArgumentFromArgument},
-				},
+				Frame: []engine.Reg{1, 2, 3}, FrameSorts: []engine.SortID{2, 2, 2}, // callee offset from
 			},
-			Writes: 1,
-			Apply:  jgApplyArgument,
+			Apply: jgApplyArgument,
 		},
 		{
-			Name:        "result",
-			Pos:         "andersen.egg:118:1",
-			Ruleset:     0,
-			Fingerprint: 0xfd8b0afd283829d4,
+			Name: "result",
+			Pos:  "andersen.egg:118:1", Fingerprint: 0xfd8b0afd283829d4, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 13, Cols: []engine.Reg{0, 1}},
-					{Table: 17, Cols: []engine.Reg{0, 2, 3}},
+					{Table: jgTableCalls, Cols: []engine.Reg{0, 1}, By: []uint8{0}},     // (calls site callee)
+					{Table: jgTableResult, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0}}, // (result site offset to)
 				},
-				Frame:      []engine.Reg{1, 2, 3},
-				FrameSorts: []engine.SortID{2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchResultFromCalls},
-					{Order: []uint8{1, 0}, Match: jgMatchResultFromResult},
-				},
+				Frame: []engine.Reg{1, 2, 3}, FrameSorts: []engine.SortID{2, 2, 2}, // callee offset to
 			},
-			Writes: 1,
-			Apply:  jgApplyResult,
+			Apply: jgApplyResult,
 		},
 	},
 	Primitives: []engine.Primitive{
-		{Name: "+", Arity: 2, Call: jgCall_0},
+		{Name: "+", Arity: 2, Call: jgCallIntAdd},
 	},
 }

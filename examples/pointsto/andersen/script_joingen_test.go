@@ -27,24 +27,18 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 		}},
 	}}},
 	{Pos: "andersen.egg:130:1", Op: jgscript.Check, Text: "(calls 0 200)", Query: &engine.Query{
-		Constants: []uint32{0, 200, 0},
-		Regs:      3,
+		Regs: 3, Constants: []uint32{0, 200, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0}, // 0 200 ()
 		Atoms: []engine.Atom{
-			{Table: 13, Cols: []engine.Reg{0, 1}},
+			{Table: jgTableCalls, Cols: []engine.Reg{0, 1}}, // (calls 0 200)
 		},
-		Frame:           []engine.Reg{2},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
 	}},
 	{Pos: "andersen.egg:131:1", Op: jgscript.Check, Text: "(points-to 4 _)", Query: &engine.Query{
-		Constants: []uint32{4, 0},
-		Regs:      3,
+		Regs: 3, Constants: []uint32{4, 0}, IncludeSubsumed: true, // 4 ()
 		Atoms: []engine.Atom{
-			{Table: 0, Cols: []engine.Reg{0, 2}},
+			{Table: jgTablePointsTo, Cols: []engine.Reg{0, 2}, By: []uint8{0}}, // (points-to 4 #2)
 		},
-		Frame:           []engine.Reg{1},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{0}, // ()
 	}, Fails: 1, Key: 0x2387819215853a56},
 	{Pos: "andersen.egg:132:1", Op: jgscript.Pop},
 	{Pos: "andersen.egg:132:1", Op: jgscript.EndOfFile, Text: "andersen.egg"},

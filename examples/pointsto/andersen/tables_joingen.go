@@ -7,15 +7,14 @@ import "github.com/joingen/joingen/runtime/engine"
 // jgRow2 is a row with 2 key words.
 type jgRow2 = [2]uint32
 
-var jgLayout2 = engine.Layout{
-	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2,
-	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
-}
+var jgLayout2 = engine.Layout{Keys: 2, Stride: 2, Kernels: &engine.Kernels{
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2, Stale: jgStale2,
+	Probe: jgProbe2, Gather: jgGather2, Residual: jgResidual2, Bind: jgBind2,
+}}
 
 func jgFind2(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:2]
-	rows := engine.View[jgRow2](t)
+	rows := engine.Rows[jgRow2](t)
 	hash = engine.Sum(engine.Mix(0, key[0], key[1]))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -41,7 +40,7 @@ func jgHash2(in *engine.Write, lo, hi int) {
 
 func jgSift2(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow2](t)
+	rows := engine.Rows[jgRow2](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	c1 := in.Keys[1][p.First:][:len(found)]
 	for k, r := range found {
@@ -52,7 +51,7 @@ func jgSift2(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert2(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow2](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow2](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 keys:
@@ -82,7 +81,7 @@ keys:
 }
 
 func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow2](t)
+	rows := engine.Rows[jgRow2](t)
 	c0 := in.Keys[0][:in.N]
 	c1 := in.Keys[1][:in.N]
 	for _, claim := range claims {
@@ -98,7 +97,7 @@ func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uin
 }
 
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -108,47 +107,67 @@ func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) 
 	return out
 }
 
-func jgGather2(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow2](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe2 finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe2(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	c1 := keys[1][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(0, c0[i], c1[i]))
+	}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow2](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
+		}
+		if row := &rows[r]; row[0] != c0[i] || row[1] != c1[i] {
+			found[i], _, _ = jgFind2(t, []uint32{c0[i], c1[i]}) // another key has its hash
+		}
 	}
 }
 
-func jgAccept2(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow2](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
-		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+// jgGather2 lists rows under their values in a column, for one level of a trie.
+func jgGather2(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow2](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
+
+// jgBind2 reads a column of the rows that a probe has found.
+func jgBind2(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow2](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual2 stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual2(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow2](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return out
+	return kept
 }
 
 // jgRow3 is a row with 3 key words.
 type jgRow3 = [3]uint32
 
-var jgLayout3 = engine.Layout{
-	Keys: 3, Stride: 3,
-	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3, Store: jgStore3,
-	Stale: jgStale3, Gather: jgGather3, Accept: jgAccept3,
-}
+var jgLayout3 = engine.Layout{Keys: 3, Stride: 3, Kernels: &engine.Kernels{
+	Find: jgFind3, Hash: jgHash3, Sift: jgSift3, Insert: jgInsert3, Store: jgStore3, Stale: jgStale3,
+	Probe: jgProbe3, Gather: jgGather3, Residual: jgResidual3, Bind: jgBind3,
+}}
 
 func jgFind3(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:3]
-	rows := engine.View[jgRow3](t)
+	rows := engine.Rows[jgRow3](t)
 	hash = engine.Sum(engine.Mix(engine.Mix(0, key[0], key[1]), key[2], 0))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -175,7 +194,7 @@ func jgHash3(in *engine.Write, lo, hi int) {
 
 func jgSift3(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow3](t)
+	rows := engine.Rows[jgRow3](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	c1 := in.Keys[1][p.First:][:len(found)]
 	c2 := in.Keys[2][p.First:][:len(found)]
@@ -187,7 +206,7 @@ func jgSift3(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert3(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow3](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow3](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 	c2 := in.Keys[2][:len(hashes)]
@@ -219,7 +238,7 @@ keys:
 }
 
 func jgStore3(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow3](t)
+	rows := engine.Rows[jgRow3](t)
 	c0 := in.Keys[0][:in.N]
 	c1 := in.Keys[1][:in.N]
 	c2 := in.Keys[2][:in.N]
@@ -237,7 +256,7 @@ func jgStore3(t *engine.Table, in *engine.Write, claims []engine.Claim, next uin
 }
 
 func jgStale3(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow3](t)[lo:hi], (*jgRow3)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow3](t)[lo:hi], (*jgRow3)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1])|marks.Bit(row[2]&masks[2]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -247,47 +266,68 @@ func jgStale3(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) 
 	return out
 }
 
-func jgGather3(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow3](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe3 finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe3(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	c1 := keys[1][:len(found)]
+	c2 := keys[2][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(engine.Mix(0, c0[i], c1[i]), c2[i], 0))
+	}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow3](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
+		}
+		if row := &rows[r]; row[0] != c0[i] || row[1] != c1[i] || row[2] != c2[i] {
+			found[i], _, _ = jgFind3(t, []uint32{c0[i], c1[i], c2[i]}) // another key has its hash
+		}
 	}
 }
 
-func jgAccept3(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow3](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
-		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+// jgGather3 lists rows under their values in a column, for one level of a trie.
+func jgGather3(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow3](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
+
+// jgBind3 reads a column of the rows that a probe has found.
+func jgBind3(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow3](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual3 stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual3(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow3](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return out
+	return kept
 }
 
 // jgRow4 is a row with 4 key words.
 type jgRow4 = [4]uint32
 
-var jgLayout4 = engine.Layout{
-	Keys: 4, Stride: 4,
-	Find: jgFind4, Hash: jgHash4, Sift: jgSift4, Insert: jgInsert4, Store: jgStore4,
-	Stale: jgStale4, Gather: jgGather4, Accept: jgAccept4,
-}
+var jgLayout4 = engine.Layout{Keys: 4, Stride: 4, Kernels: &engine.Kernels{
+	Find: jgFind4, Hash: jgHash4, Sift: jgSift4, Insert: jgInsert4, Store: jgStore4, Stale: jgStale4,
+	Probe: jgProbe4, Gather: jgGather4, Residual: jgResidual4, Bind: jgBind4,
+}}
 
 func jgFind4(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:4]
-	rows := engine.View[jgRow4](t)
+	rows := engine.Rows[jgRow4](t)
 	hash = engine.Sum(engine.Mix(engine.Mix(0, key[0], key[1]), key[2], key[3]))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -315,7 +355,7 @@ func jgHash4(in *engine.Write, lo, hi int) {
 
 func jgSift4(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow4](t)
+	rows := engine.Rows[jgRow4](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	c1 := in.Keys[1][p.First:][:len(found)]
 	c2 := in.Keys[2][p.First:][:len(found)]
@@ -328,7 +368,7 @@ func jgSift4(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert4(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow4](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow4](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 	c2 := in.Keys[2][:len(hashes)]
@@ -362,7 +402,7 @@ keys:
 }
 
 func jgStore4(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow4](t)
+	rows := engine.Rows[jgRow4](t)
 	c0 := in.Keys[0][:in.N]
 	c1 := in.Keys[1][:in.N]
 	c2 := in.Keys[2][:in.N]
@@ -382,7 +422,7 @@ func jgStore4(t *engine.Table, in *engine.Write, claims []engine.Claim, next uin
 }
 
 func jgStale4(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow4](t)[lo:hi], (*jgRow4)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow4](t)[lo:hi], (*jgRow4)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1])|marks.Bit(row[2]&masks[2])|marks.Bit(row[3]&masks[3]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -392,286 +432,54 @@ func jgStale4(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) 
 	return out
 }
 
-func jgGather4(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow4](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe4 finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe4(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	c1 := keys[1][:len(found)]
+	c2 := keys[2][:len(found)]
+	c3 := keys[3][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(engine.Mix(0, c0[i], c1[i]), c2[i], c3[i]))
 	}
-}
-
-func jgAccept4(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow4](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow4](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
 		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+		if row := &rows[r]; row[0] != c0[i] || row[1] != c1[i] || row[2] != c2[i] || row[3] != c3[i] {
+			found[i], _, _ = jgFind4(t, []uint32{c0[i], c1[i], c2[i], c3[i]}) // another key has its hash
 		}
 	}
-	return out
 }
 
-// jgAtom2 is an atom of a loop nest over rows of type jgRow2.
-type jgAtom2 struct{ *engine.Access }
+// jgGather4 lists rows under their values in a column, for one level of a trie.
+func jgGather4(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow4](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
 
-func (a jgAtom2) rows() []jgRow2 { return engine.View[jgRow2](a.Table) }
+// jgBind4 reads a column of the rows that a probe has found.
+func jgBind4(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow4](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
 
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom2) find(k0, k1 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(0, k0, k1))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 && row[1] == k1 {
-				return slots[at].Row()
-			}
+// jgResidual4 stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual4(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow4](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom2) byKey(room *engine.Residual, k0, k1 uint32) []uint32 {
-	if room[0] = a.find(k0, k1); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// jgAtom3 is an atom of a loop nest over rows of type jgRow3.
-type jgAtom3 struct{ *engine.Access }
-
-func (a jgAtom3) rows() []jgRow3 { return engine.View[jgRow3](a.Table) }
-
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom3) find(k0, k1, k2 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(engine.Mix(0, k0, k1), k2, 0))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 && row[1] == k1 && row[2] == k2 {
-				return slots[at].Row()
-			}
-		}
-	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom3) byKey(room *engine.Residual, k0, k1, k2 uint32) []uint32 {
-	if room[0] = a.find(k0, k1, k2); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// jgAtom4 is an atom of a loop nest over rows of type jgRow4.
-type jgAtom4 struct{ *engine.Access }
-
-func (a jgAtom4) rows() []jgRow4 { return engine.View[jgRow4](a.Table) }
-
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom4) find(k0, k1, k2, k3 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(engine.Mix(0, k0, k1), k2, k3))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 && row[1] == k1 && row[2] == k2 && row[3] == k3 {
-				return slots[at].Row()
-			}
-		}
-	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom4) byKey(room *engine.Residual, k0, k1, k2, k3 uint32) []uint32 {
-	if room[0] = a.find(k0, k1, k2, k3); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// by0 returns the rows with k0 in column 0.
-func (a jgAtom2) by0(k0 uint32) []uint32 { return a.Clip(a.Group(0, k0)) }
-
-// by1 returns the rows with k1 in column 1.
-func (a jgAtom2) by1(k1 uint32) []uint32 { return a.Clip(a.Group(1, k1)) }
-
-// by0 returns the rows with k0 in column 0.
-func (a jgAtom3) by0(k0 uint32) []uint32 { return a.Clip(a.Group(0, k0)) }
-
-// by1 returns the rows with k1 in column 1.
-func (a jgAtom3) by1(k1 uint32) []uint32 { return a.Clip(a.Group(1, k1)) }
-
-// by2 returns the rows with k2 in column 2.
-func (a jgAtom3) by2(k2 uint32) []uint32 { return a.Clip(a.Group(2, k2)) }
-
-// by0 returns the rows with k0 in column 0.
-func (a jgAtom4) by0(k0 uint32) []uint32 { return a.Clip(a.Group(0, k0)) }
-
-// by1 returns the rows with k1 in column 1.
-func (a jgAtom4) by1(k1 uint32) []uint32 { return a.Clip(a.Group(1, k1)) }
-
-// trie0 returns the packed node that groups the rows by column 0, building it on first use.
-func (a jgAtom2) trie0(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 0)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie1 returns the packed node that groups the rows by column 1, building it on first use.
-func (a jgAtom2) trie1(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 1)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie1 returns the packed node that groups the rows by column 1, building it on first use.
-func (a jgAtom3) trie1(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 1)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie2 returns the packed node that groups the rows by column 2, building it on first use.
-func (a jgAtom3) trie2(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 2)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][2], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie0 returns the packed node that groups the rows by column 0, building it on first use.
-func (a jgAtom4) trie0(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 0)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie1 returns the packed node that groups the rows by column 1, building it on first use.
-func (a jgAtom4) trie1(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 1)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return a.Pack(pairs)
-}
-
-// group0 groups the rows by column 0: in room if they are few, and otherwise in a trie.
-func (a jgAtom2) group0(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie0(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group1 groups the rows by column 1: in room if they are few, and otherwise in a trie.
-func (a jgAtom2) group1(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie1(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group1 groups the rows by column 1: in room if they are few, and otherwise in a trie.
-func (a jgAtom3) group1(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie1(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group2 groups the rows by column 2: in room if they are few, and otherwise in a trie.
-func (a jgAtom3) group2(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie2(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][2], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group0 groups the rows by column 0: in room if they are few, and otherwise in a trie.
-func (a jgAtom4) group0(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie0(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group1 groups the rows by column 1: in room if they are few, and otherwise in a trie.
-func (a jgAtom4) group1(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie1(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return room.Pack(pairs[:len(rows)])
+	return kept
 }

@@ -5,20 +5,24 @@ package plans
 import "github.com/joingen/joingen/runtime/engine"
 
 // A build error here means that this file and the runtime disagree: run go generate.
-const _, _ uint = engine.NewestContract - 1, 1 - engine.OldestContract
+const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
 
-// The tables that actions and merges name.
+// The tables that rules and merges name.
 const (
+	jgTableScan     engine.TableID = 0
 	jgTableFilter   engine.TableID = 1
 	jgTableJoin     engine.TableID = 2
+	jgTableWithin   engine.TableID = 3
 	jgTableTables   engine.TableID = 4
 	jgTableApplied  engine.TableID = 5
 	jgTableComplete engine.TableID = 6
+	jgTableQuery    engine.TableID = 7
 )
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
-	Files: []string{"plans.egg"},
+	Contract: 2,
+	Files:    []string{"plans.egg"},
 	Sorts: []engine.Sort{
 		{Name: "Unit", Kind: engine.Unit},
 		{Name: "bool", Kind: engine.Bool},
@@ -47,227 +51,161 @@ var jgProgram = engine.Program{
 	},
 	Rules: []engine.Rule{
 		{
-			Name:        "(rule ((= p (Scan t))) ((set (tables p) t) (set (applied p) 0)) :ruleset describe)",
-			Pos:         "plans.egg:23:1",
-			Ruleset:     1,
-			Fingerprint: 0xae28938ea2030bb3,
+			Name: "(rule ((= p (Scan t))) ((set (tables p) t) (set (applied p) 0)) :ruleset describe)",
+			Pos:  "plans.egg:23:1", Fingerprint: 0xae28938ea2030bb3, Writes: 2, Ruleset: 1, // describe
 			Query: engine.Query{
-				Regs: 2,
+				Regs: 2, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
+					{Table: jgTableScan, Cols: []engine.Reg{0, 1}}, // (Scan t) = p
 				},
-				Frame:      []engine.Reg{1, 0},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchScan},
-				},
+				Frame: []engine.Reg{1, 0}, FrameSorts: []engine.SortID{7, 2}, // p t
 			},
-			Writes: 2,
-			Apply:  jgApplyScan,
+			Apply: jgApplyScanToApplied,
 		},
 		{
-			Name:        "(rule ((= p (Filter c a)) (= t (tables a)) (= done (applied a))) ((set (tables p) t) (set (applied p) (| c done))) :ruleset describe)",
-			Pos:         "plans.egg:25:1",
-			Ruleset:     1,
-			Fingerprint: 0x986c44de73ea2ff,
+			Name: "(rule ((= p (Filter c a)) (= t (tables a)) (= done (applied a))) ((set (tables p) t) (set (applied p) (| c done))) :ruleset describe)",
+			Pos:  "plans.egg:25:1", Fingerprint: 0x986c44de73ea2ff, Writes: 2, Ruleset: 1, // describe
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{1, 3}},
-					{Table: 5, Cols: []engine.Reg{1, 4}},
+					{Table: jgTableFilter, Cols: []engine.Reg{0, 1, 2}, By: []uint8{1}}, // (Filter c a) = p
+					{Table: jgTableTables, Cols: []engine.Reg{1, 3}, By: []uint8{0}},    // (tables a) = t
+					{Table: jgTableApplied, Cols: []engine.Reg{1, 4}, By: []uint8{0}},   // (applied a) = done
 				},
-				Frame:      []engine.Reg{2, 0, 3, 4},
-				FrameSorts: []engine.SortID{7, 2, 2, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAppliedTablesFilterFromFilter},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchAppliedTablesFilterFromTables},
-					{Order: []uint8{2, 1, 0}, Match: jgMatchAppliedTablesFilterFromApplied},
-				},
+				Frame: []engine.Reg{2, 0, 3, 4}, FrameSorts: []engine.SortID{7, 2, 2, 2}, // p c t done
 			},
-			Writes: 2,
-			Apply:  jgApplyAppliedTablesFilter,
+			Apply: jgApplyFilterToApplied,
 		},
 		{
-			Name:        "(rule ((= p (Join c a b)) (= t (| (tables a) (tables b))) (= done (| (applied a) (applied b)))) ((set (tables p) t) (set (applied p) (| c done))) :ruleset describe)",
-			Pos:         "plans.egg:27:1",
-			Ruleset:     1,
-			Fingerprint: 0xc07617881ffe56df,
+			Name: "(rule ((= p (Join c a b)) (= t (| (tables a) (tables b))) (= done (| (applied a) (applied b)))) ((set (tables p) t) (set (applied p) (| c done))) :ruleset describe)",
+			Pos:  "plans.egg:27:1", Fingerprint: 0xc07617881ffe56df, Writes: 2, Ruleset: 1, // describe
 			Query: engine.Query{
 				Regs: 10,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2, 3}},
-					{Table: 4, Cols: []engine.Reg{1, 4}},
-					{Table: 4, Cols: []engine.Reg{2, 5}},
-					{Table: 5, Cols: []engine.Reg{1, 6}},
-					{Table: 5, Cols: []engine.Reg{2, 7}},
+					{Table: jgTableJoin, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Join c a b) = p
+					{Table: jgTableTables, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (tables a) = #4
+					{Table: jgTableTables, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (tables b) = #5
+					{Table: jgTableApplied, Cols: []engine.Reg{1, 6}, By: []uint8{0}},       // (applied a) = #6
+					{Table: jgTableApplied, Cols: []engine.Reg{2, 7}, By: []uint8{0}},       // (applied b) = #7
 				},
-				Calls: []engine.Call{
-					{Primitive: 0, Args: []engine.Reg{4, 5}, Out: 8},
-					{Primitive: 0, Args: []engine.Reg{6, 7}, Out: 9},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntOr, Args: []engine.Reg{4, 5}, Out: 8, Result: true, Late: true, Interns: true}, // (| #4 #5) = t
+					{Run: jgMatchIntOr, Args: []engine.Reg{6, 7}, Out: 9, Result: true, Late: true, Interns: true}, // (| #6 #7) = done
 				},
-				Frame:      []engine.Reg{3, 0, 8, 9},
-				FrameSorts: []engine.SortID{7, 2, 2, 2},
+				Frame: []engine.Reg{3, 0, 8, 9}, FrameSorts: []engine.SortID{7, 2, 2, 2}, // p c t done
 			},
-			Writes: 2,
-			Apply:  jgApplyAppliedAppliedTables,
+			Apply: jgApplyJoinToApplied,
 		},
 		{
-			Name:        "(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables a))))) :ruleset push-down)",
-			Pos:         "plans.egg:32:1",
-			Ruleset:     2,
-			Fingerprint: 0x45f5574f065a4204,
+			Name: "(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables a))))) :ruleset push-down)",
+			Pos:  "plans.egg:32:1", Fingerprint: 0x45f5574f065a4204, Writes: 2, Ruleset: 2, // push-down
 			Query: engine.Query{
-				Regs: 8,
+				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2, 3}},
-					{Table: 1, Cols: []engine.Reg{4, 3, 5}},
-					{Table: 4, Cols: []engine.Reg{1, 6}},
-					{Table: 3, Cols: []engine.Reg{6, 7}},
+					{Table: jgTableJoin, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{3, 1}}, // (Join on a b) = #3
+					{Table: jgTableFilter, Cols: []engine.Reg{4, 3, 5}, By: []uint8{1, 0}},  // (Filter c #3) = #5
+					{Table: jgTableTables, Cols: []engine.Reg{1, 6}, By: []uint8{0, 1}},     // (tables a) = #6
+					{Table: jgTableWithin, Cols: []engine.Reg{6, 7}, By: []uint8{0}},        // (within #6) = #7
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{4, 7}, Out: 4},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntAnd, Args: []engine.Reg{4, 7}, Out: 4, Result: true}, // (& c #7) = c
 				},
-				Frame:      []engine.Reg{4, 0, 1, 2, 5},
-				FrameSorts: []engine.SortID{2, 2, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0, 2, 3}, Match: jgMatchWithinTablesFilterFromFilter},
-					{Order: []uint8{0, 2, 3, 1}, Match: jgMatchWithinTablesFilterFromJoin},
-					{Order: []uint8{3, 1, 0, 2}, Match: jgMatchWithinTablesFilterFromWithin},
-					{Order: []uint8{2, 3, 0, 1}, Match: jgMatchWithinTablesFilterFromTables},
-				},
+				Frame: []engine.Reg{4, 0, 1, 2, 5}, FrameSorts: []engine.SortID{2, 2, 7, 7, 7}, // c on a b #5
 			},
-			Writes: 2,
-			Apply:  jgApplyWithinTablesFilter,
+			Apply: jgApplyFilterToJoin,
 		},
 		{
-			Name:        "(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables b))))) :ruleset push-down)",
-			Pos:         "plans.egg:34:1",
-			Ruleset:     2,
-			Fingerprint: 0x7663d3984da51e58,
+			Name: "(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables b))))) :ruleset push-down)",
+			Pos:  "plans.egg:34:1", Fingerprint: 0x7663d3984da51e58, Writes: 2, Ruleset: 2, // push-down
 			Query: engine.Query{
-				Regs: 8,
+				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2, 3}},
-					{Table: 1, Cols: []engine.Reg{4, 3, 5}},
-					{Table: 4, Cols: []engine.Reg{2, 6}},
-					{Table: 3, Cols: []engine.Reg{6, 7}},
+					{Table: jgTableJoin, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{3, 2}}, // (Join on a b) = #3
+					{Table: jgTableFilter, Cols: []engine.Reg{4, 3, 5}, By: []uint8{1, 0}},  // (Filter c #3) = #5
+					{Table: jgTableTables, Cols: []engine.Reg{2, 6}, By: []uint8{0, 1}},     // (tables b) = #6
+					{Table: jgTableWithin, Cols: []engine.Reg{6, 7}, By: []uint8{0}},        // (within #6) = #7
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{4, 7}, Out: 4},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntAnd, Args: []engine.Reg{4, 7}, Out: 4, Result: true}, // (& c #7) = c
 				},
-				Frame:      []engine.Reg{4, 0, 1, 2, 5},
-				FrameSorts: []engine.SortID{2, 2, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0, 2, 3}, Match: jgMatchWithinTablesFilter2FromFilter},
-					{Order: []uint8{0, 2, 3, 1}, Match: jgMatchWithinTablesFilter2FromJoin},
-					{Order: []uint8{3, 1, 0, 2}, Match: jgMatchWithinTablesFilter2FromWithin},
-					{Order: []uint8{2, 3, 0, 1}, Match: jgMatchWithinTablesFilter2FromTables},
-				},
+				Frame: []engine.Reg{4, 0, 1, 2, 5}, FrameSorts: []engine.SortID{2, 2, 7, 7, 7}, // c on a b #5
 			},
-			Writes: 2,
-			Apply:  jgApplyWithinTablesFilter2,
+			Apply: jgApplyFilterToJoin2,
 		},
 		{
-			Name:        "(rewrite (Filter c (Join on a b)) (Join (| on c) a b) :when ((= 0 (& c (| (within (tables a)) (within (tables b)))))) :ruleset push-down)",
-			Pos:         "plans.egg:36:1",
-			Ruleset:     2,
-			Fingerprint: 0x41f3bb61c7cdb14c,
+			Name: "(rewrite (Filter c (Join on a b)) (Join (| on c) a b) :when ((= 0 (& c (| (within (tables a)) (within (tables b)))))) :ruleset push-down)",
+			Pos:  "plans.egg:36:1", Fingerprint: 0x41f3bb61c7cdb14c, Writes: 1, Ruleset: 2, // push-down
 			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      12,
+				Regs: 12, Constants: []uint32{0}, Distinct: true, // 0
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{1, 2, 3, 4}},
-					{Table: 1, Cols: []engine.Reg{5, 4, 6}},
-					{Table: 4, Cols: []engine.Reg{2, 7}},
-					{Table: 3, Cols: []engine.Reg{7, 8}},
-					{Table: 4, Cols: []engine.Reg{3, 9}},
-					{Table: 3, Cols: []engine.Reg{9, 10}},
+					{Table: jgTableJoin, Cols: []engine.Reg{1, 2, 3, 4}, By: []uint8{3, 1, 2}}, // (Join on a b) = #4
+					{Table: jgTableFilter, Cols: []engine.Reg{5, 4, 6}, By: []uint8{1}},        // (Filter c #4) = #6
+					{Table: jgTableTables, Cols: []engine.Reg{2, 7}, By: []uint8{0, 1}},        // (tables a) = #7
+					{Table: jgTableWithin, Cols: []engine.Reg{7, 8}, By: []uint8{0}},           // (within #7) = #8
+					{Table: jgTableTables, Cols: []engine.Reg{3, 9}, By: []uint8{0, 1}},        // (tables b) = #9
+					{Table: jgTableWithin, Cols: []engine.Reg{9, 10}, By: []uint8{0}},          // (within #9) = #10
 				},
-				Calls: []engine.Call{
-					{Primitive: 0, Args: []engine.Reg{8, 10}, Out: 11},
-					{Primitive: 1, Args: []engine.Reg{5, 11}, Out: 0},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntAndOfIntOr, Args: []engine.Reg{8, 10, 5}}, // (& c (| #8 #10)) = 0
 				},
-				Frame:      []engine.Reg{5, 1, 2, 3, 6},
-				FrameSorts: []engine.SortID{2, 2, 7, 7, 7},
+				Frame: []engine.Reg{5, 1, 2, 3, 6}, FrameSorts: []engine.SortID{2, 2, 7, 7, 7}, // c on a b #6
 			},
-			Writes: 1,
-			Apply:  jgApplyWithinTablesWithin,
+			Apply: jgApplyFilterToJoin3,
 		},
 		{
-			Name:        "(rule ((= t (tables p)) (= (applied p) (within t))) ((union p (Complete t))) :ruleset reorder)",
-			Pos:         "plans.egg:44:1",
-			Ruleset:     3,
-			Fingerprint: 0x5f3088b8beffd180,
+			Name: "(rule ((= t (tables p)) (= (applied p) (within t))) ((union p (Complete t))) :ruleset reorder)",
+			Pos:  "plans.egg:44:1", Fingerprint: 0x5f3088b8beffd180, Writes: 1, Ruleset: 3, // reorder
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1}},
-					{Table: 5, Cols: []engine.Reg{0, 2}},
-					{Table: 3, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableTables, Cols: []engine.Reg{0, 1}, By: []uint8{0, 1}},  // (tables p) = t
+					{Table: jgTableApplied, Cols: []engine.Reg{0, 2}, By: []uint8{0, 1}}, // (applied p) = #2
+					{Table: jgTableWithin, Cols: []engine.Reg{1, 2}, By: []uint8{0, 1}},  // (within t) = #2
 				},
-				Frame:      []engine.Reg{1, 0},
-				FrameSorts: []engine.SortID{2, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchWithinAppliedTablesFromWithin},
-					{Order: []uint8{0, 2, 1}, Match: jgMatchWithinAppliedTablesFromTables},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchWithinAppliedTablesFromApplied},
-				},
+				Frame: []engine.Reg{1, 0}, FrameSorts: []engine.SortID{2, 7}, // t p
 			},
-			Writes: 1,
-			Apply:  jgApplyWithinAppliedTables,
+			Apply: jgApplyTablesToComplete,
 		},
 		{
-			Name:        "commute",
-			Pos:         "plans.egg:46:1",
-			Ruleset:     3,
-			Fingerprint: 0x4ebf157053bdeed9,
+			Name: "commute",
+			Pos:  "plans.egg:46:1", Fingerprint: 0x4ebf157053bdeed9, Writes: 1, Ruleset: 3, // reorder
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{2, 3, 4, 1}},
+					{Table: jgTableComplete, Cols: []engine.Reg{0, 1}, By: []uint8{1}},   // (Complete #0) = p
+					{Table: jgTableJoin, Cols: []engine.Reg{2, 3, 4, 1}, By: []uint8{3}}, // (Join on a b) = p
 				},
-				Frame:      []engine.Reg{1, 2, 3, 4},
-				FrameSorts: []engine.SortID{7, 2, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchCommuteFromJoin},
-					{Order: []uint8{0, 1}, Match: jgMatchCommuteFromComplete},
-				},
+				Frame: []engine.Reg{1, 2, 3, 4}, FrameSorts: []engine.SortID{7, 2, 7, 7}, // p on a b
 			},
-			Writes: 1,
-			Apply:  jgApplyCommute,
+			Apply: jgApplyCommute,
 		},
 		{
-			Name:        "associate",
-			Pos:         "plans.egg:48:1",
-			Ruleset:     3,
-			Fingerprint: 0x11686837edd01e3c,
+			Name: "associate",
+			Pos:  "plans.egg:48:1", Fingerprint: 0x11686837edd01e3c, Writes: 3, Ruleset: 3, // reorder
 			Query: engine.Query{
 				Regs: 14,
 				Atoms: []engine.Atom{
-					{Table: 6, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{2, 3, 4, 1}},
-					{Table: 6, Cols: []engine.Reg{5, 3}},
-					{Table: 2, Cols: []engine.Reg{6, 7, 8, 3}},
-					{Table: 4, Cols: []engine.Reg{8, 9}},
-					{Table: 4, Cols: []engine.Reg{4, 10}},
-					{Table: 3, Cols: []engine.Reg{11, 12}},
+					{Table: jgTableComplete, Cols: []engine.Reg{0, 1}, By: []uint8{1}},         // (Complete #0) = p
+					{Table: jgTableJoin, Cols: []engine.Reg{2, 3, 4, 1}, By: []uint8{3, 1, 2}}, // (Join outer ab c) = p
+					{Table: jgTableComplete, Cols: []engine.Reg{5, 3}, By: []uint8{1}},         // (Complete #5) = ab
+					{Table: jgTableJoin, Cols: []engine.Reg{6, 7, 8, 3}, By: []uint8{3, 2}},    // (Join inner a b) = ab
+					{Table: jgTableTables, Cols: []engine.Reg{8, 9}, By: []uint8{0}},           // (tables b) = #9
+					{Table: jgTableTables, Cols: []engine.Reg{4, 10}, By: []uint8{0}},          // (tables c) = #10
+					{Table: jgTableWithin, Cols: []engine.Reg{11, 12}, By: []uint8{0}},         // (within t) = #12
 				},
-				Calls: []engine.Call{
-					{Primitive: 0, Args: []engine.Reg{9, 10}, Out: 11},
-					{Primitive: 1, Args: []engine.Reg{2, 12}, Out: 13},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntOr2, Args: []engine.Reg{9, 10}, Out: 11, Result: true},                             // (| #9 #10) = t
+					{Run: jgMatchIntAnd2, Args: []engine.Reg{2, 12}, Out: 13, Result: true, Late: true, Interns: true}, // (& outer #12) = moved
 				},
-				Frame:      []engine.Reg{1, 2, 4, 6, 7, 8, 11, 13},
-				FrameSorts: []engine.SortID{7, 2, 7, 2, 7, 7, 2, 2},
+				Frame: []engine.Reg{1, 2, 4, 6, 7, 8, 11, 13}, FrameSorts: []engine.SortID{7, 2, 7, 2, 7, 7, 2, 2}, // p outer c inner a b t moved
+				Determined: []engine.Reg{3}, // ab
 			},
-			Writes: 3,
-			Apply:  jgApplyAssociate,
+			Apply: jgApplyAssociate,
 		},
 	},
 	Primitives: []engine.Primitive{
-		{Name: "|", Arity: 2, Call: jgCall_0},
-		{Name: "&", Arity: 2, Call: jgCall_1},
-		{Name: "^", Arity: 2, Call: jgCall_2},
+		{Name: "|", Arity: 2, Call: jgCallIntOr},
+		{Name: "&", Arity: 2, Call: jgCallIntAnd},
+		{Name: "^", Arity: 2, Call: jgCallIntXor},
 	},
 }

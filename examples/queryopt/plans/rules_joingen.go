@@ -7,1023 +7,73 @@ import (
 	"github.com/joingen/joingen/runtime/prim"
 )
 
-// jgMatchScan finds matches of
+// jgApplyScanToApplied runs the actions of
 //
 //	(rule ((= p (Scan t))) ((set (tables p) t) (set (applied p) 0)) :ruleset describe)
-//
-// by this plan:
-//
-//	scan (Scan t) = p
-func jgMatchScan(w *engine.Worker, start, out []uint32) []uint32 {
-	scan := jgAtom1v{w.Atom(0)}
-	scanRows := scan.rows()
-	for _, r := range start {
-		if scan.Hides(r) {
-			continue
-		}
-		t, p := scanRows[r][0], scanRows[r][1]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, p, t)
-	}
-	return out
-}
-
-// jgApplyScan runs the actions of
-//
-//	(rule ((= p (Scan t))) ((set (tables p) t) (set (applied p) 0)) :ruleset describe)
-func jgApplyScan(batch *engine.Batch) {
+func jgApplyScanToApplied(batch *engine.Batch) {
 	const p, t = 0, 1
 	batch.Set(jgTableTables, p, t)
 	batch.Set(jgTableApplied, p, batch.Const(0))
 }
 
-// jgMatchAppliedTablesFilterFromFilter finds matches of
+// jgApplyFilterToApplied runs the actions of
 //
 //	(rule ((= p (Filter c a)) (= t (tables a)) (= done (applied a))) ((set (tables p) t) (set
 //	(applied p) (| c done))) :ruleset describe)
-//
-// by this plan:
-//
-//	scan (Filter c a) = p; look up (tables a) = t; look up (applied a) = done
-func jgMatchAppliedTablesFilterFromFilter(w *engine.Worker, start, out []uint32) []uint32 {
-	filter := jgAtom2v{w.Atom(0)}
-	filterRows := filter.rows()
-	tables := jgAtom1v{w.Atom(1)}
-	tablesRows := tables.rows()
-	applied := jgAtom1v{w.Atom(2)}
-	appliedRows := applied.rows()
-	for _, r := range start {
-		if filter.Hides(r) {
-			continue
-		}
-		c, a, p := filterRows[r][0], filterRows[r][1], filterRows[r][2]
-		tablesRow := tables.find(a)
-		if !tables.Has(tablesRow) {
-			continue
-		}
-		t := tablesRows[tablesRow][1]
-		appliedRow := applied.find(a)
-		if !applied.Has(appliedRow) {
-			continue
-		}
-		done := appliedRows[appliedRow][1]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, p, c, t, done)
-	}
-	return out
-}
-
-// jgMatchAppliedTablesFilterFromTables finds matches of
-//
-//	(rule ((= p (Filter c a)) (= t (tables a)) (= done (applied a))) ((set (tables p) t) (set
-//	(applied p) (| c done))) :ruleset describe)
-//
-// by this plan:
-//
-//	scan (tables a) = t; look up (applied a) = done; probe Filter by a; for each (Filter c a) = p
-func jgMatchAppliedTablesFilterFromTables(w *engine.Worker, start, out []uint32) []uint32 {
-	tables := jgAtom1v{w.Atom(1)}
-	tablesRows := tables.rows()
-	applied := jgAtom1v{w.Atom(2)}
-	appliedRows := applied.rows()
-	filter := jgAtom2v{w.Atom(0)}
-	filterRows := filter.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if tables.Hides(r) {
-			continue
-		}
-		a, t := tablesRows[r][0], tablesRows[r][1]
-		appliedRow := applied.find(a)
-		if !applied.Has(appliedRow) {
-			continue
-		}
-		done := appliedRows[appliedRow][1]
-		filterHits := filter.by1(a)
-		if len(filterHits) == 0 {
-			continue
-		}
-		for _, r := range filterHits {
-			if filter.Hides(r) {
-				continue
-			}
-			c, p := filterRows[r][0], filterRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, p, c, t, done)
-		}
-	}
-	return out
-}
-
-// jgMatchAppliedTablesFilterFromApplied finds matches of
-//
-//	(rule ((= p (Filter c a)) (= t (tables a)) (= done (applied a))) ((set (tables p) t) (set
-//	(applied p) (| c done))) :ruleset describe)
-//
-// by this plan:
-//
-//	scan (applied a) = done; look up (tables a) = t; probe Filter by a; for each (Filter c a) = p
-func jgMatchAppliedTablesFilterFromApplied(w *engine.Worker, start, out []uint32) []uint32 {
-	applied := jgAtom1v{w.Atom(2)}
-	appliedRows := applied.rows()
-	tables := jgAtom1v{w.Atom(1)}
-	tablesRows := tables.rows()
-	filter := jgAtom2v{w.Atom(0)}
-	filterRows := filter.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if applied.Hides(r) {
-			continue
-		}
-		a, done := appliedRows[r][0], appliedRows[r][1]
-		tablesRow := tables.find(a)
-		if !tables.Has(tablesRow) {
-			continue
-		}
-		t := tablesRows[tablesRow][1]
-		filterHits := filter.by1(a)
-		if len(filterHits) == 0 {
-			continue
-		}
-		for _, r := range filterHits {
-			if filter.Hides(r) {
-				continue
-			}
-			c, p := filterRows[r][0], filterRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, p, c, t, done)
-		}
-	}
-	return out
-}
-
-// jgApplyAppliedTablesFilter runs the actions of
-//
-//	(rule ((= p (Filter c a)) (= t (tables a)) (= done (applied a))) ((set (tables p) t) (set
-//	(applied p) (| c done))) :ruleset describe)
-func jgApplyAppliedTablesFilter(batch *engine.Batch) {
+func jgApplyFilterToApplied(batch *engine.Batch) {
 	const p, c, t, done = 0, 1, 2, 3
 	batch.Set(jgTableTables, p, t)
-	value := jgMap_0(batch.Worker, batch, c, done)
+	value := jgMapIntOr(batch.Worker, batch, c, done)
 	batch.Set(jgTableApplied, p, value)
 }
 
-// jgApplyAppliedAppliedTables runs the actions of
+// jgApplyJoinToApplied runs the actions of
 //
 //	(rule ((= p (Join c a b)) (= t (| (tables a) (tables b))) (= done (| (applied a) (applied b))))
 //	((set (tables p) t) (set (applied p) (| c done))) :ruleset describe)
-func jgApplyAppliedAppliedTables(batch *engine.Batch) {
+func jgApplyJoinToApplied(batch *engine.Batch) {
 	const p, c, t, done = 0, 1, 2, 3
 	batch.Set(jgTableTables, p, t)
-	value := jgMap_0(batch.Worker, batch, c, done)
+	value := jgMapIntOr(batch.Worker, batch, c, done)
 	batch.Set(jgTableApplied, p, value)
 }
 
-// jgMatchWithinTablesFilterFromFilter finds matches of
+// jgApplyFilterToJoin runs the actions of
 //
 //	(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables
 //	a))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (Filter c #3) = #5; probe Join by #3; for each (Join on a b) = #3; look up (tables a) = #6;
-//	look up (within #6) = #7; compute (& c #7) = c
-func jgMatchWithinTablesFilterFromFilter(w *engine.Worker, start, out []uint32) []uint32 {
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if filter.Hides(r) {
-			continue
-		}
-		c, v3, v5 := filterRows[r][0], filterRows[r][1], filterRows[r][2]
-		joinHits := join.by3(v3)
-		if len(joinHits) == 0 {
-			continue
-		}
-		for _, r := range joinHits {
-			if join.Hides(r) {
-				continue
-			}
-			on, a, b := joinRows[r][0], joinRows[r][1], joinRows[r][2]
-			tablesRow := tables.find(a)
-			if !tables.Has(tablesRow) {
-				continue
-			}
-			v6 := tablesRows[tablesRow][1]
-			withinRow := within.find(v6)
-			if !within.Has(withinRow) {
-				continue
-			}
-			v7 := withinRows[withinRow][1]
-			result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-			if result != w.Values.Int(c) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, c, on, a, b, v5)
-		}
-	}
-	return out
-}
-
-// jgMatchWithinTablesFilterFromJoin finds matches of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables
-//	a))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (Join on a b) = #3; look up (tables a) = #6; look up (within #6) = #7; probe Filter by #3;
-//	for each (Filter c #3) = #5; compute (& c #7) = c
-func jgMatchWithinTablesFilterFromJoin(w *engine.Worker, start, out []uint32) []uint32 {
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if join.Hides(r) {
-			continue
-		}
-		on, a, b, v3 := joinRows[r][0], joinRows[r][1], joinRows[r][2], joinRows[r][3]
-		tablesRow := tables.find(a)
-		if !tables.Has(tablesRow) {
-			continue
-		}
-		v6 := tablesRows[tablesRow][1]
-		withinRow := within.find(v6)
-		if !within.Has(withinRow) {
-			continue
-		}
-		v7 := withinRows[withinRow][1]
-		filterHits := filter.by1(v3)
-		if len(filterHits) == 0 {
-			continue
-		}
-		for _, r := range filterHits {
-			if filter.Hides(r) {
-				continue
-			}
-			c, v5 := filterRows[r][0], filterRows[r][2]
-			result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-			if result != w.Values.Int(c) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, c, on, a, b, v5)
-		}
-	}
-	return out
-}
-
-// jgMatchWithinTablesFilterFromWithin finds matches of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables
-//	a))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (within #6) = #7; cross with every (Filter c #3) = #5; compute (& c #7) = c; probe Join by
-//	#3; intersect on a; for each (Join on a b) = #3; test for (tables a) = #6
-func jgMatchWithinTablesFilterFromWithin(w *engine.Worker, start, out []uint32) []uint32 {
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if within.Hides(r) {
-			continue
-		}
-		v6, v7 := withinRows[r][0], withinRows[r][1]
-		for r := filter.Lo; r < filter.Hi; r++ {
-			if w.Stopped() {
-				return out
-			}
-			if filter.Hides(r) {
-				continue
-			}
-			c, v3, v5 := filterRows[r][0], filterRows[r][1], filterRows[r][2]
-			result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-			if result != w.Values.Int(c) {
-				continue
-			}
-			joinHits := join.by3(v3)
-			if len(joinHits) == 0 {
-				continue
-			}
-			var joinTrie, tablesTrie engine.Node
-			if len(joinHits) > tables.FewLookups() {
-				tablesHits := tables.by1(v6)
-				if len(tablesHits) == 0 {
-					continue
-				}
-				joinTrie, tablesTrie = join.group1(&room, joinHits), tables.group0(&room2, tablesHits)
-			}
-			for i, j := 0, 0; ; i, j = i+1, j+1 {
-				if w.Stopped() {
-					return out
-				}
-				var a uint32
-				var joinGroup, tablesGroup []uint32
-				if joinTrie == nil {
-					if i == len(joinHits) {
-						break
-					}
-					a = joinRows[joinHits[i]][1]
-					if tablesGroup = tables.byKey(&room3, a); len(tablesGroup) == 0 {
-						continue
-					}
-					joinGroup = joinHits[i : i+1]
-				} else {
-					if i, j = engine.Meet(joinTrie, tablesTrie, i, j); i < 0 {
-						break
-					}
-					joinGroup, tablesGroup = joinTrie.Rows(i), tablesTrie.Rows(j)
-					a = joinTrie.Key(i)
-				}
-				for _, r := range joinGroup {
-					if w.Stopped() {
-						return out
-					}
-					if join.Hides(r) {
-						continue
-					}
-					on, b := joinRows[r][0], joinRows[r][2]
-					hasTables := false
-					for _, r := range tablesGroup {
-						if tables.Hides(r) || tablesRows[r][1] != v6 {
-							continue
-						}
-						hasTables = true
-						break
-					}
-					if !hasTables {
-						continue
-					}
-					if len(out) == cap(out) {
-						out = w.Flush(out)
-					}
-					out = append(out, c, on, a, b, v5)
-				}
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchWithinTablesFilterFromTables finds matches of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables
-//	a))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (tables a) = #6; look up (within #6) = #7; probe Join by a; for each (Join on a b) = #3;
-//	probe Filter by #3; for each (Filter c #3) = #5; compute (& c #7) = c
-func jgMatchWithinTablesFilterFromTables(w *engine.Worker, start, out []uint32) []uint32 {
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if tables.Hides(r) {
-			continue
-		}
-		a, v6 := tablesRows[r][0], tablesRows[r][1]
-		withinRow := within.find(v6)
-		if !within.Has(withinRow) {
-			continue
-		}
-		v7 := withinRows[withinRow][1]
-		joinHits := join.by1(a)
-		if len(joinHits) == 0 {
-			continue
-		}
-		for _, r := range joinHits {
-			if w.Stopped() {
-				return out
-			}
-			if join.Hides(r) {
-				continue
-			}
-			on, b, v3 := joinRows[r][0], joinRows[r][2], joinRows[r][3]
-			filterHits := filter.by1(v3)
-			if len(filterHits) == 0 {
-				continue
-			}
-			for _, r := range filterHits {
-				if filter.Hides(r) {
-					continue
-				}
-				c, v5 := filterRows[r][0], filterRows[r][2]
-				result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-				if result != w.Values.Int(c) {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, c, on, a, b, v5)
-			}
-		}
-	}
-	return out
-}
-
-// jgApplyWithinTablesFilter runs the actions of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on (Filter c a) b) :when ((= c (& c (within (tables
-//	a))))) :ruleset push-down)
-func jgApplyWithinTablesFilter(batch *engine.Batch) {
+func jgApplyFilterToJoin(batch *engine.Batch) {
 	const c, on, a, b, class = 0, 1, 2, 3, 4
 	filter := batch.Construct(jgTableFilter, c, a)
 	batch.Set(jgTableJoin, on, filter, b, class)
 }
 
-// jgMatchWithinTablesFilter2FromFilter finds matches of
+// jgApplyFilterToJoin2 runs the actions of
 //
 //	(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables
 //	b))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (Filter c #3) = #5; probe Join by #3; for each (Join on a b) = #3; look up (tables b) = #6;
-//	look up (within #6) = #7; compute (& c #7) = c
-func jgMatchWithinTablesFilter2FromFilter(w *engine.Worker, start, out []uint32) []uint32 {
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if filter.Hides(r) {
-			continue
-		}
-		c, v3, v5 := filterRows[r][0], filterRows[r][1], filterRows[r][2]
-		joinHits := join.by3(v3)
-		if len(joinHits) == 0 {
-			continue
-		}
-		for _, r := range joinHits {
-			if join.Hides(r) {
-				continue
-			}
-			on, a, b := joinRows[r][0], joinRows[r][1], joinRows[r][2]
-			tablesRow := tables.find(b)
-			if !tables.Has(tablesRow) {
-				continue
-			}
-			v6 := tablesRows[tablesRow][1]
-			withinRow := within.find(v6)
-			if !within.Has(withinRow) {
-				continue
-			}
-			v7 := withinRows[withinRow][1]
-			result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-			if result != w.Values.Int(c) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, c, on, a, b, v5)
-		}
-	}
-	return out
-}
-
-// jgMatchWithinTablesFilter2FromJoin finds matches of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables
-//	b))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (Join on a b) = #3; look up (tables b) = #6; look up (within #6) = #7; probe Filter by #3;
-//	for each (Filter c #3) = #5; compute (& c #7) = c
-func jgMatchWithinTablesFilter2FromJoin(w *engine.Worker, start, out []uint32) []uint32 {
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if join.Hides(r) {
-			continue
-		}
-		on, a, b, v3 := joinRows[r][0], joinRows[r][1], joinRows[r][2], joinRows[r][3]
-		tablesRow := tables.find(b)
-		if !tables.Has(tablesRow) {
-			continue
-		}
-		v6 := tablesRows[tablesRow][1]
-		withinRow := within.find(v6)
-		if !within.Has(withinRow) {
-			continue
-		}
-		v7 := withinRows[withinRow][1]
-		filterHits := filter.by1(v3)
-		if len(filterHits) == 0 {
-			continue
-		}
-		for _, r := range filterHits {
-			if filter.Hides(r) {
-				continue
-			}
-			c, v5 := filterRows[r][0], filterRows[r][2]
-			result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-			if result != w.Values.Int(c) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, c, on, a, b, v5)
-		}
-	}
-	return out
-}
-
-// jgMatchWithinTablesFilter2FromWithin finds matches of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables
-//	b))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (within #6) = #7; cross with every (Filter c #3) = #5; compute (& c #7) = c; probe Join by
-//	#3; intersect on b; for each (Join on a b) = #3; test for (tables b) = #6
-func jgMatchWithinTablesFilter2FromWithin(w *engine.Worker, start, out []uint32) []uint32 {
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if within.Hides(r) {
-			continue
-		}
-		v6, v7 := withinRows[r][0], withinRows[r][1]
-		for r := filter.Lo; r < filter.Hi; r++ {
-			if w.Stopped() {
-				return out
-			}
-			if filter.Hides(r) {
-				continue
-			}
-			c, v3, v5 := filterRows[r][0], filterRows[r][1], filterRows[r][2]
-			result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-			if result != w.Values.Int(c) {
-				continue
-			}
-			joinHits := join.by3(v3)
-			if len(joinHits) == 0 {
-				continue
-			}
-			var joinTrie, tablesTrie engine.Node
-			if len(joinHits) > tables.FewLookups() {
-				tablesHits := tables.by1(v6)
-				if len(tablesHits) == 0 {
-					continue
-				}
-				joinTrie, tablesTrie = join.group2(&room, joinHits), tables.group0(&room2, tablesHits)
-			}
-			for i, j := 0, 0; ; i, j = i+1, j+1 {
-				if w.Stopped() {
-					return out
-				}
-				var b uint32
-				var joinGroup, tablesGroup []uint32
-				if joinTrie == nil {
-					if i == len(joinHits) {
-						break
-					}
-					b = joinRows[joinHits[i]][2]
-					if tablesGroup = tables.byKey(&room3, b); len(tablesGroup) == 0 {
-						continue
-					}
-					joinGroup = joinHits[i : i+1]
-				} else {
-					if i, j = engine.Meet(joinTrie, tablesTrie, i, j); i < 0 {
-						break
-					}
-					joinGroup, tablesGroup = joinTrie.Rows(i), tablesTrie.Rows(j)
-					b = joinTrie.Key(i)
-				}
-				for _, r := range joinGroup {
-					if w.Stopped() {
-						return out
-					}
-					if join.Hides(r) {
-						continue
-					}
-					on, a := joinRows[r][0], joinRows[r][1]
-					hasTables := false
-					for _, r := range tablesGroup {
-						if tables.Hides(r) || tablesRows[r][1] != v6 {
-							continue
-						}
-						hasTables = true
-						break
-					}
-					if !hasTables {
-						continue
-					}
-					if len(out) == cap(out) {
-						out = w.Flush(out)
-					}
-					out = append(out, c, on, a, b, v5)
-				}
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchWithinTablesFilter2FromTables finds matches of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables
-//	b))))) :ruleset push-down)
-//
-// by this plan:
-//
-//	scan (tables b) = #6; look up (within #6) = #7; probe Join by b; for each (Join on a b) = #3;
-//	probe Filter by #3; for each (Filter c #3) = #5; compute (& c #7) = c
-func jgMatchWithinTablesFilter2FromTables(w *engine.Worker, start, out []uint32) []uint32 {
-	tables := jgAtom1v{w.Atom(2)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(3)}
-	withinRows := within.rows()
-	join := jgAtom3v{w.Atom(0)}
-	joinRows := join.rows()
-	filter := jgAtom2v{w.Atom(1)}
-	filterRows := filter.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if tables.Hides(r) {
-			continue
-		}
-		b, v6 := tablesRows[r][0], tablesRows[r][1]
-		withinRow := within.find(v6)
-		if !within.Has(withinRow) {
-			continue
-		}
-		v7 := withinRows[withinRow][1]
-		joinHits := join.by2(b)
-		if len(joinHits) == 0 {
-			continue
-		}
-		for _, r := range joinHits {
-			if w.Stopped() {
-				return out
-			}
-			if join.Hides(r) {
-				continue
-			}
-			on, a, v3 := joinRows[r][0], joinRows[r][1], joinRows[r][3]
-			filterHits := filter.by1(v3)
-			if len(filterHits) == 0 {
-				continue
-			}
-			for _, r := range filterHits {
-				if filter.Hides(r) {
-					continue
-				}
-				c, v5 := filterRows[r][0], filterRows[r][2]
-				result := prim.IntAnd(w.Values.Int(c), w.Values.Int(v7))
-				if result != w.Values.Int(c) {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, c, on, a, b, v5)
-			}
-		}
-	}
-	return out
-}
-
-// jgApplyWithinTablesFilter2 runs the actions of
-//
-//	(rewrite (Filter c (Join on a b)) (Join on a (Filter c b)) :when ((= c (& c (within (tables
-//	b))))) :ruleset push-down)
-func jgApplyWithinTablesFilter2(batch *engine.Batch) {
+func jgApplyFilterToJoin2(batch *engine.Batch) {
 	const c, on, a, b, class = 0, 1, 2, 3, 4
 	filter := batch.Construct(jgTableFilter, c, b)
 	batch.Set(jgTableJoin, on, a, filter, class)
 }
 
-// jgApplyWithinTablesWithin runs the actions of
+// jgApplyFilterToJoin3 runs the actions of
 //
 //	(rewrite (Filter c (Join on a b)) (Join (| on c) a b) :when ((= 0 (& c (| (within (tables a))
 //	(within (tables b)))))) :ruleset push-down)
-func jgApplyWithinTablesWithin(batch *engine.Batch) {
+func jgApplyFilterToJoin3(batch *engine.Batch) {
 	const c, on, a, b, class = 0, 1, 2, 3, 4
-	value := jgMap_0(batch.Worker, batch, on, c)
+	value := jgMapIntOr(batch.Worker, batch, on, c)
 	batch.Set(jgTableJoin, value, a, b, class)
 }
 
-// jgMatchWithinAppliedTablesFromWithin finds matches of
+// jgApplyTablesToComplete runs the actions of
 //
 //	(rule ((= t (tables p)) (= (applied p) (within t))) ((union p (Complete t))) :ruleset reorder)
-//
-// by this plan:
-//
-//	scan (within t) = #2; probe tables by t; intersect on p; test for (tables p) = t; test for
-//	(applied p) = #2
-func jgMatchWithinAppliedTablesFromWithin(w *engine.Worker, start, out []uint32) []uint32 {
-	within := jgAtom1v{w.Atom(2)}
-	withinRows := within.rows()
-	tables := jgAtom1v{w.Atom(0)}
-	tablesRows := tables.rows()
-	applied := jgAtom1v{w.Atom(1)}
-	appliedRows := applied.rows()
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if within.Hides(r) {
-			continue
-		}
-		t, v2 := withinRows[r][0], withinRows[r][1]
-		tablesHits := tables.by1(t)
-		if len(tablesHits) == 0 {
-			continue
-		}
-		var tablesTrie, appliedTrie engine.Node
-		if len(tablesHits) > applied.FewLookups() {
-			appliedHits := applied.by1(v2)
-			if len(appliedHits) == 0 {
-				continue
-			}
-			tablesTrie, appliedTrie = tables.group0(&room, tablesHits), applied.group0(&room2, appliedHits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var p uint32
-			var tablesGroup, appliedGroup []uint32
-			if tablesTrie == nil {
-				if i == len(tablesHits) {
-					break
-				}
-				p = tablesRows[tablesHits[i]][0]
-				if appliedGroup = applied.byKey(&room3, p); len(appliedGroup) == 0 {
-					continue
-				}
-				tablesGroup = tablesHits[i : i+1]
-			} else {
-				if i, j = engine.Meet(tablesTrie, appliedTrie, i, j); i < 0 {
-					break
-				}
-				tablesGroup, appliedGroup = tables.Present(tablesTrie, i), appliedTrie.Rows(j)
-				p = tablesTrie.Key(i)
-			}
-			if tables.HidesAll(tablesGroup) {
-				continue
-			}
-			hasApplied := false
-			for _, r := range appliedGroup {
-				if applied.Hides(r) || appliedRows[r][1] != v2 {
-					continue
-				}
-				hasApplied = true
-				break
-			}
-			if !hasApplied {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, t, p)
-		}
-	}
-	return out
-}
-
-// jgMatchWithinAppliedTablesFromTables finds matches of
-//
-//	(rule ((= t (tables p)) (= (applied p) (within t))) ((union p (Complete t))) :ruleset reorder)
-//
-// by this plan:
-//
-//	scan (tables p) = t; look up (within t) = #2; look up (applied p) = #2
-func jgMatchWithinAppliedTablesFromTables(w *engine.Worker, start, out []uint32) []uint32 {
-	tables := jgAtom1v{w.Atom(0)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(2)}
-	withinRows := within.rows()
-	applied := jgAtom1v{w.Atom(1)}
-	appliedRows := applied.rows()
-	for _, r := range start {
-		if tables.Hides(r) {
-			continue
-		}
-		p, t := tablesRows[r][0], tablesRows[r][1]
-		withinRow := within.find(t)
-		if !within.Has(withinRow) {
-			continue
-		}
-		v2 := withinRows[withinRow][1]
-		appliedRow := applied.find(p)
-		if !applied.Has(appliedRow) || appliedRows[appliedRow][1] != v2 {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, t, p)
-	}
-	return out
-}
-
-// jgMatchWithinAppliedTablesFromApplied finds matches of
-//
-//	(rule ((= t (tables p)) (= (applied p) (within t))) ((union p (Complete t))) :ruleset reorder)
-//
-// by this plan:
-//
-//	scan (applied p) = #2; look up (tables p) = t; look up (within t) = #2
-func jgMatchWithinAppliedTablesFromApplied(w *engine.Worker, start, out []uint32) []uint32 {
-	applied := jgAtom1v{w.Atom(1)}
-	appliedRows := applied.rows()
-	tables := jgAtom1v{w.Atom(0)}
-	tablesRows := tables.rows()
-	within := jgAtom1v{w.Atom(2)}
-	withinRows := within.rows()
-	for _, r := range start {
-		if applied.Hides(r) {
-			continue
-		}
-		p, v2 := appliedRows[r][0], appliedRows[r][1]
-		tablesRow := tables.find(p)
-		if !tables.Has(tablesRow) {
-			continue
-		}
-		t := tablesRows[tablesRow][1]
-		withinRow := within.find(t)
-		if !within.Has(withinRow) || withinRows[withinRow][1] != v2 {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, t, p)
-	}
-	return out
-}
-
-// jgApplyWithinAppliedTables runs the actions of
-//
-//	(rule ((= t (tables p)) (= (applied p) (within t))) ((union p (Complete t))) :ruleset reorder)
-func jgApplyWithinAppliedTables(batch *engine.Batch) {
+func jgApplyTablesToComplete(batch *engine.Batch) {
 	const t, p = 0, 1
 	batch.Set(jgTableComplete, t, p)
-}
-
-// jgMatchCommuteFromJoin finds matches of
-//
-//	(rule ((= (Complete _) p) (= p (Join on a b))) ((union p (Join on b a))) :ruleset reorder :name
-//	"commute")
-//
-// by this plan:
-//
-//	scan (Join on a b) = p; probe Complete by p; test for (Complete #0) = p
-func jgMatchCommuteFromJoin(w *engine.Worker, start, out []uint32) []uint32 {
-	join := jgAtom3v{w.Atom(1)}
-	joinRows := join.rows()
-	complete := jgAtom1v{w.Atom(0)}
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if join.Hides(r) {
-			continue
-		}
-		on, a, b, p := joinRows[r][0], joinRows[r][1], joinRows[r][2], joinRows[r][3]
-		completeHits := complete.by1(p)
-		if len(completeHits) == 0 {
-			continue
-		}
-		if complete.HidesAll(completeHits) {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, p, on, a, b)
-	}
-	return out
-}
-
-// jgMatchCommuteFromComplete finds matches of
-//
-//	(rule ((= (Complete _) p) (= p (Join on a b))) ((union p (Join on b a))) :ruleset reorder :name
-//	"commute")
-//
-// by this plan:
-//
-//	scan (Complete #0) = p; probe Join by p; for each (Join on a b) = p
-func jgMatchCommuteFromComplete(w *engine.Worker, start, out []uint32) []uint32 {
-	complete := jgAtom1v{w.Atom(0)}
-	completeRows := complete.rows()
-	join := jgAtom3v{w.Atom(1)}
-	joinRows := join.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if complete.Hides(r) {
-			continue
-		}
-		p := completeRows[r][1]
-		joinHits := join.by3(p)
-		if len(joinHits) == 0 {
-			continue
-		}
-		for _, r := range joinHits {
-			if join.Hides(r) {
-				continue
-			}
-			on, a, b := joinRows[r][0], joinRows[r][1], joinRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, p, on, a, b)
-		}
-	}
-	return out
 }
 
 // jgApplyCommute runs the actions of
@@ -1046,19 +96,88 @@ func jgApplyAssociate(batch *engine.Batch) {
 	complete := batch.Construct(jgTableComplete, t)
 	join := batch.Construct(jgTableJoin, moved, b, c)
 	batch.Union(complete, join)
-	value := jgMap_2(batch.Worker, batch, outer, moved)
-	value2 := jgMap_0(batch.Worker, batch, inner, value)
+	value := jgMapIntXor(batch.Worker, batch, outer, moved)
+	value2 := jgMapIntOr(batch.Worker, batch, inner, value)
 	batch.Set(jgTableJoin, value2, a, complete, p)
 }
 
-// jgCall_0 is (| i64 i64).
-func jgCall_0(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgMatchIntOr passes the matches that satisfy
+//
+//	(| a b) = result
+func jgMatchIntOr(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value := prim.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		m.Yield(i, w.Values.IntWord(value))
+	}
+}
+
+// jgMatchIntAnd passes the matches that satisfy
+//
+//	(& a b) = a
+func jgMatchIntAnd(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value := prim.IntAnd(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		if word, ok := w.Values.StoredInt(value); ok {
+			m.Yield(i, word)
+		}
+	}
+}
+
+// jgMatchIntAndOfIntOr passes the matches that satisfy
+//
+//	(& c (| a b)) = 0
+func jgMatchIntAndOfIntOr(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	c := m.Args[2][:m.N]
+	for i := range m.N {
+		value := prim.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value2 := prim.IntAnd(w.Values.Int(c[i]), value)
+		if value2 != 0 {
+			continue
+		}
+		m.Keep(i)
+	}
+}
+
+// jgMatchIntOr2 passes the matches that satisfy
+//
+//	(| a b) = result
+func jgMatchIntOr2(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value := prim.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		if word, ok := w.Values.StoredInt(value); ok {
+			m.Yield(i, word)
+		}
+	}
+}
+
+// jgMatchIntAnd2 passes the matches that satisfy
+//
+//	(& a b) = result
+func jgMatchIntAnd2(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value := prim.IntAnd(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		m.Yield(i, w.Values.IntWord(value))
+	}
+}
+
+// jgCallIntOr is (| i64 i64).
+func jgCallIntOr(w *engine.Worker, args []uint32) (uint32, bool) {
 	result := prim.IntOr(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
-// jgMap_0 is (| i64 i64) for each match of a batch.
-func jgMap_0(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 engine.Col) engine.Col {
+// jgMapIntOr is (| i64 i64) for each match of a batch.
+func jgMapIntOr(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 engine.Col) engine.Col {
 	column := batch.Temp()
 	results := batch.Values(column)
 	values0 := batch.Values(arg0)
@@ -1070,20 +189,20 @@ func jgMap_0(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 engine
 	return column
 }
 
-// jgCall_1 is (& i64 i64).
-func jgCall_1(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallIntAnd is (& i64 i64).
+func jgCallIntAnd(w *engine.Worker, args []uint32) (uint32, bool) {
 	result := prim.IntAnd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
-// jgCall_2 is (^ i64 i64).
-func jgCall_2(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallIntXor is (^ i64 i64).
+func jgCallIntXor(w *engine.Worker, args []uint32) (uint32, bool) {
 	result := prim.IntXor(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
-// jgMap_2 is (^ i64 i64) for each match of a batch.
-func jgMap_2(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 engine.Col) engine.Col {
+// jgMapIntXor is (^ i64 i64) for each match of a batch.
+func jgMapIntXor(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 engine.Col) engine.Col {
 	column := batch.Temp()
 	results := batch.Values(column)
 	values0 := batch.Values(arg0)

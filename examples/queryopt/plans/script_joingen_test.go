@@ -32,31 +32,25 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 		}},
 	}}},
 	{Pos: "plans.egg:61:1", Op: jgscript.Check, Text: "(= $query (Join 2 (Scan 2) (Filter 1 (Scan 1))))", Query: &engine.Query{
-		Constants: []uint32{2, 1, 0},
-		Regs:      7,
+		Regs: 7, Constants: []uint32{2, 1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1, 2, 3, 4}, // 2 1 ()
 		Atoms: []engine.Atom{
-			{Table: 7, Cols: []engine.Reg{3}},
-			{Table: 0, Cols: []engine.Reg{0, 4}},
-			{Table: 0, Cols: []engine.Reg{1, 5}},
-			{Table: 1, Cols: []engine.Reg{1, 5, 6}},
-			{Table: 2, Cols: []engine.Reg{0, 4, 6, 3}},
+			{Table: jgTableQuery, Cols: []engine.Reg{3}},         // $query = #3
+			{Table: jgTableScan, Cols: []engine.Reg{0, 4}},       // (Scan 2) = #4
+			{Table: jgTableScan, Cols: []engine.Reg{1, 5}},       // (Scan 1) = #5
+			{Table: jgTableFilter, Cols: []engine.Reg{1, 5, 6}},  // (Filter 1 #5) = #6
+			{Table: jgTableJoin, Cols: []engine.Reg{0, 4, 6, 3}}, // (Join 2 #4 #6) = #3
 		},
-		Frame:           []engine.Reg{2},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
 	}},
 	{Pos: "plans.egg:62:1", Op: jgscript.Check, Text: "(= $query (Join 2 (Scan 2) (Scan 1)))", Query: &engine.Query{
-		Constants: []uint32{2, 1, 0},
-		Regs:      6,
+		Regs: 6, Constants: []uint32{2, 1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1, 2, 3}, // 2 1 ()
 		Atoms: []engine.Atom{
-			{Table: 7, Cols: []engine.Reg{3}},
-			{Table: 0, Cols: []engine.Reg{0, 4}},
-			{Table: 0, Cols: []engine.Reg{1, 5}},
-			{Table: 2, Cols: []engine.Reg{0, 4, 5, 3}},
+			{Table: jgTableQuery, Cols: []engine.Reg{3}},         // $query = #3
+			{Table: jgTableScan, Cols: []engine.Reg{0, 4}},       // (Scan 2) = #4
+			{Table: jgTableScan, Cols: []engine.Reg{1, 5}},       // (Scan 1) = #5
+			{Table: jgTableJoin, Cols: []engine.Reg{0, 4, 5, 3}}, // (Join 2 #4 #5) = #3
 		},
-		Frame:           []engine.Reg{2},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
 	}, Fails: 1, Key: 0xa12731f537cd22a7},
 	{Pos: "plans.egg:63:1", Op: jgscript.Pop},
 	{Pos: "plans.egg:63:1", Op: jgscript.EndOfFile, Text: "plans.egg"},

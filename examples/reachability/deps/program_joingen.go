@@ -5,10 +5,12 @@ package deps
 import "github.com/joingen/joingen/runtime/engine"
 
 // A build error here means that this file and the runtime disagree: run go generate.
-const _, _ uint = engine.NewestContract - 1, 1 - engine.OldestContract
+const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
 
-// The tables that actions and merges name.
+// The tables that rules and merges name.
 const (
+	jgTableImports       engine.TableID = 0
+	jgTableRoot          engine.TableID = 1
 	jgTableReaches       engine.TableID = 2
 	jgTableImplied       engine.TableID = 3
 	jgTableDepth         engine.TableID = 4
@@ -17,7 +19,8 @@ const (
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
-	Files: []string{"deps.egg"},
+	Contract: 2,
+	Files:    []string{"deps.egg"},
 	Sorts: []engine.Sort{
 		{Name: "Unit", Kind: engine.Unit},
 		{Name: "bool", Kind: engine.Bool},
@@ -45,158 +48,103 @@ var jgProgram = engine.Program{
 	},
 	Rules: []engine.Rule{
 		{
-			Name:        "(rule ((imports a b)) ((reaches a b)))",
-			Pos:         "deps.egg:12:1",
-			Ruleset:     0,
-			Fingerprint: 0xb2058d60b5f63118,
+			Name: "(rule ((imports a b)) ((reaches a b)))",
+			Pos:  "deps.egg:12:1", Fingerprint: 0xb2058d60b5f63118, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 2,
+				Regs: 2, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
+					{Table: jgTableImports, Cols: []engine.Reg{0, 1}}, // (imports a b)
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{4, 4},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchImports},
-				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{4, 4}, // a b
 			},
-			Writes: 1,
-			Apply:  jgApplyImports,
+			Apply: jgApplyImportsToReaches,
 		},
 		{
-			Name:        "(rule ((reaches a b) (imports b c)) ((reaches a c)))",
-			Pos:         "deps.egg:13:1",
-			Ruleset:     0,
-			Fingerprint: 0xca913ad00871082b,
+			Name: "(rule ((reaches a b) (imports b c)) ((reaches a c)))",
+			Pos:  "deps.egg:13:1", Fingerprint: 0xca913ad00871082b, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableReaches, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (reaches a b)
+					{Table: jgTableImports, Cols: []engine.Reg{1, 2}, By: []uint8{0}}, // (imports b c)
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{4, 4},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchImportsReachesFromImports},
-					{Order: []uint8{0, 1}, Match: jgMatchImportsReachesFromReaches},
-				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{4, 4}, // a c
 			},
-			Writes: 1,
-			Apply:  jgApplyImportsReaches,
+			Apply: jgApplyReachesToReaches,
 		},
 		{
-			Name:        "(rule ((imports a c) (imports a b) (reaches b c)) ((implied a c)))",
-			Pos:         "deps.egg:18:1",
-			Ruleset:     0,
-			Fingerprint: 0xd9ed671acffa258f,
+			Name: "(rule ((imports a c) (imports a b) (reaches b c)) ((implied a c)))",
+			Pos:  "deps.egg:18:1", Fingerprint: 0xd9ed671acffa258f, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{0, 2}},
-					{Table: 2, Cols: []engine.Reg{2, 1}},
+					{Table: jgTableImports, Cols: []engine.Reg{0, 1}, By: []uint8{0, 1}}, // (imports a c)
+					{Table: jgTableImports, Cols: []engine.Reg{0, 2}, By: []uint8{0, 1}}, // (imports a b)
+					{Table: jgTableReaches, Cols: []engine.Reg{2, 1}, By: []uint8{0, 1}}, // (reaches b c)
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{4, 4},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1, 2}, Match: jgMatchReachesImportsImportsFromImports},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchReachesImportsImportsFromImports2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchReachesImportsImportsFromReaches},
-				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{4, 4}, // a c
 			},
-			Writes: 1,
-			Apply:  jgApplyReachesImportsImports,
+			Apply: jgApplyImportsToImplied,
 		},
 		{
-			Name:        "(rule ((root r)) ((set (depth r) 0)))",
-			Pos:         "deps.egg:23:1",
-			Ruleset:     0,
-			Fingerprint: 0x43a5bdb8648be7d7,
+			Name: "(rule ((root r)) ((set (depth r) 0)))",
+			Pos:  "deps.egg:23:1", Fingerprint: 0x43a5bdb8648be7d7, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 1,
+				Regs: 1, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0}},
+					{Table: jgTableRoot, Cols: []engine.Reg{0}}, // (root r)
 				},
-				Frame:      []engine.Reg{0},
-				FrameSorts: []engine.SortID{4},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchRoot},
-				},
+				Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{4}, // r
 			},
-			Writes: 1,
-			Apply:  jgApplyRoot,
+			Apply: jgApplyRootToDepth,
 		},
 		{
-			Name:        "(rule ((= d (depth a)) (imports a b)) ((set (depth b) (+ d 1))))",
-			Pos:         "deps.egg:24:1",
-			Ruleset:     0,
-			Fingerprint: 0xff769bfe7d35a148,
+			Name: "(rule ((= d (depth a)) (imports a b)) ((set (depth b) (+ d 1))))",
+			Pos:  "deps.egg:24:1", Fingerprint: 0xff769bfe7d35a148, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{0, 2}},
+					{Table: jgTableDepth, Cols: []engine.Reg{0, 1}, By: []uint8{0}},   // (depth a) = d
+					{Table: jgTableImports, Cols: []engine.Reg{0, 2}, By: []uint8{0}}, // (imports a b)
 				},
-				Frame:      []engine.Reg{1, 2},
-				FrameSorts: []engine.SortID{2, 4},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchImportsDepthFromImports},
-					{Order: []uint8{0, 1}, Match: jgMatchImportsDepthFromDepth},
-				},
+				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{2, 4}, // d b
 			},
-			Writes: 1,
-			Apply:  jgApplyImportsDepth,
+			Apply: jgApplyDepthToDepth,
 		},
 		{
-			Name:        "(rule ((root r) (reaches r gone)) ((needed-without gone r)))",
-			Pos:         "deps.egg:29:1",
-			Ruleset:     0,
-			Fingerprint: 0x78b5f2a1a5f0851d,
+			Name: "(rule ((root r) (reaches r gone)) ((needed-without gone r)))",
+			Pos:  "deps.egg:29:1", Fingerprint: 0x78b5f2a1a5f0851d, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
-				Regs: 2,
+				Regs: 2, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0}},
-					{Table: 2, Cols: []engine.Reg{0, 1}},
+					{Table: jgTableRoot, Cols: []engine.Reg{0}, By: []uint8{0}},       // (root r)
+					{Table: jgTableReaches, Cols: []engine.Reg{0, 1}, By: []uint8{0}}, // (reaches r gone)
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{4, 4},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchReachesRootFromRoot},
-					{Order: []uint8{1, 0}, Match: jgMatchReachesRootFromReaches},
-				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{4, 4}, // r gone
 			},
-			Writes: 1,
-			Apply:  jgApplyReachesRoot,
+			Apply: jgApplyRootToNeededWithout,
 		},
 		{
-			Name:        "(rule ((needed-without gone a) (imports a b) (!= b gone)) ((needed-without gone b)))",
-			Pos:         "deps.egg:30:1",
-			Ruleset:     0,
-			Fingerprint: 0x87634cbba3950b85,
+			Name: "(rule ((needed-without gone a) (imports a b) (!= b gone)) ((needed-without gone b)))",
+			Pos:  "deps.egg:30:1", Fingerprint: 0x87634cbba3950b85, Writes: 1, Ruleset: 0,
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 5, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{1, 2}},
+					{Table: jgTableNeededWithout, Cols: []engine.Reg{0, 1}, By: []uint8{1}}, // (needed-without gone a)
+					{Table: jgTableImports, Cols: []engine.Reg{1, 2}, By: []uint8{0}},       // (imports a b)
 				},
-				Calls: []engine.Call{
-					{Primitive: 2, Args: []engine.Reg{2, 0}, Out: 3},
+				Conditions: []engine.Condition{
+					{Run: jgMatchNotEqual, Args: []engine.Reg{2, 0}}, // (!= b gone)
 				},
-				Frame:      []engine.Reg{0, 2},
-				FrameSorts: []engine.SortID{4, 4},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchImportsNeededWithoutFromImports},
-					{Order: []uint8{0, 1}, Match: jgMatchImportsNeededWithoutFromNeededWithout},
-				},
+				Frame: []engine.Reg{0, 2}, FrameSorts: []engine.SortID{4, 4}, // gone b
 			},
-			Writes: 1,
-			Apply:  jgApplyImportsNeededWithout,
+			Apply: jgApplyNeededWithoutToNeededWithout,
 		},
 	},
 	Primitives: []engine.Primitive{
-		{Name: "max", Arity: 2, Call: jgCallMax_0},
-		{Name: "+", Arity: 2, Call: jgCall_1},
-		{Name: "!=", Arity: 2, Call: jgCall_2},
+		{Name: "max", Arity: 2, Call: jgCallIntMax},
+		{Name: "+", Arity: 2, Call: jgCallIntAdd},
+		{Name: "!=", Arity: 2, Call: jgCallNotEqual},
 	},
 	Strings: []string{
 		"app",

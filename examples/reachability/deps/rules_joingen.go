@@ -7,616 +7,59 @@ import (
 	"github.com/joingen/joingen/runtime/prim"
 )
 
-// jgMatchImports finds matches of
+// jgApplyImportsToReaches runs the actions of
 //
 //	(rule ((imports a b)) ((reaches a b)))
-//
-// by this plan:
-//
-//	scan (imports a b)
-func jgMatchImports(w *engine.Worker, start, out []uint32) []uint32 {
-	imports := jgAtom2{w.Atom(0)}
-	importsRows := imports.rows()
-	for _, r := range start {
-		if imports.Hides(r) {
-			continue
-		}
-		a, b := importsRows[r][0], importsRows[r][1]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b)
-	}
-	return out
-}
-
-// jgApplyImports runs the actions of
-//
-//	(rule ((imports a b)) ((reaches a b)))
-func jgApplyImports(batch *engine.Batch) {
+func jgApplyImportsToReaches(batch *engine.Batch) {
 	const a, b = 0, 1
 	batch.Construct(jgTableReaches, a, b)
 }
 
-// jgMatchImportsReachesFromImports finds matches of
+// jgApplyReachesToReaches runs the actions of
 //
 //	(rule ((reaches a b) (imports b c)) ((reaches a c)))
-//
-// by this plan:
-//
-//	scan (imports b c); probe reaches by b; for each (reaches a b)
-func jgMatchImportsReachesFromImports(w *engine.Worker, start, out []uint32) []uint32 {
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	reaches := jgAtom2{w.Atom(0)}
-	reachesRows := reaches.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if imports.Hides(r) {
-			continue
-		}
-		b, c := importsRows[r][0], importsRows[r][1]
-		reachesHits := reaches.by1(b)
-		if len(reachesHits) == 0 {
-			continue
-		}
-		for _, r := range reachesHits {
-			if reaches.Hides(r) {
-				continue
-			}
-			a := reachesRows[r][0]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, c)
-		}
-	}
-	return out
-}
-
-// jgMatchImportsReachesFromReaches finds matches of
-//
-//	(rule ((reaches a b) (imports b c)) ((reaches a c)))
-//
-// by this plan:
-//
-//	scan (reaches a b); probe imports by b; for each (imports b c)
-func jgMatchImportsReachesFromReaches(w *engine.Worker, start, out []uint32) []uint32 {
-	reaches := jgAtom2{w.Atom(0)}
-	reachesRows := reaches.rows()
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if reaches.Hides(r) {
-			continue
-		}
-		a, b := reachesRows[r][0], reachesRows[r][1]
-		importsHits := imports.by0(b)
-		if len(importsHits) == 0 {
-			continue
-		}
-		for _, r := range importsHits {
-			if imports.Hides(r) {
-				continue
-			}
-			c := importsRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, c)
-		}
-	}
-	return out
-}
-
-// jgApplyImportsReaches runs the actions of
-//
-//	(rule ((reaches a b) (imports b c)) ((reaches a c)))
-func jgApplyImportsReaches(batch *engine.Batch) {
+func jgApplyReachesToReaches(batch *engine.Batch) {
 	const a, c = 0, 1
 	batch.Construct(jgTableReaches, a, c)
 }
 
-// jgMatchReachesImportsImportsFromImports finds matches of
+// jgApplyImportsToImplied runs the actions of
 //
 //	(rule ((imports a c) (imports a b) (reaches b c)) ((implied a c)))
-//
-// by this plan:
-//
-//	scan (imports a c); probe imports by a; intersect on b; test for (imports a b); test for
-//	(reaches b c)
-func jgMatchReachesImportsImportsFromImports(w *engine.Worker, start, out []uint32) []uint32 {
-	imports := jgAtom2{w.Atom(0)}
-	importsRows := imports.rows()
-	imports2 := jgAtom2{w.Atom(1)}
-	imports2Rows := imports2.rows()
-	reaches := jgAtom2{w.Atom(2)}
-	var room3, room2, room engine.Residual
-matches:
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if imports.Hides(r) {
-			continue
-		}
-		a, c := importsRows[r][0], importsRows[r][1]
-		imports2Hits := imports2.by0(a)
-		if len(imports2Hits) == 0 {
-			continue
-		}
-		var imports2Trie, reachesTrie engine.Node
-		if len(imports2Hits) > reaches.FewLookups() {
-			reachesHits := reaches.by1(c)
-			if len(reachesHits) == 0 {
-				continue
-			}
-			imports2Trie, reachesTrie = imports2.group1(&room, imports2Hits), reaches.group0(&room2, reachesHits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var b uint32
-			var imports2Group, reachesGroup []uint32
-			if imports2Trie == nil {
-				if i == len(imports2Hits) {
-					break
-				}
-				b = imports2Rows[imports2Hits[i]][1]
-				if reachesGroup = reaches.byKey(&room3, b, c); len(reachesGroup) == 0 {
-					continue
-				}
-				imports2Group = imports2Hits[i : i+1]
-			} else {
-				if i, j = engine.Meet(imports2Trie, reachesTrie, i, j); i < 0 {
-					break
-				}
-				imports2Group, reachesGroup = imports2.Present(imports2Trie, i), reaches.Present(reachesTrie, j)
-				b = imports2Trie.Key(i)
-			}
-			if imports2.HidesAll(imports2Group) {
-				continue
-			}
-			if reaches.HidesAll(reachesGroup) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, c)
-			continue matches
-		}
-	}
-	return out
-}
-
-// jgMatchReachesImportsImportsFromImports2 finds matches of
-//
-//	(rule ((imports a c) (imports a b) (reaches b c)) ((implied a c)))
-//
-// by this plan:
-//
-//	scan (imports a b); probe imports by a; intersect on c; test for (imports a c); test for
-//	(reaches b c)
-func jgMatchReachesImportsImportsFromImports2(w *engine.Worker, start, out []uint32) []uint32 {
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	imports2 := jgAtom2{w.Atom(0)}
-	imports2Rows := imports2.rows()
-	reaches := jgAtom2{w.Atom(2)}
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if imports.Hides(r) {
-			continue
-		}
-		a, b := importsRows[r][0], importsRows[r][1]
-		imports2Hits := imports2.by0(a)
-		if len(imports2Hits) == 0 {
-			continue
-		}
-		var imports2Trie, reachesTrie engine.Node
-		if len(imports2Hits) > reaches.FewLookups() {
-			reachesHits := reaches.by0(b)
-			if len(reachesHits) == 0 {
-				continue
-			}
-			imports2Trie, reachesTrie = imports2.group1(&room, imports2Hits), reaches.group1(&room2, reachesHits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var c uint32
-			var imports2Group, reachesGroup []uint32
-			if imports2Trie == nil {
-				if i == len(imports2Hits) {
-					break
-				}
-				c = imports2Rows[imports2Hits[i]][1]
-				if reachesGroup = reaches.byKey(&room3, b, c); len(reachesGroup) == 0 {
-					continue
-				}
-				imports2Group = imports2Hits[i : i+1]
-			} else {
-				if i, j = engine.Meet(imports2Trie, reachesTrie, i, j); i < 0 {
-					break
-				}
-				imports2Group, reachesGroup = imports2.Present(imports2Trie, i), reaches.Present(reachesTrie, j)
-				c = imports2Trie.Key(i)
-			}
-			if imports2.HidesAll(imports2Group) {
-				continue
-			}
-			if reaches.HidesAll(reachesGroup) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, c)
-		}
-	}
-	return out
-}
-
-// jgMatchReachesImportsImportsFromReaches finds matches of
-//
-//	(rule ((imports a c) (imports a b) (reaches b c)) ((implied a c)))
-//
-// by this plan:
-//
-//	scan (reaches b c); probe imports by c; intersect on a; test for (imports a c); test for
-//	(imports a b)
-func jgMatchReachesImportsImportsFromReaches(w *engine.Worker, start, out []uint32) []uint32 {
-	reaches := jgAtom2{w.Atom(2)}
-	reachesRows := reaches.rows()
-	imports := jgAtom2{w.Atom(0)}
-	importsRows := imports.rows()
-	imports2 := jgAtom2{w.Atom(1)}
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if reaches.Hides(r) {
-			continue
-		}
-		b, c := reachesRows[r][0], reachesRows[r][1]
-		importsHits := imports.by1(c)
-		if len(importsHits) == 0 {
-			continue
-		}
-		var importsTrie, imports2Trie engine.Node
-		if len(importsHits) > imports2.FewLookups() {
-			imports2Hits := imports2.by1(b)
-			if len(imports2Hits) == 0 {
-				continue
-			}
-			importsTrie, imports2Trie = imports.group0(&room, importsHits), imports2.group0(&room2, imports2Hits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var a uint32
-			var importsGroup, imports2Group []uint32
-			if importsTrie == nil {
-				if i == len(importsHits) {
-					break
-				}
-				a = importsRows[importsHits[i]][0]
-				if imports2Group = imports2.byKey(&room3, a, b); len(imports2Group) == 0 {
-					continue
-				}
-				importsGroup = importsHits[i : i+1]
-			} else {
-				if i, j = engine.Meet(importsTrie, imports2Trie, i, j); i < 0 {
-					break
-				}
-				importsGroup, imports2Group = imports.Present(importsTrie, i), imports2.Present(imports2Trie, j)
-				a = importsTrie.Key(i)
-			}
-			if imports.HidesAll(importsGroup) {
-				continue
-			}
-			if imports2.HidesAll(imports2Group) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, c)
-		}
-	}
-	return out
-}
-
-// jgApplyReachesImportsImports runs the actions of
-//
-//	(rule ((imports a c) (imports a b) (reaches b c)) ((implied a c)))
-func jgApplyReachesImportsImports(batch *engine.Batch) {
+func jgApplyImportsToImplied(batch *engine.Batch) {
 	const a, c = 0, 1
 	batch.Construct(jgTableImplied, a, c)
 }
 
-// jgMatchRoot finds matches of
+// jgApplyRootToDepth runs the actions of
 //
 //	(rule ((root r)) ((set (depth r) 0)))
-//
-// by this plan:
-//
-//	scan (root r)
-func jgMatchRoot(w *engine.Worker, start, out []uint32) []uint32 {
-	root := jgAtom1{w.Atom(0)}
-	rootRows := root.rows()
-	for _, r := range start {
-		if root.Hides(r) {
-			continue
-		}
-		r2 := rootRows[r][0]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, r2)
-	}
-	return out
-}
-
-// jgApplyRoot runs the actions of
-//
-//	(rule ((root r)) ((set (depth r) 0)))
-func jgApplyRoot(batch *engine.Batch) {
+func jgApplyRootToDepth(batch *engine.Batch) {
 	const r2 = 0
 	batch.Set(jgTableDepth, r2, batch.Const(0))
 }
 
-// jgMatchImportsDepthFromImports finds matches of
+// jgApplyDepthToDepth runs the actions of
 //
 //	(rule ((= d (depth a)) (imports a b)) ((set (depth b) (+ d 1))))
-//
-// by this plan:
-//
-//	scan (imports a b); look up (depth a) = d
-func jgMatchImportsDepthFromImports(w *engine.Worker, start, out []uint32) []uint32 {
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	depth := jgAtom1v{w.Atom(0)}
-	depthRows := depth.rows()
-	for _, r := range start {
-		if imports.Hides(r) {
-			continue
-		}
-		a, b := importsRows[r][0], importsRows[r][1]
-		depthRow := depth.find(a)
-		if !depth.Has(depthRow) {
-			continue
-		}
-		d := depthRows[depthRow][1]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, d, b)
-	}
-	return out
-}
-
-// jgMatchImportsDepthFromDepth finds matches of
-//
-//	(rule ((= d (depth a)) (imports a b)) ((set (depth b) (+ d 1))))
-//
-// by this plan:
-//
-//	scan (depth a) = d; probe imports by a; for each (imports a b)
-func jgMatchImportsDepthFromDepth(w *engine.Worker, start, out []uint32) []uint32 {
-	depth := jgAtom1v{w.Atom(0)}
-	depthRows := depth.rows()
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if depth.Hides(r) {
-			continue
-		}
-		a, d := depthRows[r][0], depthRows[r][1]
-		importsHits := imports.by0(a)
-		if len(importsHits) == 0 {
-			continue
-		}
-		for _, r := range importsHits {
-			if imports.Hides(r) {
-				continue
-			}
-			b := importsRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, d, b)
-		}
-	}
-	return out
-}
-
-// jgApplyImportsDepth runs the actions of
-//
-//	(rule ((= d (depth a)) (imports a b)) ((set (depth b) (+ d 1))))
-func jgApplyImportsDepth(batch *engine.Batch) {
+func jgApplyDepthToDepth(batch *engine.Batch) {
 	const d, b = 0, 1
-	value := jgMap_1(batch.Worker, batch, "deps.egg:24:55", d, batch.Const(1))
+	value := jgMapIntAdd(batch.Worker, batch, "deps.egg:24:55", d, batch.Const(1))
 	batch.Set(jgTableDepth, b, value)
 }
 
-// jgMatchReachesRootFromRoot finds matches of
+// jgApplyRootToNeededWithout runs the actions of
 //
 //	(rule ((root r) (reaches r gone)) ((needed-without gone r)))
-//
-// by this plan:
-//
-//	scan (root r); probe reaches by r; for each (reaches r gone)
-func jgMatchReachesRootFromRoot(w *engine.Worker, start, out []uint32) []uint32 {
-	root := jgAtom1{w.Atom(0)}
-	rootRows := root.rows()
-	reaches := jgAtom2{w.Atom(1)}
-	reachesRows := reaches.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if root.Hides(r) {
-			continue
-		}
-		r2 := rootRows[r][0]
-		reachesHits := reaches.by0(r2)
-		if len(reachesHits) == 0 {
-			continue
-		}
-		for _, r := range reachesHits {
-			if reaches.Hides(r) {
-				continue
-			}
-			gone := reachesRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, r2, gone)
-		}
-	}
-	return out
-}
-
-// jgMatchReachesRootFromReaches finds matches of
-//
-//	(rule ((root r) (reaches r gone)) ((needed-without gone r)))
-//
-// by this plan:
-//
-//	scan (reaches r gone); look up (root r)
-func jgMatchReachesRootFromReaches(w *engine.Worker, start, out []uint32) []uint32 {
-	reaches := jgAtom2{w.Atom(1)}
-	reachesRows := reaches.rows()
-	root := jgAtom1{w.Atom(0)}
-	for _, r := range start {
-		if reaches.Hides(r) {
-			continue
-		}
-		r2, gone := reachesRows[r][0], reachesRows[r][1]
-		rootRow := root.find(r2)
-		if !root.Has(rootRow) {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, r2, gone)
-	}
-	return out
-}
-
-// jgApplyReachesRoot runs the actions of
-//
-//	(rule ((root r) (reaches r gone)) ((needed-without gone r)))
-func jgApplyReachesRoot(batch *engine.Batch) {
+func jgApplyRootToNeededWithout(batch *engine.Batch) {
 	const r2, gone = 0, 1
 	batch.Construct(jgTableNeededWithout, gone, r2)
 }
 
-// jgMatchImportsNeededWithoutFromImports finds matches of
+// jgApplyNeededWithoutToNeededWithout runs the actions of
 //
 //	(rule ((needed-without gone a) (imports a b) (!= b gone)) ((needed-without gone b)))
-//
-// by this plan:
-//
-//	scan (imports a b); probe needed-without by a; for each (needed-without gone a); compute (!= b
-//	gone)
-func jgMatchImportsNeededWithoutFromImports(w *engine.Worker, start, out []uint32) []uint32 {
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	neededWithout := jgAtom2{w.Atom(0)}
-	neededWithoutRows := neededWithout.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if imports.Hides(r) {
-			continue
-		}
-		a, b := importsRows[r][0], importsRows[r][1]
-		neededWithoutHits := neededWithout.by1(a)
-		if len(neededWithoutHits) == 0 {
-			continue
-		}
-		for _, r := range neededWithoutHits {
-			if neededWithout.Hides(r) {
-				continue
-			}
-			gone := neededWithoutRows[r][0]
-			if !prim.NotEqual(b, gone) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, gone, b)
-		}
-	}
-	return out
-}
-
-// jgMatchImportsNeededWithoutFromNeededWithout finds matches of
-//
-//	(rule ((needed-without gone a) (imports a b) (!= b gone)) ((needed-without gone b)))
-//
-// by this plan:
-//
-//	scan (needed-without gone a); probe imports by a; for each (imports a b); compute (!= b gone)
-func jgMatchImportsNeededWithoutFromNeededWithout(w *engine.Worker, start, out []uint32) []uint32 {
-	neededWithout := jgAtom2{w.Atom(0)}
-	neededWithoutRows := neededWithout.rows()
-	imports := jgAtom2{w.Atom(1)}
-	importsRows := imports.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if neededWithout.Hides(r) {
-			continue
-		}
-		gone, a := neededWithoutRows[r][0], neededWithoutRows[r][1]
-		importsHits := imports.by0(a)
-		if len(importsHits) == 0 {
-			continue
-		}
-		for _, r := range importsHits {
-			if imports.Hides(r) {
-				continue
-			}
-			b := importsRows[r][1]
-			if !prim.NotEqual(b, gone) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, gone, b)
-		}
-	}
-	return out
-}
-
-// jgApplyImportsNeededWithout runs the actions of
-//
-//	(rule ((needed-without gone a) (imports a b) (!= b gone)) ((needed-without gone b)))
-func jgApplyImportsNeededWithout(batch *engine.Batch) {
+func jgApplyNeededWithoutToNeededWithout(batch *engine.Batch) {
 	const gone, b = 0, 1
 	batch.Construct(jgTableNeededWithout, gone, b)
 }
@@ -629,14 +72,28 @@ func jgMergeDepth(w *engine.Worker, old, incoming uint32) uint32 {
 	return w.Values.IntWord(max2)
 }
 
-// jgCallMax_0 is (max i64 i64).
-func jgCallMax_0(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgMatchNotEqual passes the matches that satisfy
+//
+//	(!= a b)
+func jgMatchNotEqual(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		if !prim.NotEqual(a[i], b[i]) {
+			continue
+		}
+		m.Keep(i)
+	}
+}
+
+// jgCallIntMax is (max i64 i64).
+func jgCallIntMax(w *engine.Worker, args []uint32) (uint32, bool) {
 	result := prim.IntMax(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
-// jgCall_1 is (+ i64 i64).
-func jgCall_1(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallIntAdd is (+ i64 i64).
+func jgCallIntAdd(w *engine.Worker, args []uint32) (uint32, bool) {
 	result, ok := prim.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
@@ -644,8 +101,8 @@ func jgCall_1(w *engine.Worker, args []uint32) (uint32, bool) {
 	return w.Values.IntWord(result), true
 }
 
-// jgMap_1 is (+ i64 i64) for each match of a batch.
-func jgMap_1(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.Col, arg1 engine.Col) engine.Col {
+// jgMapIntAdd is (+ i64 i64) for each match of a batch.
+func jgMapIntAdd(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.Col, arg1 engine.Col) engine.Col {
 	column := batch.Temp()
 	results := batch.Values(column)
 	values0 := batch.Values(arg0)
@@ -662,8 +119,8 @@ func jgMap_1(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.Col,
 	return column
 }
 
-// jgCall_2 is (!= String String).
-func jgCall_2(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallNotEqual is (!= String String).
+func jgCallNotEqual(w *engine.Worker, args []uint32) (uint32, bool) {
 	if !prim.NotEqual(args[0], args[1]) {
 		return 0, false
 	}

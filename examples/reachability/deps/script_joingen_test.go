@@ -27,26 +27,20 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 		}},
 	}}},
 	{Pos: "deps.egg:39:1", Op: jgscript.Check, Text: "(implied \"app\" \"io\") (= (depth \"io\") 2) (needed-without \"log\" \"io\")", Query: &engine.Query{
-		Constants: []uint32{0, 2, 2, 1, 0},
-		Regs:      5,
+		Regs: 5, Constants: []uint32{0, 2, 2, 1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1, 2}, // "app" "io" 2 "log" ()
 		Atoms: []engine.Atom{
-			{Table: 3, Cols: []engine.Reg{0, 1}},
-			{Table: 4, Cols: []engine.Reg{1, 2}},
-			{Table: 5, Cols: []engine.Reg{3, 1}},
+			{Table: jgTableImplied, Cols: []engine.Reg{0, 1}},       // (implied "app" "io")
+			{Table: jgTableDepth, Cols: []engine.Reg{1, 2}},         // (depth "io") = 2
+			{Table: jgTableNeededWithout, Cols: []engine.Reg{3, 1}}, // (needed-without "log" "io")
 		},
-		Frame:           []engine.Reg{4},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{4}, FrameSorts: []engine.SortID{0}, // ()
 	}},
 	{Pos: "deps.egg:40:1", Op: jgscript.Check, Text: "(implied \"app\" \"log\")", Query: &engine.Query{
-		Constants: []uint32{0, 1, 0},
-		Regs:      3,
+		Regs: 3, Constants: []uint32{0, 1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0}, // "app" "log" ()
 		Atoms: []engine.Atom{
-			{Table: 3, Cols: []engine.Reg{0, 1}},
+			{Table: jgTableImplied, Cols: []engine.Reg{0, 1}}, // (implied "app" "log")
 		},
-		Frame:           []engine.Reg{2},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
 	}, Fails: 1, Key: 0x9437e04af7f0f766},
 	{Pos: "deps.egg:41:1", Op: jgscript.Pop},
 	{Pos: "deps.egg:41:1", Op: jgscript.EndOfFile, Text: "deps.egg"},

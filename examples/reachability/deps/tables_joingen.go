@@ -7,15 +7,14 @@ import "github.com/joingen/joingen/runtime/engine"
 // jgRow1 is a row with 1 key word.
 type jgRow1 = [1]uint32
 
-var jgLayout1 = engine.Layout{
-	Keys: 1, Stride: 1,
-	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1, Store: jgStore1,
-	Stale: jgStale1, Gather: jgGather1, Accept: jgAccept1,
-}
+var jgLayout1 = engine.Layout{Keys: 1, Stride: 1, Kernels: &engine.Kernels{
+	Find: jgFind1, Hash: jgHash1, Sift: jgSift1, Insert: jgInsert1, Store: jgStore1, Stale: jgStale1,
+	Probe: jgProbe1, Gather: jgGather1, Residual: jgResidual1, Bind: jgBind1,
+}}
 
 func jgFind1(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:1]
-	rows := engine.View[jgRow1](t)
+	rows := engine.Rows[jgRow1](t)
 	hash = engine.Sum(engine.Mix(0, key[0], 0))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -40,7 +39,7 @@ func jgHash1(in *engine.Write, lo, hi int) {
 
 func jgSift1(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow1](t)
+	rows := engine.Rows[jgRow1](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	for k, r := range found {
 		row := &rows[r]
@@ -50,7 +49,7 @@ func jgSift1(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert1(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow1](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow1](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 keys:
 	for _, k := range p.Missed[:p.Misses] {
@@ -78,7 +77,7 @@ keys:
 }
 
 func jgStore1(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow1](t)
+	rows := engine.Rows[jgRow1](t)
 	c0 := in.Keys[0][:in.N]
 	for _, claim := range claims {
 		i := claim.Key
@@ -92,7 +91,7 @@ func jgStore1(t *engine.Table, in *engine.Write, claims []engine.Claim, next uin
 }
 
 func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow1](t)[lo:hi], (*jgRow1)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow1](t)[lo:hi], (*jgRow1)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -102,47 +101,66 @@ func jgStale1(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) 
 	return out
 }
 
-func jgGather1(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow1](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe1 finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe1(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(0, c0[i], 0))
+	}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow1](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
+		}
+		if row := &rows[r]; row[0] != c0[i] {
+			found[i], _, _ = jgFind1(t, []uint32{c0[i]}) // another key has its hash
+		}
 	}
 }
 
-func jgAccept1(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow1](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
-		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+// jgGather1 lists rows under their values in a column, for one level of a trie.
+func jgGather1(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow1](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
+
+// jgBind1 reads a column of the rows that a probe has found.
+func jgBind1(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow1](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual1 stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual1(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow1](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return out
+	return kept
 }
 
 // jgRow1v is a row with 1 key word and an output.
 type jgRow1v = [2]uint32
 
-var jgLayout1v = engine.Layout{
-	Keys: 1, Stride: 2,
-	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v,
-	Stale: jgStale1v, Gather: jgGather1v, Accept: jgAccept1v,
-}
+var jgLayout1v = engine.Layout{Keys: 1, Stride: 2, Kernels: &engine.Kernels{
+	Find: jgFind1v, Hash: jgHash1v, Sift: jgSift1v, Insert: jgInsert1v, Store: jgStore1v, Stale: jgStale1v,
+	Probe: jgProbe1v, Gather: jgGather1v, Residual: jgResidual1v, Bind: jgBind1v,
+}}
 
 func jgFind1v(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:1]
-	rows := engine.View[jgRow1v](t)
+	rows := engine.Rows[jgRow1v](t)
 	hash = engine.Sum(engine.Mix(0, key[0], 0))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -167,7 +185,7 @@ func jgHash1v(in *engine.Write, lo, hi int) {
 
 func jgSift1v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow1v](t)
+	rows := engine.Rows[jgRow1v](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	outputs, hits := in.Outputs[p.First:][:len(found)], in.Hits[p.First:][:len(found)]
 	for k, r := range found {
@@ -179,7 +197,7 @@ func jgSift1v(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert1v(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow1v](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow1v](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 keys:
 	for _, k := range p.Missed[:p.Misses] {
@@ -214,7 +232,7 @@ keys:
 }
 
 func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow1v](t)
+	rows := engine.Rows[jgRow1v](t)
 	c0 := in.Keys[0][:in.N]
 	for _, claim := range claims {
 		i := claim.Key
@@ -234,7 +252,7 @@ func jgStore1v(t *engine.Table, in *engine.Write, claims []engine.Claim, next ui
 }
 
 func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow1v](t)[lo:hi], (*jgRow1v)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -244,47 +262,66 @@ func jgStale1v(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32)
 	return out
 }
 
-func jgGather1v(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow1v](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe1v finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe1v(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(0, c0[i], 0))
+	}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow1v](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
+		}
+		if row := &rows[r]; row[0] != c0[i] {
+			found[i], _, _ = jgFind1v(t, []uint32{c0[i]}) // another key has its hash
+		}
 	}
 }
 
-func jgAccept1v(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow1v](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
-		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+// jgGather1v lists rows under their values in a column, for one level of a trie.
+func jgGather1v(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow1v](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
+
+// jgBind1v reads a column of the rows that a probe has found.
+func jgBind1v(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow1v](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual1v stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual1v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow1v](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return out
+	return kept
 }
 
 // jgRow2 is a row with 2 key words.
 type jgRow2 = [2]uint32
 
-var jgLayout2 = engine.Layout{
-	Keys: 2, Stride: 2,
-	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2,
-	Stale: jgStale2, Gather: jgGather2, Accept: jgAccept2,
-}
+var jgLayout2 = engine.Layout{Keys: 2, Stride: 2, Kernels: &engine.Kernels{
+	Find: jgFind2, Hash: jgHash2, Sift: jgSift2, Insert: jgInsert2, Store: jgStore2, Stale: jgStale2,
+	Probe: jgProbe2, Gather: jgGather2, Residual: jgResidual2, Bind: jgBind2,
+}}
 
 func jgFind2(t *engine.Table, key []uint32) (row, at, hash uint32) {
 	key = key[:2]
-	rows := engine.View[jgRow2](t)
+	rows := engine.Rows[jgRow2](t)
 	hash = engine.Sum(engine.Mix(0, key[0], key[1]))
 	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
 		slot := t.Slots[at]
@@ -310,7 +347,7 @@ func jgHash2(in *engine.Write, lo, hi int) {
 
 func jgSift2(t *engine.Table, in *engine.Write, p *engine.Probes) {
 	found, missed := p.Rows[:p.N], 0
-	rows := engine.View[jgRow2](t)
+	rows := engine.Rows[jgRow2](t)
 	c0 := in.Keys[0][p.First:][:len(found)]
 	c1 := in.Keys[1][p.First:][:len(found)]
 	for k, r := range found {
@@ -321,7 +358,7 @@ func jgSift2(t *engine.Table, in *engine.Write, p *engine.Probes) {
 }
 
 func jgInsert2(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
-	rows, slots, hashes := engine.View[jgRow2](t), t.Slots, in.Hashes
+	rows, slots, hashes := engine.Rows[jgRow2](t), t.Slots, in.Hashes
 	c0 := in.Keys[0][:len(hashes)]
 	c1 := in.Keys[1][:len(hashes)]
 keys:
@@ -351,7 +388,7 @@ keys:
 }
 
 func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
-	rows := engine.View[jgRow2](t)
+	rows := engine.Rows[jgRow2](t)
 	c0 := in.Keys[0][:in.N]
 	c1 := in.Keys[1][:in.N]
 	for _, claim := range claims {
@@ -367,7 +404,7 @@ func jgStore2(t *engine.Table, in *engine.Write, claims []engine.Claim, next uin
 }
 
 func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
-	rows, masks := engine.View[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
+	rows, masks := engine.Rows[jgRow2](t)[lo:hi], (*jgRow2)(t.IDMasks)
 	for i := range rows {
 		row := &rows[i]
 		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
@@ -377,169 +414,54 @@ func jgStale2(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) 
 	return out
 }
 
-func jgGather2(t *engine.Table, column int, rows []uint32, pairs []uint64) {
-	stored := engine.View[jgRow2](t)
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][column], r)
+// jgProbe2 finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe2(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	c1 := keys[1][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(0, c0[i], c1[i]))
 	}
-}
-
-func jgAccept2(a *engine.Access, filter *engine.Filter, rows, regs, out []uint32) []uint32 {
-	stored := engine.View[jgRow2](a.Table)
-rows:
-	for _, r := range rows {
-		row := &stored[r]
-		for _, c := range filter.Bound {
-			if row[c.Column] != regs[c.Reg] {
-				continue rows
-			}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow2](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
 		}
-		for _, c := range filter.Repeats {
-			if row[c.Column] != row[c.Reg] {
-				continue rows
-			}
-		}
-		if !a.Hides(r) {
-			out = append(out, r)
+		if row := &rows[r]; row[0] != c0[i] || row[1] != c1[i] {
+			found[i], _, _ = jgFind2(t, []uint32{c0[i], c1[i]}) // another key has its hash
 		}
 	}
-	return out
 }
 
-// jgAtom1 is an atom of a loop nest over rows of type jgRow1.
-type jgAtom1 struct{ *engine.Access }
+// jgGather2 lists rows under their values in a column, for one level of a trie.
+func jgGather2(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow2](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
 
-func (a jgAtom1) rows() []jgRow1 { return engine.View[jgRow1](a.Table) }
+// jgBind2 reads a column of the rows that a probe has found.
+func jgBind2(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow2](t), values[:len(list)]
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
 
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom1) find(k0 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(0, k0, 0))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 {
-				return slots[at].Row()
-			}
+// jgResidual2 stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual2(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow2](t), from[:len(list)]
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
 		}
 	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom1) byKey(room *engine.Residual, k0 uint32) []uint32 {
-	if room[0] = a.find(k0); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// jgAtom1v is an atom of a loop nest over rows of type jgRow1v.
-type jgAtom1v struct{ *engine.Access }
-
-func (a jgAtom1v) rows() []jgRow1v { return engine.View[jgRow1v](a.Table) }
-
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom1v) find(k0 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(0, k0, 0))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 {
-				return slots[at].Row()
-			}
-		}
-	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom1v) byKey(room *engine.Residual, k0 uint32) []uint32 {
-	if room[0] = a.find(k0); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// jgAtom2 is an atom of a loop nest over rows of type jgRow2.
-type jgAtom2 struct{ *engine.Access }
-
-func (a jgAtom2) rows() []jgRow2 { return engine.View[jgRow2](a.Table) }
-
-// find is the primary-key lookup. The row may be absent or out of range: see Has.
-func (a jgAtom2) find(k0, k1 uint32) uint32 {
-	slots, hash := a.Table.Slots, engine.Sum(engine.Mix(0, k0, k1))
-	for at := hash >> (a.Table.Shift & 31); slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
-		if slots[at].Hash() == hash {
-			if row := &a.rows()[slots[at].Row()]; row[0] == k0 && row[1] == k1 {
-				return slots[at].Row()
-			}
-		}
-	}
-	return engine.NoRow
-}
-
-// byKey is find as a probe: it returns the one row, in room, or none.
-func (a jgAtom2) byKey(room *engine.Residual, k0, k1 uint32) []uint32 {
-	if room[0] = a.find(k0, k1); !a.Has(room[0]) {
-		return nil
-	}
-	return room[:1]
-}
-
-// by0 returns the rows with k0 in column 0.
-func (a jgAtom2) by0(k0 uint32) []uint32 { return a.Clip(a.Group(0, k0)) }
-
-// by1 returns the rows with k1 in column 1.
-func (a jgAtom2) by1(k1 uint32) []uint32 { return a.Clip(a.Group(1, k1)) }
-
-// trie0 returns the packed node that groups the rows by column 0, building it on first use.
-func (a jgAtom2) trie0(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 0)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return a.Pack(pairs)
-}
-
-// trie1 returns the packed node that groups the rows by column 1, building it on first use.
-func (a jgAtom2) trie1(rows []uint32) engine.Node {
-	node, pairs := a.Trie(rows, 1)
-	if node != nil {
-		return node
-	}
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return a.Pack(pairs)
-}
-
-// group0 groups the rows by column 0: in room if they are few, and otherwise in a trie.
-func (a jgAtom2) group0(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie0(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][0], r)
-	}
-	return room.Pack(pairs[:len(rows)])
-}
-
-// group1 groups the rows by column 1: in room if they are few, and otherwise in a trie.
-func (a jgAtom2) group1(room *engine.Residual, rows []uint32) engine.Node {
-	if len(rows) > engine.Small {
-		return a.trie1(rows)
-	}
-	var pairs [engine.Small]uint64
-	stored := a.rows()
-	for i, r := range rows {
-		pairs[i] = engine.Entry(stored[r][1], r)
-	}
-	return room.Pack(pairs[:len(rows)])
+	return kept
 }
 
 // jgFoldDepth commits staged rows through jgMergeDepth.
@@ -550,7 +472,7 @@ func jgFoldDepth(w *engine.Worker, t *engine.Table, staged []uint32) {
 			w.Add(t, staged)
 			continue
 		}
-		old := engine.View[jgRow1v](t)[r][1]
+		old := engine.Rows[jgRow1v](t)[r][1]
 		if merged := jgMergeDepth(w, old, staged[1]); merged != old {
 			w.Replace(t, r, merged)
 		}

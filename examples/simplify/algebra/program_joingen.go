@@ -5,20 +5,24 @@ package algebra
 import "github.com/joingen/joingen/runtime/engine"
 
 // A build error here means that this file and the runtime disagree: run go generate.
-const _, _ uint = engine.NewestContract - 1, 1 - engine.OldestContract
+const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
 
-// The tables that actions and merges name.
+// The tables that rules and merges name.
 const (
-	jgTableNum  engine.TableID = 0
-	jgTableAdd  engine.TableID = 2
-	jgTableSub  engine.TableID = 3
-	jgTableMul  engine.TableID = 4
-	jgTableDiff engine.TableID = 5
+	jgTableNum   engine.TableID = 0
+	jgTableVar   engine.TableID = 1
+	jgTableAdd   engine.TableID = 2
+	jgTableSub   engine.TableID = 3
+	jgTableMul   engine.TableID = 4
+	jgTableDiff  engine.TableID = 5
+	jgTableX     engine.TableID = 6
+	jgTableSlope engine.TableID = 7
 )
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
-	Files: []string{"algebra.egg"},
+	Contract: 2,
+	Files:    []string{"algebra.egg"},
 	Sorts: []engine.Sort{
 		{Name: "Unit", Kind: engine.Unit},
 		{Name: "bool", Kind: engine.Bool},
@@ -47,569 +51,361 @@ var jgProgram = engine.Program{
 	},
 	Rules: []engine.Rule{
 		{
-			Name:        "(rewrite (Add a b) (Add b a) :ruleset expand)",
-			Pos:         "algebra.egg:20:1",
-			Ruleset:     1,
-			Fingerprint: 0x706a24b86720ddbe,
+			Name: "(rewrite (Add a b) (Add b a) :ruleset expand)",
+			Pos:  "algebra.egg:20:1", Fingerprint: 0x706a24b86720ddbe, Writes: 1, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}}, // (Add a b) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchAdd},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
 			},
-			Writes: 1,
-			Apply:  jgApplyAdd,
+			Apply: jgApplyAddToAdd,
 		},
 		{
-			Name:        "(rewrite (Mul a b) (Mul b a) :ruleset expand)",
-			Pos:         "algebra.egg:21:1",
-			Ruleset:     1,
-			Fingerprint: 0x15931cf25ddf2d4f,
+			Name: "(rewrite (Mul a b) (Mul b a) :ruleset expand)",
+			Pos:  "algebra.egg:21:1", Fingerprint: 0x15931cf25ddf2d4f, Writes: 1, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}}, // (Mul a b) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchMul},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
 			},
-			Writes: 1,
-			Apply:  jgApplyMul,
+			Apply: jgApplyMulToMul,
 		},
 		{
-			Name:        "(rewrite (Add (Add a b) c) (Add a (Add b c)) :ruleset expand)",
-			Pos:         "algebra.egg:22:1",
-			Ruleset:     1,
-			Fingerprint: 0x13516f2a79c9eb9f,
+			Name: "(rewrite (Add (Add a b) c) (Add a (Add b c)) :ruleset expand)",
+			Pos:  "algebra.egg:22:1", Fingerprint: 0x13516f2a79c9eb9f, Writes: 2, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 2, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Add a b) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Add #2 c) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAddAddFromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchAddAddFromAdd2},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
 			},
-			Writes: 2,
-			Apply:  jgApplyAddAdd,
+			Apply: jgApplyAddToAdd2,
 		},
 		{
-			Name:        "(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)) :ruleset expand)",
-			Pos:         "algebra.egg:23:1",
-			Ruleset:     1,
-			Fingerprint: 0xae255465887daef8,
+			Name: "(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)) :ruleset expand)",
+			Pos:  "algebra.egg:23:1", Fingerprint: 0xae255465887daef8, Writes: 2, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Mul a b) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Mul #2 c) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulMulFromMul},
-					{Order: []uint8{1, 0}, Match: jgMatchMulMulFromMul2},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
 			},
-			Writes: 2,
-			Apply:  jgApplyMulMul,
+			Apply: jgApplyMulToMul2,
 		},
 		{
-			Name:        "(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)=>",
-			Pos:         "algebra.egg:24:1",
-			Ruleset:     1,
-			Fingerprint: 0xd5c074238b656aa0,
+			Name: "(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)=>",
+			Pos:  "algebra.egg:24:1", Fingerprint: 0xd5c074238b656aa0, Writes: 3, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{3, 2, 4}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}}, // (Add b c) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{3, 2, 4}, By: []uint8{1}}, // (Mul a #2) = #4
 				},
-				Frame:      []engine.Reg{3, 0, 1, 4},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulAddFromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchMulAddFromMul},
-				},
+				Frame: []engine.Reg{3, 0, 1, 4}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #4
 			},
-			Writes: 3,
-			Apply:  jgApplyMulAdd,
+			Apply: jgApplyMulToAdd,
 		},
 		{
-			Name:        "(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)<=",
-			Pos:         "algebra.egg:24:1",
-			Ruleset:     1,
-			Fingerprint: 0xef7903bd9528918e,
+			Name: "(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)<=",
+			Pos:  "algebra.egg:24:1", Fingerprint: 0xef7903bd9528918e, Writes: 2, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 6,
+				Regs: 6, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 4, Cols: []engine.Reg{0, 3, 4}},
-					{Table: 2, Cols: []engine.Reg{2, 4, 5}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Mul a b) = #2
+					{Table: jgTableMul, Cols: []engine.Reg{0, 3, 4}, By: []uint8{2, 0}}, // (Mul a c) = #4
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 4, 5}, By: []uint8{0, 1}}, // (Add #2 #4) = #5
 				},
-				Frame:      []engine.Reg{0, 1, 3, 5},
-				FrameSorts: []engine.SortID{7, 7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAddMulMulFromAdd},
-					{Order: []uint8{0, 1, 2}, Match: jgMatchAddMulMulFromMul},
-					{Order: []uint8{1, 0, 2}, Match: jgMatchAddMulMulFromMul2},
-				},
+				Frame: []engine.Reg{0, 1, 3, 5}, FrameSorts: []engine.SortID{7, 7, 7, 7}, // a b c #5
 			},
-			Writes: 2,
-			Apply:  jgApplyAddMulMul,
+			Apply: jgApplyAddToMul,
 		},
 		{
-			Name:        "(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)=>",
-			Pos:         "algebra.egg:25:1",
-			Ruleset:     1,
-			Fingerprint: 0x4fd45ca459ea949e,
+			Name: "(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)=>",
+			Pos:  "algebra.egg:25:1", Fingerprint: 0x4fd45ca459ea949e, Writes: 3, Ruleset: 1, // expand
 			Query: engine.Query{
-				Regs: 3,
+				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1, 2}},
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}}, // (Sub a b) = #2
 				},
-				Frame:      []engine.Reg{0, 1, 2},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchSub},
-				},
+				Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #2
 			},
-			Writes: 3,
-			Apply:  jgApplySub,
+			Apply: jgApplySubToAdd,
 		},
 		{
-			Name:        "(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)<=",
-			Pos:         "algebra.egg:25:1",
-			Ruleset:     1,
-			Fingerprint: 0x5537c2476b5438f4,
+			Name: "(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)<=",
+			Pos:  "algebra.egg:25:1", Fingerprint: 0x5537c2476b5438f4, Writes: 1, Ruleset: 1, // expand
 			Query: engine.Query{
-				Constants: []uint32{2147483648},
-				Regs:      6,
+				Regs: 6, Constants: []uint32{2147483648}, Distinct: true, Ground: []int{0}, // -1
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 4, Cols: []engine.Reg{1, 2, 3}},
-					{Table: 2, Cols: []engine.Reg{4, 3, 5}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}},                       // (Num -1) = #1
+					{Table: jgTableMul, Cols: []engine.Reg{1, 2, 3}, By: []uint8{2, 0}}, // (Mul #1 b) = #3
+					{Table: jgTableAdd, Cols: []engine.Reg{4, 3, 5}, By: []uint8{1}},    // (Add a #3) = #5
 				},
-				Frame:      []engine.Reg{4, 2, 5},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{2, 1}, Match: jgMatchAddMulNumFromAdd},
-					{Order: []uint8{1, 2}, Match: jgMatchAddMulNumFromMul},
-				},
+				Frame: []engine.Reg{4, 2, 5}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #5
 			},
-			Writes: 1,
-			Apply:  jgApplyAddMulNum,
+			Apply: jgApplyAddToSub,
 		},
 		{
-			Name:        "(rewrite (Add a a) (Mul (Num 2) a) :ruleset expand)",
-			Pos:         "algebra.egg:26:1",
-			Ruleset:     1,
-			Fingerprint: 0x5800386de50f7d5f,
+			Name: "(rewrite (Add a a) (Mul (Num 2) a) :ruleset expand)",
+			Pos:  "algebra.egg:26:1", Fingerprint: 0x5800386de50f7d5f, Writes: 2, Ruleset: 1, // expand
+			Query: engine.Query{
+				Regs: 2, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 0, 1}}, // (Add a a) = #1
+				},
+				Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{7, 7}, // a #1
+			},
+			Apply: jgApplyAddToMul2,
+		},
+		{
+			Name: "(rewrite (Add a (Mul a b)) (Mul a (Add (Num 1) b)) :ruleset expand)",
+			Pos:  "algebra.egg:27:1", Fingerprint: 0xd7f336db8811a522, Writes: 3, Ruleset: 1, // expand
+			Query: engine.Query{
+				Regs: 4, Distinct: true,
+				Atoms: []engine.Atom{
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2, 0}}, // (Mul a b) = #2
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 2, 3}, By: []uint8{0, 1}}, // (Add a #2) = #3
+				},
+				Frame: []engine.Reg{0, 1, 3}, FrameSorts: []engine.SortID{7, 7, 7}, // a b #3
+			},
+			Apply: jgApplyAddToMul3,
+		},
+		{
+			Name: "(rewrite (Add a (Num 0)) a :ruleset reduce)",
+			Pos:  "algebra.egg:31:1", Fingerprint: 0x6880fa97f5f3385c, Writes: 0, Ruleset: 2, // reduce
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{0}, Distinct: true, Ground: []int{0}, // 0
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}},                    // (Num 0) = #1
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Add a #1) = #3
+				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 7}, // a #3
+			},
+			Apply: jgApplyAdd,
+		},
+		{
+			Name: "(rewrite (Mul a (Num 1)) a :ruleset reduce)",
+			Pos:  "algebra.egg:32:1", Fingerprint: 0x61d464289d74aa57, Writes: 0, Ruleset: 2, // reduce
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{1}, Distinct: true, Ground: []int{0}, // 1
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}},                    // (Num 1) = #1
+					{Table: jgTableMul, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Mul a #1) = #3
+				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 7}, // a #3
+			},
+			Apply: jgApplyMul,
+		},
+		{
+			Name: "(rewrite (Mul a (Num 0)) (Num 0) :ruleset reduce)",
+			Pos:  "algebra.egg:33:1", Fingerprint: 0xfd5631d03ecfe018, Writes: 1, Ruleset: 2, // reduce
+			Query: engine.Query{
+				Regs: 4, Constants: []uint32{0}, Ground: []int{0}, // 0
+				Atoms: []engine.Atom{
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}},                    // (Num 0) = #1
+					{Table: jgTableMul, Cols: []engine.Reg{2, 1, 3}, By: []uint8{1}}, // (Mul a #1) = #3
+				},
+				Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{7}, // #3
+			},
+			Apply: jgApplyMulToNum,
+		},
+		{
+			Name: "(rewrite (Sub a a) (Num 0) :ruleset reduce)",
+			Pos:  "algebra.egg:34:1", Fingerprint: 0xd536c2336c2924a3, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 2,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 0, 1}},
+					{Table: jgTableSub, Cols: []engine.Reg{0, 0, 1}}, // (Sub a a) = #1
 				},
-				Frame:      []engine.Reg{0, 1},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchAdd2},
-				},
+				Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{7}, // #1
 			},
-			Writes: 2,
-			Apply:  jgApplyAdd2,
+			Apply: jgApplySubToNum,
 		},
 		{
-			Name:        "(rewrite (Add a (Mul a b)) (Mul a (Add (Num 1) b)) :ruleset expand)",
-			Pos:         "algebra.egg:27:1",
-			Ruleset:     1,
-			Fingerprint: 0xd7f336db8811a522,
-			Query: engine.Query{
-				Regs: 4,
-				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 2, Cols: []engine.Reg{0, 2, 3}},
-				},
-				Frame:      []engine.Reg{0, 1, 3},
-				FrameSorts: []engine.SortID{7, 7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1, 0}, Match: jgMatchAddMulFromAdd},
-					{Order: []uint8{0, 1}, Match: jgMatchAddMulFromMul},
-				},
-			},
-			Writes: 3,
-			Apply:  jgApplyAddMul,
-		},
-		{
-			Name:        "(rewrite (Add a (Num 0)) a :ruleset reduce)",
-			Pos:         "algebra.egg:31:1",
-			Ruleset:     2,
-			Fingerprint: 0x6880fa97f5f3385c,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      4,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchAddNum},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyAddNum,
-		},
-		{
-			Name:        "(rewrite (Mul a (Num 1)) a :ruleset reduce)",
-			Pos:         "algebra.egg:32:1",
-			Ruleset:     2,
-			Fingerprint: 0x61d464289d74aa57,
-			Query: engine.Query{
-				Constants: []uint32{1},
-				Regs:      4,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 4, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchMulNum},
-				},
-			},
-			Writes: 0,
-			Apply:  jgApplyMulNum,
-		},
-		{
-			Name:        "(rewrite (Mul a (Num 0)) (Num 0) :ruleset reduce)",
-			Pos:         "algebra.egg:33:1",
-			Ruleset:     2,
-			Fingerprint: 0xfd5631d03ecfe018,
-			Query: engine.Query{
-				Constants: []uint32{0},
-				Regs:      4,
-				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 4, Cols: []engine.Reg{2, 1, 3}},
-				},
-				Frame:      []engine.Reg{3},
-				FrameSorts: []engine.SortID{7},
-				Nests: []engine.Nest{
-					{Order: []uint8{1}, Match: jgMatchMulNum2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplyMulNum2,
-		},
-		{
-			Name:        "(rewrite (Sub a a) (Num 0) :ruleset reduce)",
-			Pos:         "algebra.egg:34:1",
-			Ruleset:     2,
-			Fingerprint: 0xd536c2336c2924a3,
-			Query: engine.Query{
-				Regs: 2,
-				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 0, 1}},
-				},
-				Frame:      []engine.Reg{1},
-				FrameSorts: []engine.SortID{7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0}, Match: jgMatchSub2},
-				},
-			},
-			Writes: 1,
-			Apply:  jgApplySub2,
-		},
-		{
-			Name:        "(rewrite (Add (Num a) (Num b)) (Num c) :when ((= c (+ a b))) :ruleset reduce)",
-			Pos:         "algebra.egg:37:1",
-			Ruleset:     2,
-			Fingerprint: 0xaf3dc217c17c47d4,
+			Name: "(rewrite (Add (Num a) (Num b)) (Num c) :when ((= c (+ a b))) :ruleset reduce)",
+			Pos:  "algebra.egg:37:1", Fingerprint: 0xaf3dc217c17c47d4, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{2, 3}},
-					{Table: 2, Cols: []engine.Reg{1, 3, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},       // (Num a) = #1
+					{Table: jgTableNum, Cols: []engine.Reg{2, 3}, By: []uint8{1}},       // (Num b) = #3
+					{Table: jgTableAdd, Cols: []engine.Reg{1, 3, 4}, By: []uint8{0, 1}}, // (Add #1 #3) = #4
 				},
-				Calls: []engine.Call{
-					{Primitive: 0, Args: []engine.Reg{0, 2}, Out: 5},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntAdd, Args: []engine.Reg{0, 2}, Out: 5, Result: true, Interns: true}, // (+ a b) = c
 				},
-				Frame:      []engine.Reg{4, 5},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 2, 1}, Match: jgMatchAddNumNumFromNum},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchAddNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchAddNumNumFromAdd},
-				},
+				Frame: []engine.Reg{4, 5}, FrameSorts: []engine.SortID{7, 2}, // #4 c
 			},
-			Writes: 1,
-			Apply:  jgApplyAddNumNum,
+			Apply: jgApplyAddToNum,
 		},
 		{
-			Name:        "(rewrite (Sub (Num a) (Num b)) (Num c) :when ((= c (- a b))) :ruleset reduce)",
-			Pos:         "algebra.egg:38:1",
-			Ruleset:     2,
-			Fingerprint: 0x97017ed49e619b2f,
+			Name: "(rewrite (Sub (Num a) (Num b)) (Num c) :when ((= c (- a b))) :ruleset reduce)",
+			Pos:  "algebra.egg:38:1", Fingerprint: 0x97017ed49e619b2f, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{2, 3}},
-					{Table: 3, Cols: []engine.Reg{1, 3, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},       // (Num a) = #1
+					{Table: jgTableNum, Cols: []engine.Reg{2, 3}, By: []uint8{1}},       // (Num b) = #3
+					{Table: jgTableSub, Cols: []engine.Reg{1, 3, 4}, By: []uint8{0, 1}}, // (Sub #1 #3) = #4
 				},
-				Calls: []engine.Call{
-					{Primitive: 1, Args: []engine.Reg{0, 2}, Out: 5},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntSub, Args: []engine.Reg{0, 2}, Out: 5, Result: true, Interns: true}, // (- a b) = c
 				},
-				Frame:      []engine.Reg{4, 5},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 2, 1}, Match: jgMatchSubNumNumFromNum},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchSubNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchSubNumNumFromSub},
-				},
+				Frame: []engine.Reg{4, 5}, FrameSorts: []engine.SortID{7, 2}, // #4 c
 			},
-			Writes: 1,
-			Apply:  jgApplySubNumNum,
+			Apply: jgApplySubToNum2,
 		},
 		{
-			Name:        "(rewrite (Mul (Num a) (Num b)) (Num c) :when ((= c (* a b))) :ruleset reduce)",
-			Pos:         "algebra.egg:39:1",
-			Ruleset:     2,
-			Fingerprint: 0xc61921dd6eb6f383,
+			Name: "(rewrite (Mul (Num a) (Num b)) (Num c) :when ((= c (* a b))) :ruleset reduce)",
+			Pos:  "algebra.egg:39:1", Fingerprint: 0xc61921dd6eb6f383, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 0, Cols: []engine.Reg{2, 3}},
-					{Table: 4, Cols: []engine.Reg{1, 3, 4}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},       // (Num a) = #1
+					{Table: jgTableNum, Cols: []engine.Reg{2, 3}, By: []uint8{1}},       // (Num b) = #3
+					{Table: jgTableMul, Cols: []engine.Reg{1, 3, 4}, By: []uint8{0, 1}}, // (Mul #1 #3) = #4
 				},
-				Calls: []engine.Call{
-					{Primitive: 2, Args: []engine.Reg{0, 2}, Out: 5},
+				Conditions: []engine.Condition{
+					{Run: jgMatchIntMul, Args: []engine.Reg{0, 2}, Out: 5, Result: true, Interns: true}, // (* a b) = c
 				},
-				Frame:      []engine.Reg{4, 5},
-				FrameSorts: []engine.SortID{7, 2},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 2, 1}, Match: jgMatchMulNumNumFromNum},
-					{Order: []uint8{1, 2, 0}, Match: jgMatchMulNumNumFromNum2},
-					{Order: []uint8{2, 0, 1}, Match: jgMatchMulNumNumFromMul},
-				},
+				Frame: []engine.Reg{4, 5}, FrameSorts: []engine.SortID{7, 2}, // #4 c
 			},
-			Writes: 1,
-			Apply:  jgApplyMulNumNum,
+			Apply: jgApplyMulToNum2,
 		},
 		{
-			Name:        "(rule ((= e (Num n)) (= e (Add a b))) ((subsume (Add a b))) :ruleset reduce)",
-			Pos:         "algebra.egg:42:1",
-			Ruleset:     2,
-			Fingerprint: 0x4147c06040a5f4bb,
+			Name: "(rule ((= e (Num n)) (= e (Add a b))) ((subsume (Add a b))) :ruleset reduce)",
+			Pos:  "algebra.egg:42:1", Fingerprint: 0x4147c06040a5f4bb, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 2, Cols: []engine.Reg{2, 3, 1}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},    // (Num n) = e
+					{Table: jgTableAdd, Cols: []engine.Reg{2, 3, 1}, By: []uint8{2}}, // (Add a b) = e
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchAddNum2FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchAddNum2FromAdd},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 7}, // a b
 			},
-			Writes: 1,
-			Apply:  jgApplyAddNum2,
+			Apply: jgApplyAddToAdd3,
 		},
 		{
-			Name:        "(rule ((= e (Num n)) (= e (Sub a b))) ((subsume (Sub a b))) :ruleset reduce)",
-			Pos:         "algebra.egg:43:1",
-			Ruleset:     2,
-			Fingerprint: 0x90e9099d43b1cc2d,
+			Name: "(rule ((= e (Num n)) (= e (Sub a b))) ((subsume (Sub a b))) :ruleset reduce)",
+			Pos:  "algebra.egg:43:1", Fingerprint: 0x90e9099d43b1cc2d, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 3, Cols: []engine.Reg{2, 3, 1}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},    // (Num n) = e
+					{Table: jgTableSub, Cols: []engine.Reg{2, 3, 1}, By: []uint8{2}}, // (Sub a b) = e
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchSubNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchSubNumFromSub},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 7}, // a b
 			},
-			Writes: 1,
-			Apply:  jgApplySubNum,
+			Apply: jgApplySubToSub,
 		},
 		{
-			Name:        "(rule ((= e (Num n)) (= e (Mul a b))) ((subsume (Mul a b))) :ruleset reduce)",
-			Pos:         "algebra.egg:44:1",
-			Ruleset:     2,
-			Fingerprint: 0xa0b163dac8bf3adb,
+			Name: "(rule ((= e (Num n)) (= e (Mul a b))) ((subsume (Mul a b))) :ruleset reduce)",
+			Pos:  "algebra.egg:44:1", Fingerprint: 0xa0b163dac8bf3adb, Writes: 1, Ruleset: 2, // reduce
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 4, Cols: []engine.Reg{2, 3, 1}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},    // (Num n) = e
+					{Table: jgTableMul, Cols: []engine.Reg{2, 3, 1}, By: []uint8{2}}, // (Mul a b) = e
 				},
-				Frame:      []engine.Reg{2, 3},
-				FrameSorts: []engine.SortID{7, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchMulNum3FromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchMulNum3FromMul},
-				},
+				Frame: []engine.Reg{2, 3}, FrameSorts: []engine.SortID{7, 7}, // a b
 			},
-			Writes: 1,
-			Apply:  jgApplyMulNum3,
+			Apply: jgApplyMulToMul3,
 		},
 		{
-			Name:        "(rewrite (Diff (Num n) x) (Num 0) :ruleset derive)",
-			Pos:         "algebra.egg:48:1",
-			Ruleset:     3,
-			Fingerprint: 0xcc7411a2595bbcd6,
+			Name: "(rewrite (Diff (Num n) x) (Num 0) :ruleset derive)",
+			Pos:  "algebra.egg:48:1", Fingerprint: 0xcc7411a2595bbcd6, Writes: 1, Ruleset: 3, // derive
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: 0, Cols: []engine.Reg{0, 1}},
-					{Table: 5, Cols: []engine.Reg{1, 2, 3}},
+					{Table: jgTableNum, Cols: []engine.Reg{0, 1}, By: []uint8{1}},     // (Num n) = #1
+					{Table: jgTableDiff, Cols: []engine.Reg{1, 2, 3}, By: []uint8{0}}, // (Diff #1 x) = #3
 				},
-				Frame:      []engine.Reg{3},
-				FrameSorts: []engine.SortID{7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchDiffNumFromNum},
-					{Order: []uint8{1, 0}, Match: jgMatchDiffNumFromDiff},
-				},
+				Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{7}, // #3
 			},
-			Writes: 1,
-			Apply:  jgApplyDiffNum,
+			Apply: jgApplyDiffToNum,
 		},
 		{
-			Name:        "(rewrite (Diff (Var x) x) (Num 1) :ruleset derive)",
-			Pos:         "algebra.egg:49:1",
-			Ruleset:     3,
-			Fingerprint: 0x71cb352c3e0d1da0,
+			Name: "(rewrite (Diff (Var x) x) (Num 1) :ruleset derive)",
+			Pos:  "algebra.egg:49:1", Fingerprint: 0x71cb352c3e0d1da0, Writes: 1, Ruleset: 3, // derive
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0, 1}},
-					{Table: 5, Cols: []engine.Reg{1, 0, 2}},
+					{Table: jgTableVar, Cols: []engine.Reg{0, 1}, By: []uint8{1, 0}},     // (Var x) = #1
+					{Table: jgTableDiff, Cols: []engine.Reg{1, 0, 2}, By: []uint8{0, 1}}, // (Diff #1 x) = #2
 				},
-				Frame:      []engine.Reg{2},
-				FrameSorts: []engine.SortID{7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchDiffVarFromVar},
-					{Order: []uint8{1, 0}, Match: jgMatchDiffVarFromDiff},
-				},
+				Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{7}, // #2
 			},
-			Writes: 1,
-			Apply:  jgApplyDiffVar,
+			Apply: jgApplyDiffToNum2,
 		},
 		{
-			Name:        "(rewrite (Diff (Var y) x) (Num 0) :when ((!= x y)) :ruleset derive)",
-			Pos:         "algebra.egg:50:1",
-			Ruleset:     3,
-			Fingerprint: 0x41d789021a74a111,
+			Name: "(rewrite (Diff (Var y) x) (Num 0) :when ((!= x y)) :ruleset derive)",
+			Pos:  "algebra.egg:50:1", Fingerprint: 0x41d789021a74a111, Writes: 1, Ruleset: 3, // derive
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
-					{Table: 1, Cols: []engine.Reg{0, 1}},
-					{Table: 5, Cols: []engine.Reg{1, 2, 3}},
+					{Table: jgTableVar, Cols: []engine.Reg{0, 1}, By: []uint8{1}},     // (Var y) = #1
+					{Table: jgTableDiff, Cols: []engine.Reg{1, 2, 3}, By: []uint8{0}}, // (Diff #1 x) = #3
 				},
-				Calls: []engine.Call{
-					{Primitive: 3, Args: []engine.Reg{2, 0}, Out: 4},
+				Conditions: []engine.Condition{
+					{Run: jgMatchNotEqual, Args: []engine.Reg{2, 0}}, // (!= x y)
 				},
-				Frame:      []engine.Reg{3},
-				FrameSorts: []engine.SortID{7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchDiffVar2FromVar},
-					{Order: []uint8{1, 0}, Match: jgMatchDiffVar2FromDiff},
-				},
+				Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{7}, // #3
 			},
-			Writes: 1,
-			Apply:  jgApplyDiffVar2,
+			Apply: jgApplyDiffToNum3,
 		},
 		{
-			Name:        "(rewrite (Diff (Add a b) x) (Add (Diff a x) (Diff b x)) :ruleset derive)",
-			Pos:         "algebra.egg:51:1",
-			Ruleset:     3,
-			Fingerprint: 0x241723a5dfbff783,
+			Name: "(rewrite (Diff (Add a b) x) (Add (Diff a x) (Diff b x)) :ruleset derive)",
+			Pos:  "algebra.egg:51:1", Fingerprint: 0x241723a5dfbff783, Writes: 3, Ruleset: 3, // derive
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 2, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}},  // (Add a b) = #2
+					{Table: jgTableDiff, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Diff #2 x) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 4, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchDiffAddFromAdd},
-					{Order: []uint8{1, 0}, Match: jgMatchDiffAddFromDiff},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 4, 7}, // a b x #4
 			},
-			Writes: 3,
-			Apply:  jgApplyDiffAdd,
+			Apply: jgApplyDiffToAdd,
 		},
 		{
-			Name:        "(rewrite (Diff (Sub a b) x) (Sub (Diff a x) (Diff b x)) :ruleset derive)",
-			Pos:         "algebra.egg:52:1",
-			Ruleset:     3,
-			Fingerprint: 0xebc71f69be9db0b8,
+			Name: "(rewrite (Diff (Sub a b) x) (Sub (Diff a x) (Diff b x)) :ruleset derive)",
+			Pos:  "algebra.egg:52:1", Fingerprint: 0xebc71f69be9db0b8, Writes: 3, Ruleset: 3, // derive
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 3, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}},  // (Sub a b) = #2
+					{Table: jgTableDiff, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Diff #2 x) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 4, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchDiffSubFromSub},
-					{Order: []uint8{1, 0}, Match: jgMatchDiffSubFromDiff},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 4, 7}, // a b x #4
 			},
-			Writes: 3,
-			Apply:  jgApplyDiffSub,
+			Apply: jgApplyDiffToSub,
 		},
 		{
-			Name:        "(rewrite (Diff (Mul a b) x) (Add (Mul (Diff a x) b) (Mul a (Diff b x))) :ruleset derive)",
-			Pos:         "algebra.egg:53:1",
-			Ruleset:     3,
-			Fingerprint: 0x250dafa41c41e716,
+			Name: "(rewrite (Diff (Mul a b) x) (Add (Mul (Diff a x) b) (Mul a (Diff b x))) :ruleset derive)",
+			Pos:  "algebra.egg:53:1", Fingerprint: 0x250dafa41c41e716, Writes: 5, Ruleset: 3, // derive
 			Query: engine.Query{
-				Regs: 5,
+				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
-					{Table: 4, Cols: []engine.Reg{0, 1, 2}},
-					{Table: 5, Cols: []engine.Reg{2, 3, 4}},
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2}, By: []uint8{2}},  // (Mul a b) = #2
+					{Table: jgTableDiff, Cols: []engine.Reg{2, 3, 4}, By: []uint8{0}}, // (Diff #2 x) = #4
 				},
-				Frame:      []engine.Reg{0, 1, 3, 4},
-				FrameSorts: []engine.SortID{7, 7, 4, 7},
-				Nests: []engine.Nest{
-					{Order: []uint8{0, 1}, Match: jgMatchDiffMulFromMul},
-					{Order: []uint8{1, 0}, Match: jgMatchDiffMulFromDiff},
-				},
+				Frame: []engine.Reg{0, 1, 3, 4}, FrameSorts: []engine.SortID{7, 7, 4, 7}, // a b x #4
 			},
-			Writes: 5,
-			Apply:  jgApplyDiffMul,
+			Apply: jgApplyDiffToAdd2,
 		},
 	},
 	Primitives: []engine.Primitive{
-		{Name: "+", Arity: 2, Call: jgCall_0},
-		{Name: "-", Arity: 2, Call: jgCall_1},
-		{Name: "*", Arity: 2, Call: jgCall_2},
-		{Name: "!=", Arity: 2, Call: jgCall_3},
+		{Name: "+", Arity: 2, Call: jgCallIntAdd},
+		{Name: "-", Arity: 2, Call: jgCallIntSub},
+		{Name: "*", Arity: 2, Call: jgCallIntMul},
+		{Name: "!=", Arity: 2, Call: jgCallNotEqual},
 	},
 	Ints: []int64{-1},
 	Strings: []string{

@@ -7,2214 +7,224 @@ import (
 	"github.com/joingen/joingen/runtime/prim"
 )
 
-// jgMatchAdd finds matches of
+// jgApplyAddToAdd runs the actions of
 //
 //	(rewrite (Add a b) (Add b a) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add a b) = #2
-func jgMatchAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	for _, r := range start {
-		if add.Hides(r) {
-			continue
-		}
-		a, b, v2 := addRows[r][0], addRows[r][1], addRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b, v2)
-	}
-	return out
-}
-
-// jgApplyAdd runs the actions of
-//
-//	(rewrite (Add a b) (Add b a) :ruleset expand)
-func jgApplyAdd(batch *engine.Batch) {
+func jgApplyAddToAdd(batch *engine.Batch) {
 	const a, b, class = 0, 1, 2
 	batch.Set(jgTableAdd, b, a, class)
 }
 
-// jgMatchMul finds matches of
+// jgApplyMulToMul runs the actions of
 //
 //	(rewrite (Mul a b) (Mul b a) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul a b) = #2
-func jgMatchMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	for _, r := range start {
-		if mul.Hides(r) {
-			continue
-		}
-		a, b, v2 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b, v2)
-	}
-	return out
-}
-
-// jgApplyMul runs the actions of
-//
-//	(rewrite (Mul a b) (Mul b a) :ruleset expand)
-func jgApplyMul(batch *engine.Batch) {
+func jgApplyMulToMul(batch *engine.Batch) {
 	const a, b, class = 0, 1, 2
 	batch.Set(jgTableMul, b, a, class)
 }
 
-// jgMatchAddAddFromAdd finds matches of
+// jgApplyAddToAdd2 runs the actions of
 //
 //	(rewrite (Add (Add a b) c) (Add a (Add b c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add a b) = #2; probe Add by #2; for each (Add #2 c) = #4
-func jgMatchAddAddFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	add2 := jgAtom2v{w.Atom(1)}
-	add2Rows := add2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		a, b, v2 := addRows[r][0], addRows[r][1], addRows[r][2]
-		add2Hits := add2.by0(v2)
-		if len(add2Hits) == 0 {
-			continue
-		}
-		for _, r := range add2Hits {
-			if add2.Hides(r) {
-				continue
-			}
-			c, v4 := add2Rows[r][1], add2Rows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, c, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchAddAddFromAdd2 finds matches of
-//
-//	(rewrite (Add (Add a b) c) (Add a (Add b c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add #2 c) = #4; probe Add by #2; for each (Add a b) = #2
-func jgMatchAddAddFromAdd2(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(1)}
-	addRows := add.rows()
-	add2 := jgAtom2v{w.Atom(0)}
-	add2Rows := add2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		v2, c, v4 := addRows[r][0], addRows[r][1], addRows[r][2]
-		add2Hits := add2.by2(v2)
-		if len(add2Hits) == 0 {
-			continue
-		}
-		for _, r := range add2Hits {
-			if add2.Hides(r) {
-				continue
-			}
-			a, b := add2Rows[r][0], add2Rows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, c, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyAddAdd runs the actions of
-//
-//	(rewrite (Add (Add a b) c) (Add a (Add b c)) :ruleset expand)
-func jgApplyAddAdd(batch *engine.Batch) {
+func jgApplyAddToAdd2(batch *engine.Batch) {
 	const a, b, c, class = 0, 1, 2, 3
 	add := batch.Construct(jgTableAdd, b, c)
 	batch.Set(jgTableAdd, a, add, class)
 }
 
-// jgMatchMulMulFromMul finds matches of
+// jgApplyMulToMul2 runs the actions of
 //
 //	(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul a b) = #2; probe Mul by #2; for each (Mul #2 c) = #4
-func jgMatchMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	mul2 := jgAtom2v{w.Atom(1)}
-	mul2Rows := mul2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		a, b, v2 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		mul2Hits := mul2.by0(v2)
-		if len(mul2Hits) == 0 {
-			continue
-		}
-		for _, r := range mul2Hits {
-			if mul2.Hides(r) {
-				continue
-			}
-			c, v4 := mul2Rows[r][1], mul2Rows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, c, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchMulMulFromMul2 finds matches of
-//
-//	(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul #2 c) = #4; probe Mul by #2; for each (Mul a b) = #2
-func jgMatchMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	mul2 := jgAtom2v{w.Atom(0)}
-	mul2Rows := mul2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		v2, c, v4 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		mul2Hits := mul2.by2(v2)
-		if len(mul2Hits) == 0 {
-			continue
-		}
-		for _, r := range mul2Hits {
-			if mul2.Hides(r) {
-				continue
-			}
-			a, b := mul2Rows[r][0], mul2Rows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, c, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyMulMul runs the actions of
-//
-//	(rewrite (Mul (Mul a b) c) (Mul a (Mul b c)) :ruleset expand)
-func jgApplyMulMul(batch *engine.Batch) {
+func jgApplyMulToMul2(batch *engine.Batch) {
 	const a, b, c, class = 0, 1, 2, 3
 	mul := batch.Construct(jgTableMul, b, c)
 	batch.Set(jgTableMul, a, mul, class)
 }
 
-// jgMatchMulAddFromAdd finds matches of
+// jgApplyMulToAdd runs the actions of
 //
 //	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add b c) = #2; probe Mul by #2; for each (Mul a #2) = #4
-func jgMatchMulAddFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		b, c, v2 := addRows[r][0], addRows[r][1], addRows[r][2]
-		mulHits := mul.by1(v2)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if mul.Hides(r) {
-				continue
-			}
-			a, v4 := mulRows[r][0], mulRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, c, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchMulAddFromMul finds matches of
-//
-//	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul a #2) = #4; probe Add by #2; for each (Add b c) = #2
-func jgMatchMulAddFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		a, v2, v4 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		addHits := add.by2(v2)
-		if len(addHits) == 0 {
-			continue
-		}
-		for _, r := range addHits {
-			if add.Hides(r) {
-				continue
-			}
-			b, c := addRows[r][0], addRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, c, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyMulAdd runs the actions of
-//
-//	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-func jgApplyMulAdd(batch *engine.Batch) {
+func jgApplyMulToAdd(batch *engine.Batch) {
 	const a, b, c, class = 0, 1, 2, 3
 	mul := batch.Construct(jgTableMul, a, b)
 	mul2 := batch.Construct(jgTableMul, a, c)
 	batch.Set(jgTableAdd, mul, mul2, class)
 }
 
-// jgMatchAddMulMulFromAdd finds matches of
+// jgApplyAddToMul runs the actions of
 //
 //	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add #2 #4) = #5; probe Mul by #2; intersect on a; for each (Mul a b) = #2; for each (Mul a
-//	c) = #4
-func jgMatchAddMulMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	mul2 := jgAtom2v{w.Atom(1)}
-	mul2Rows := mul2.rows()
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		v2, v4, v5 := addRows[r][0], addRows[r][1], addRows[r][2]
-		mulHits := mul.by2(v2)
-		if len(mulHits) == 0 {
-			continue
-		}
-		var mulTrie, mul2Trie engine.Node
-		if len(mulHits) > engine.Small {
-			mul2Hits := mul2.by2(v4)
-			if len(mul2Hits) == 0 {
-				continue
-			}
-			mulTrie, mul2Trie = mul.group0(&room, mulHits), mul2.group0(&room2, mul2Hits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var a uint32
-			var mulGroup, mul2Group []uint32
-			if mulTrie == nil {
-				if i == len(mulHits) {
-					break
-				}
-				a = mulRows[mulHits[i]][0]
-				if mul2Group = mul2.by2And0(&room3, v4, a); len(mul2Group) == 0 {
-					continue
-				}
-				mulGroup = mulHits[i : i+1]
-			} else {
-				if i, j = engine.Meet(mulTrie, mul2Trie, i, j); i < 0 {
-					break
-				}
-				mulGroup, mul2Group = mulTrie.Rows(i), mul2Trie.Rows(j)
-				a = mulTrie.Key(i)
-			}
-			for _, r := range mulGroup {
-				if w.Stopped() {
-					return out
-				}
-				if mul.Hides(r) {
-					continue
-				}
-				b := mulRows[r][1]
-				for _, r := range mul2Group {
-					if mul2.Hides(r) || mul2Rows[r][0] != a || mul2Rows[r][2] != v4 {
-						continue
-					}
-					c := mul2Rows[r][1]
-					if len(out) == cap(out) {
-						out = w.Flush(out)
-					}
-					out = append(out, a, b, c, v5)
-				}
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchAddMulMulFromMul finds matches of
-//
-//	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul a b) = #2; probe Mul by a; intersect on #4; for each (Mul a c) = #4; for each (Add #2
-//	#4) = #5
-func jgMatchAddMulMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	mul2 := jgAtom2v{w.Atom(1)}
-	mul2Rows := mul2.rows()
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		a, b, v2 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		mul2Hits := mul2.by0(a)
-		if len(mul2Hits) == 0 {
-			continue
-		}
-		var mul2Trie, addTrie engine.Node
-		if len(mul2Hits) > add.FewLookups() {
-			addHits := add.by0(v2)
-			if len(addHits) == 0 {
-				continue
-			}
-			mul2Trie, addTrie = mul2.group2(&room, mul2Hits), add.group1(&room2, addHits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var v4 uint32
-			var mul2Group, addGroup []uint32
-			if mul2Trie == nil {
-				if i == len(mul2Hits) {
-					break
-				}
-				v4 = mul2Rows[mul2Hits[i]][2]
-				if addGroup = add.byKey(&room3, v2, v4); len(addGroup) == 0 {
-					continue
-				}
-				mul2Group = mul2Hits[i : i+1]
-			} else {
-				if i, j = engine.Meet(mul2Trie, addTrie, i, j); i < 0 {
-					break
-				}
-				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
-				v4 = mul2Trie.Key(i)
-			}
-			for _, r := range mul2Group {
-				if w.Stopped() {
-					return out
-				}
-				if mul2.Hides(r) {
-					continue
-				}
-				c := mul2Rows[r][1]
-				for _, r := range addGroup {
-					if add.Hides(r) {
-						continue
-					}
-					v5 := addRows[r][2]
-					if len(out) == cap(out) {
-						out = w.Flush(out)
-					}
-					out = append(out, a, b, c, v5)
-				}
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchAddMulMulFromMul2 finds matches of
-//
-//	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul a c) = #4; probe Mul by a; intersect on #2; for each (Mul a b) = #2; for each (Add #2
-//	#4) = #5
-func jgMatchAddMulMulFromMul2(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	mul2 := jgAtom2v{w.Atom(0)}
-	mul2Rows := mul2.rows()
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	var room3, room2, room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		a, c, v4 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		mul2Hits := mul2.by0(a)
-		if len(mul2Hits) == 0 {
-			continue
-		}
-		var mul2Trie, addTrie engine.Node
-		if len(mul2Hits) > add.FewLookups() {
-			addHits := add.by1(v4)
-			if len(addHits) == 0 {
-				continue
-			}
-			mul2Trie, addTrie = mul2.group2(&room, mul2Hits), add.group0(&room2, addHits)
-		}
-		for i, j := 0, 0; ; i, j = i+1, j+1 {
-			if w.Stopped() {
-				return out
-			}
-			var v2 uint32
-			var mul2Group, addGroup []uint32
-			if mul2Trie == nil {
-				if i == len(mul2Hits) {
-					break
-				}
-				v2 = mul2Rows[mul2Hits[i]][2]
-				if addGroup = add.byKey(&room3, v2, v4); len(addGroup) == 0 {
-					continue
-				}
-				mul2Group = mul2Hits[i : i+1]
-			} else {
-				if i, j = engine.Meet(mul2Trie, addTrie, i, j); i < 0 {
-					break
-				}
-				mul2Group, addGroup = mul2Trie.Rows(i), addTrie.Rows(j)
-				v2 = mul2Trie.Key(i)
-			}
-			for _, r := range mul2Group {
-				if w.Stopped() {
-					return out
-				}
-				if mul2.Hides(r) {
-					continue
-				}
-				b := mul2Rows[r][1]
-				for _, r := range addGroup {
-					if add.Hides(r) {
-						continue
-					}
-					v5 := addRows[r][2]
-					if len(out) == cap(out) {
-						out = w.Flush(out)
-					}
-					out = append(out, a, b, c, v5)
-				}
-			}
-		}
-	}
-	return out
-}
-
-// jgApplyAddMulMul runs the actions of
-//
-//	(birewrite (Mul a (Add b c)) (Add (Mul a b) (Mul a c)) :ruleset expand)
-func jgApplyAddMulMul(batch *engine.Batch) {
+func jgApplyAddToMul(batch *engine.Batch) {
 	const a, b, c, class = 0, 1, 2, 3
 	add := batch.Construct(jgTableAdd, b, c)
 	batch.Set(jgTableMul, a, add, class)
 }
 
-// jgMatchSub finds matches of
+// jgApplySubToAdd runs the actions of
 //
 //	(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Sub a b) = #2
-func jgMatchSub(w *engine.Worker, start, out []uint32) []uint32 {
-	sub := jgAtom2v{w.Atom(0)}
-	subRows := sub.rows()
-	for _, r := range start {
-		if sub.Hides(r) {
-			continue
-		}
-		a, b, v2 := subRows[r][0], subRows[r][1], subRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b, v2)
-	}
-	return out
-}
-
-// jgApplySub runs the actions of
-//
-//	(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)
-func jgApplySub(batch *engine.Batch) {
+func jgApplySubToAdd(batch *engine.Batch) {
 	const a, b, class = 0, 1, 2
 	num := batch.Construct(jgTableNum, batch.Const(2147483648))
 	mul := batch.Construct(jgTableMul, num, b)
 	batch.Set(jgTableAdd, a, mul, class)
 }
 
-// jgMatchAddMulNumFromAdd finds matches of
+// jgApplyAddToSub runs the actions of
 //
 //	(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add a #2) = #4; probe Mul by #2 #0; for each (Mul #0 b) = #2
-func jgMatchAddMulNumFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	v0 := w.Regs[1]
-	var room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		a, v2, v4 := addRows[r][0], addRows[r][1], addRows[r][2]
-		mulHits := mul.by2And0(&room, v2, v0)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if mul.Hides(r) || mulRows[r][0] != v0 || mulRows[r][2] != v2 {
-				continue
-			}
-			b := mulRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchAddMulNumFromMul finds matches of
-//
-//	(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul #0 b) = #2; probe Add by #2; for each (Add a #2) = #4
-func jgMatchAddMulNumFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	v0 := w.Regs[1]
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) || mulRows[r][0] != v0 {
-			continue
-		}
-		b, v2 := mulRows[r][1], mulRows[r][2]
-		addHits := add.by1(v2)
-		if len(addHits) == 0 {
-			continue
-		}
-		for _, r := range addHits {
-			if add.Hides(r) {
-				continue
-			}
-			a, v4 := addRows[r][0], addRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyAddMulNum runs the actions of
-//
-//	(birewrite (Sub a b) (Add a (Mul (Num -1) b)) :ruleset expand)
-func jgApplyAddMulNum(batch *engine.Batch) {
+func jgApplyAddToSub(batch *engine.Batch) {
 	const a, b, class = 0, 1, 2
 	batch.Set(jgTableSub, a, b, class)
 }
 
-// jgMatchAdd2 finds matches of
+// jgApplyAddToMul2 runs the actions of
 //
 //	(rewrite (Add a a) (Mul (Num 2) a) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add a a) = #1
-func jgMatchAdd2(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	for _, r := range start {
-		if add.Hides(r) || addRows[r][1] != addRows[r][0] {
-			continue
-		}
-		a, v1 := addRows[r][0], addRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, v1)
-	}
-	return out
-}
-
-// jgApplyAdd2 runs the actions of
-//
-//	(rewrite (Add a a) (Mul (Num 2) a) :ruleset expand)
-func jgApplyAdd2(batch *engine.Batch) {
+func jgApplyAddToMul2(batch *engine.Batch) {
 	const a, class = 0, 1
 	num := batch.Construct(jgTableNum, batch.Const(2))
 	batch.Set(jgTableMul, num, a, class)
 }
 
-// jgMatchAddMulFromAdd finds matches of
+// jgApplyAddToMul3 runs the actions of
 //
 //	(rewrite (Add a (Mul a b)) (Mul a (Add (Num 1) b)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Add a #2) = #3; probe Mul by #2 a; for each (Mul a b) = #2
-func jgMatchAddMulFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(1)}
-	addRows := add.rows()
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	var room engine.Residual
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		a, v2, v3 := addRows[r][0], addRows[r][1], addRows[r][2]
-		mulHits := mul.by2And0(&room, v2, a)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if mul.Hides(r) || mulRows[r][0] != a || mulRows[r][2] != v2 {
-				continue
-			}
-			b := mulRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, v3)
-		}
-	}
-	return out
-}
-
-// jgMatchAddMulFromMul finds matches of
-//
-//	(rewrite (Add a (Mul a b)) (Mul a (Add (Num 1) b)) :ruleset expand)
-//
-// by this plan:
-//
-//	scan (Mul a b) = #2; look up (Add a #2) = #3
-func jgMatchAddMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	add := jgAtom2v{w.Atom(1)}
-	addRows := add.rows()
-	for _, r := range start {
-		if mul.Hides(r) {
-			continue
-		}
-		a, b, v2 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		addRow := add.find(a, v2)
-		if !add.Has(addRow) {
-			continue
-		}
-		v3 := addRows[addRow][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b, v3)
-	}
-	return out
-}
-
-// jgApplyAddMul runs the actions of
-//
-//	(rewrite (Add a (Mul a b)) (Mul a (Add (Num 1) b)) :ruleset expand)
-func jgApplyAddMul(batch *engine.Batch) {
+func jgApplyAddToMul3(batch *engine.Batch) {
 	const a, b, class = 0, 1, 2
 	num := batch.Construct(jgTableNum, batch.Const(1))
 	add := batch.Construct(jgTableAdd, num, b)
 	batch.Set(jgTableMul, a, add, class)
 }
 
-// jgMatchAddNum finds matches of
+// jgApplyAdd runs the actions of
 //
 //	(rewrite (Add a (Num 0)) a :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Add a #0) = #2
-func jgMatchAddNum(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(1)}
-	addRows := add.rows()
-	v0 := w.Regs[1]
-	for _, r := range start {
-		if add.Hides(r) || addRows[r][1] != v0 {
-			continue
-		}
-		a, v2 := addRows[r][0], addRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, v2)
-	}
-	return out
-}
-
-// jgApplyAddNum runs the actions of
-//
-//	(rewrite (Add a (Num 0)) a :ruleset reduce)
-func jgApplyAddNum(batch *engine.Batch) {
+func jgApplyAdd(batch *engine.Batch) {
 	const a, class = 0, 1
 	batch.Union(class, a)
 }
 
-// jgMatchMulNum finds matches of
+// jgApplyMul runs the actions of
 //
 //	(rewrite (Mul a (Num 1)) a :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Mul a #0) = #2
-func jgMatchMulNum(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	v0 := w.Regs[1]
-	for _, r := range start {
-		if mul.Hides(r) || mulRows[r][1] != v0 {
-			continue
-		}
-		a, v2 := mulRows[r][0], mulRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, v2)
-	}
-	return out
-}
-
-// jgApplyMulNum runs the actions of
-//
-//	(rewrite (Mul a (Num 1)) a :ruleset reduce)
-func jgApplyMulNum(batch *engine.Batch) {
+func jgApplyMul(batch *engine.Batch) {
 	const a, class = 0, 1
 	batch.Union(class, a)
 }
 
-// jgMatchMulNum2 finds matches of
+// jgApplyMulToNum runs the actions of
 //
 //	(rewrite (Mul a (Num 0)) (Num 0) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Mul a #0) = #2
-func jgMatchMulNum2(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	v0 := w.Regs[1]
-	for _, r := range start {
-		if mul.Hides(r) || mulRows[r][1] != v0 {
-			continue
-		}
-		v2 := mulRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, v2)
-	}
-	return out
-}
-
-// jgApplyMulNum2 runs the actions of
-//
-//	(rewrite (Mul a (Num 0)) (Num 0) :ruleset reduce)
-func jgApplyMulNum2(batch *engine.Batch) {
+func jgApplyMulToNum(batch *engine.Batch) {
 	const class = 0
 	batch.Set(jgTableNum, batch.Const(0), class)
 }
 
-// jgMatchSub2 finds matches of
+// jgApplySubToNum runs the actions of
 //
 //	(rewrite (Sub a a) (Num 0) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Sub a a) = #1
-func jgMatchSub2(w *engine.Worker, start, out []uint32) []uint32 {
-	sub := jgAtom2v{w.Atom(0)}
-	subRows := sub.rows()
-	for _, r := range start {
-		if sub.Hides(r) || subRows[r][1] != subRows[r][0] {
-			continue
-		}
-		v1 := subRows[r][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, v1)
-	}
-	return out
-}
-
-// jgApplySub2 runs the actions of
-//
-//	(rewrite (Sub a a) (Num 0) :ruleset reduce)
-func jgApplySub2(batch *engine.Batch) {
+func jgApplySubToNum(batch *engine.Batch) {
 	const class = 0
 	batch.Set(jgTableNum, batch.Const(0), class)
 }
 
-// jgMatchAddNumNumFromNum finds matches of
+// jgApplyAddToNum runs the actions of
 //
 //	(rewrite (Add (Num a) (Num b)) (Num c) :when ((= c (+ a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num a) = #1; probe Add by #1; for each (Add #1 #3) = #4; probe Num by #3; for each (Num b)
-//	= #3; compute (+ a b) = c
-func jgMatchAddNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	num2 := jgAtom1v{w.Atom(1)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		a, v1 := numRows[r][0], numRows[r][1]
-		addHits := add.by0(v1)
-		if len(addHits) == 0 {
-			continue
-		}
-		for _, r := range addHits {
-			if w.Stopped() {
-				return out
-			}
-			if add.Hides(r) {
-				continue
-			}
-			v3, v4 := addRows[r][1], addRows[r][2]
-			num2Hits := num2.by1(v3)
-			if len(num2Hits) == 0 {
-				continue
-			}
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				b := num2Rows[r][0]
-				c, ok := prim.IntAdd(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchAddNumNumFromNum2 finds matches of
-//
-//	(rewrite (Add (Num a) (Num b)) (Num c) :when ((= c (+ a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num b) = #3; probe Add by #3; for each (Add #1 #3) = #4; probe Num by #1; for each (Num a)
-//	= #1; compute (+ a b) = c
-func jgMatchAddNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(1)}
-	numRows := num.rows()
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	num2 := jgAtom1v{w.Atom(0)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		b, v3 := numRows[r][0], numRows[r][1]
-		addHits := add.by1(v3)
-		if len(addHits) == 0 {
-			continue
-		}
-		for _, r := range addHits {
-			if w.Stopped() {
-				return out
-			}
-			if add.Hides(r) {
-				continue
-			}
-			v1, v4 := addRows[r][0], addRows[r][2]
-			num2Hits := num2.by1(v1)
-			if len(num2Hits) == 0 {
-				continue
-			}
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				a := num2Rows[r][0]
-				c, ok := prim.IntAdd(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchAddNumNumFromAdd finds matches of
-//
-//	(rewrite (Add (Num a) (Num b)) (Num c) :when ((= c (+ a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Add #1 #3) = #4; probe Num by #1; probe Num by #3; for each (Num a) = #1; for each (Num b)
-//	= #3; compute (+ a b) = c
-func jgMatchAddNumNumFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(2)}
-	addRows := add.rows()
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	num2 := jgAtom1v{w.Atom(1)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		v1, v3, v4 := addRows[r][0], addRows[r][1], addRows[r][2]
-		numHits := num.by1(v1)
-		if len(numHits) == 0 {
-			continue
-		}
-		num2Hits := num2.by1(v3)
-		if len(num2Hits) == 0 {
-			continue
-		}
-		for _, r := range numHits {
-			if w.Stopped() {
-				return out
-			}
-			if num.Hides(r) {
-				continue
-			}
-			a := numRows[r][0]
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				b := num2Rows[r][0]
-				c, ok := prim.IntAdd(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgApplyAddNumNum runs the actions of
-//
-//	(rewrite (Add (Num a) (Num b)) (Num c) :when ((= c (+ a b))) :ruleset reduce)
-func jgApplyAddNumNum(batch *engine.Batch) {
+func jgApplyAddToNum(batch *engine.Batch) {
 	const class, c = 0, 1
 	batch.Set(jgTableNum, c, class)
 }
 
-// jgMatchSubNumNumFromNum finds matches of
+// jgApplySubToNum2 runs the actions of
 //
 //	(rewrite (Sub (Num a) (Num b)) (Num c) :when ((= c (- a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num a) = #1; probe Sub by #1; for each (Sub #1 #3) = #4; probe Num by #3; for each (Num b)
-//	= #3; compute (- a b) = c
-func jgMatchSubNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	sub := jgAtom2v{w.Atom(2)}
-	subRows := sub.rows()
-	num2 := jgAtom1v{w.Atom(1)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		a, v1 := numRows[r][0], numRows[r][1]
-		subHits := sub.by0(v1)
-		if len(subHits) == 0 {
-			continue
-		}
-		for _, r := range subHits {
-			if w.Stopped() {
-				return out
-			}
-			if sub.Hides(r) {
-				continue
-			}
-			v3, v4 := subRows[r][1], subRows[r][2]
-			num2Hits := num2.by1(v3)
-			if len(num2Hits) == 0 {
-				continue
-			}
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				b := num2Rows[r][0]
-				c, ok := prim.IntSub(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchSubNumNumFromNum2 finds matches of
-//
-//	(rewrite (Sub (Num a) (Num b)) (Num c) :when ((= c (- a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num b) = #3; probe Sub by #3; for each (Sub #1 #3) = #4; probe Num by #1; for each (Num a)
-//	= #1; compute (- a b) = c
-func jgMatchSubNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(1)}
-	numRows := num.rows()
-	sub := jgAtom2v{w.Atom(2)}
-	subRows := sub.rows()
-	num2 := jgAtom1v{w.Atom(0)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		b, v3 := numRows[r][0], numRows[r][1]
-		subHits := sub.by1(v3)
-		if len(subHits) == 0 {
-			continue
-		}
-		for _, r := range subHits {
-			if w.Stopped() {
-				return out
-			}
-			if sub.Hides(r) {
-				continue
-			}
-			v1, v4 := subRows[r][0], subRows[r][2]
-			num2Hits := num2.by1(v1)
-			if len(num2Hits) == 0 {
-				continue
-			}
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				a := num2Rows[r][0]
-				c, ok := prim.IntSub(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchSubNumNumFromSub finds matches of
-//
-//	(rewrite (Sub (Num a) (Num b)) (Num c) :when ((= c (- a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Sub #1 #3) = #4; probe Num by #1; probe Num by #3; for each (Num a) = #1; for each (Num b)
-//	= #3; compute (- a b) = c
-func jgMatchSubNumNumFromSub(w *engine.Worker, start, out []uint32) []uint32 {
-	sub := jgAtom2v{w.Atom(2)}
-	subRows := sub.rows()
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	num2 := jgAtom1v{w.Atom(1)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if sub.Hides(r) {
-			continue
-		}
-		v1, v3, v4 := subRows[r][0], subRows[r][1], subRows[r][2]
-		numHits := num.by1(v1)
-		if len(numHits) == 0 {
-			continue
-		}
-		num2Hits := num2.by1(v3)
-		if len(num2Hits) == 0 {
-			continue
-		}
-		for _, r := range numHits {
-			if w.Stopped() {
-				return out
-			}
-			if num.Hides(r) {
-				continue
-			}
-			a := numRows[r][0]
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				b := num2Rows[r][0]
-				c, ok := prim.IntSub(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgApplySubNumNum runs the actions of
-//
-//	(rewrite (Sub (Num a) (Num b)) (Num c) :when ((= c (- a b))) :ruleset reduce)
-func jgApplySubNumNum(batch *engine.Batch) {
+func jgApplySubToNum2(batch *engine.Batch) {
 	const class, c = 0, 1
 	batch.Set(jgTableNum, c, class)
 }
 
-// jgMatchMulNumNumFromNum finds matches of
+// jgApplyMulToNum2 runs the actions of
 //
 //	(rewrite (Mul (Num a) (Num b)) (Num c) :when ((= c (* a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num a) = #1; probe Mul by #1; for each (Mul #1 #3) = #4; probe Num by #3; for each (Num b)
-//	= #3; compute (* a b) = c
-func jgMatchMulNumNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	mul := jgAtom2v{w.Atom(2)}
-	mulRows := mul.rows()
-	num2 := jgAtom1v{w.Atom(1)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		a, v1 := numRows[r][0], numRows[r][1]
-		mulHits := mul.by0(v1)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if w.Stopped() {
-				return out
-			}
-			if mul.Hides(r) {
-				continue
-			}
-			v3, v4 := mulRows[r][1], mulRows[r][2]
-			num2Hits := num2.by1(v3)
-			if len(num2Hits) == 0 {
-				continue
-			}
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				b := num2Rows[r][0]
-				c, ok := prim.IntMul(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchMulNumNumFromNum2 finds matches of
-//
-//	(rewrite (Mul (Num a) (Num b)) (Num c) :when ((= c (* a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num b) = #3; probe Mul by #3; for each (Mul #1 #3) = #4; probe Num by #1; for each (Num a)
-//	= #1; compute (* a b) = c
-func jgMatchMulNumNumFromNum2(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(1)}
-	numRows := num.rows()
-	mul := jgAtom2v{w.Atom(2)}
-	mulRows := mul.rows()
-	num2 := jgAtom1v{w.Atom(0)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		b, v3 := numRows[r][0], numRows[r][1]
-		mulHits := mul.by1(v3)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if w.Stopped() {
-				return out
-			}
-			if mul.Hides(r) {
-				continue
-			}
-			v1, v4 := mulRows[r][0], mulRows[r][2]
-			num2Hits := num2.by1(v1)
-			if len(num2Hits) == 0 {
-				continue
-			}
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				a := num2Rows[r][0]
-				c, ok := prim.IntMul(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgMatchMulNumNumFromMul finds matches of
-//
-//	(rewrite (Mul (Num a) (Num b)) (Num c) :when ((= c (* a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Mul #1 #3) = #4; probe Num by #1; probe Num by #3; for each (Num a) = #1; for each (Num b)
-//	= #3; compute (* a b) = c
-func jgMatchMulNumNumFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(2)}
-	mulRows := mul.rows()
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	num2 := jgAtom1v{w.Atom(1)}
-	num2Rows := num2.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		v1, v3, v4 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		numHits := num.by1(v1)
-		if len(numHits) == 0 {
-			continue
-		}
-		num2Hits := num2.by1(v3)
-		if len(num2Hits) == 0 {
-			continue
-		}
-		for _, r := range numHits {
-			if w.Stopped() {
-				return out
-			}
-			if num.Hides(r) {
-				continue
-			}
-			a := numRows[r][0]
-			for _, r := range num2Hits {
-				if num2.Hides(r) {
-					continue
-				}
-				b := num2Rows[r][0]
-				c, ok := prim.IntMul(w.Values.Int(a), w.Values.Int(b))
-				if !ok {
-					continue
-				}
-				if len(out) == cap(out) {
-					out = w.Flush(out)
-				}
-				out = append(out, v4, w.Values.IntWord(c))
-			}
-		}
-	}
-	return out
-}
-
-// jgApplyMulNumNum runs the actions of
-//
-//	(rewrite (Mul (Num a) (Num b)) (Num c) :when ((= c (* a b))) :ruleset reduce)
-func jgApplyMulNumNum(batch *engine.Batch) {
+func jgApplyMulToNum2(batch *engine.Batch) {
 	const class, c = 0, 1
 	batch.Set(jgTableNum, c, class)
 }
 
-// jgMatchAddNum2FromNum finds matches of
+// jgApplyAddToAdd3 runs the actions of
 //
 //	(rule ((= e (Num n)) (= e (Add a b))) ((subsume (Add a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num n) = e; probe Add by e; for each (Add a b) = e
-func jgMatchAddNum2FromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	add := jgAtom2v{w.Atom(1)}
-	addRows := add.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		e := numRows[r][1]
-		addHits := add.by2(e)
-		if len(addHits) == 0 {
-			continue
-		}
-		for _, r := range addHits {
-			if add.Hides(r) {
-				continue
-			}
-			a, b := addRows[r][0], addRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b)
-		}
-	}
-	return out
-}
-
-// jgMatchAddNum2FromAdd finds matches of
-//
-//	(rule ((= e (Num n)) (= e (Add a b))) ((subsume (Add a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Add a b) = e; probe Num by e; test for (Num n) = e
-func jgMatchAddNum2FromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(1)}
-	addRows := add.rows()
-	num := jgAtom1v{w.Atom(0)}
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		a, b, e := addRows[r][0], addRows[r][1], addRows[r][2]
-		numHits := num.by1(e)
-		if len(numHits) == 0 {
-			continue
-		}
-		if num.HidesAll(numHits) {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b)
-	}
-	return out
-}
-
-// jgApplyAddNum2 runs the actions of
-//
-//	(rule ((= e (Num n)) (= e (Add a b))) ((subsume (Add a b))) :ruleset reduce)
-func jgApplyAddNum2(batch *engine.Batch) {
+func jgApplyAddToAdd3(batch *engine.Batch) {
 	const a, b = 0, 1
 	batch.Subsume(jgTableAdd, a, b)
 }
 
-// jgMatchSubNumFromNum finds matches of
+// jgApplySubToSub runs the actions of
 //
 //	(rule ((= e (Num n)) (= e (Sub a b))) ((subsume (Sub a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num n) = e; probe Sub by e; for each (Sub a b) = e
-func jgMatchSubNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	sub := jgAtom2v{w.Atom(1)}
-	subRows := sub.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		e := numRows[r][1]
-		subHits := sub.by2(e)
-		if len(subHits) == 0 {
-			continue
-		}
-		for _, r := range subHits {
-			if sub.Hides(r) {
-				continue
-			}
-			a, b := subRows[r][0], subRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b)
-		}
-	}
-	return out
-}
-
-// jgMatchSubNumFromSub finds matches of
-//
-//	(rule ((= e (Num n)) (= e (Sub a b))) ((subsume (Sub a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Sub a b) = e; probe Num by e; test for (Num n) = e
-func jgMatchSubNumFromSub(w *engine.Worker, start, out []uint32) []uint32 {
-	sub := jgAtom2v{w.Atom(1)}
-	subRows := sub.rows()
-	num := jgAtom1v{w.Atom(0)}
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if sub.Hides(r) {
-			continue
-		}
-		a, b, e := subRows[r][0], subRows[r][1], subRows[r][2]
-		numHits := num.by1(e)
-		if len(numHits) == 0 {
-			continue
-		}
-		if num.HidesAll(numHits) {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b)
-	}
-	return out
-}
-
-// jgApplySubNum runs the actions of
-//
-//	(rule ((= e (Num n)) (= e (Sub a b))) ((subsume (Sub a b))) :ruleset reduce)
-func jgApplySubNum(batch *engine.Batch) {
+func jgApplySubToSub(batch *engine.Batch) {
 	const a, b = 0, 1
 	batch.Subsume(jgTableSub, a, b)
 }
 
-// jgMatchMulNum3FromNum finds matches of
+// jgApplyMulToMul3 runs the actions of
 //
 //	(rule ((= e (Num n)) (= e (Mul a b))) ((subsume (Mul a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Num n) = e; probe Mul by e; for each (Mul a b) = e
-func jgMatchMulNum3FromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		e := numRows[r][1]
-		mulHits := mul.by2(e)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if mul.Hides(r) {
-				continue
-			}
-			a, b := mulRows[r][0], mulRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b)
-		}
-	}
-	return out
-}
-
-// jgMatchMulNum3FromMul finds matches of
-//
-//	(rule ((= e (Num n)) (= e (Mul a b))) ((subsume (Mul a b))) :ruleset reduce)
-//
-// by this plan:
-//
-//	scan (Mul a b) = e; probe Num by e; test for (Num n) = e
-func jgMatchMulNum3FromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(1)}
-	mulRows := mul.rows()
-	num := jgAtom1v{w.Atom(0)}
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		a, b, e := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		numHits := num.by1(e)
-		if len(numHits) == 0 {
-			continue
-		}
-		if num.HidesAll(numHits) {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, a, b)
-	}
-	return out
-}
-
-// jgApplyMulNum3 runs the actions of
-//
-//	(rule ((= e (Num n)) (= e (Mul a b))) ((subsume (Mul a b))) :ruleset reduce)
-func jgApplyMulNum3(batch *engine.Batch) {
+func jgApplyMulToMul3(batch *engine.Batch) {
 	const a, b = 0, 1
 	batch.Subsume(jgTableMul, a, b)
 }
 
-// jgMatchDiffNumFromNum finds matches of
+// jgApplyDiffToNum runs the actions of
 //
 //	(rewrite (Diff (Num n) x) (Num 0) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Num n) = #1; probe Diff by #1; for each (Diff #1 x) = #3
-func jgMatchDiffNumFromNum(w *engine.Worker, start, out []uint32) []uint32 {
-	num := jgAtom1v{w.Atom(0)}
-	numRows := num.rows()
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if num.Hides(r) {
-			continue
-		}
-		v1 := numRows[r][1]
-		diffHits := diff.by0(v1)
-		if len(diffHits) == 0 {
-			continue
-		}
-		for _, r := range diffHits {
-			if diff.Hides(r) {
-				continue
-			}
-			v3 := diffRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, v3)
-		}
-	}
-	return out
-}
-
-// jgMatchDiffNumFromDiff finds matches of
-//
-//	(rewrite (Diff (Num n) x) (Num 0) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Diff #1 x) = #3; probe Num by #1; test for (Num n) = #1
-func jgMatchDiffNumFromDiff(w *engine.Worker, start, out []uint32) []uint32 {
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	num := jgAtom1v{w.Atom(0)}
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if diff.Hides(r) {
-			continue
-		}
-		v1, v3 := diffRows[r][0], diffRows[r][2]
-		numHits := num.by1(v1)
-		if len(numHits) == 0 {
-			continue
-		}
-		if num.HidesAll(numHits) {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, v3)
-	}
-	return out
-}
-
-// jgApplyDiffNum runs the actions of
-//
-//	(rewrite (Diff (Num n) x) (Num 0) :ruleset derive)
-func jgApplyDiffNum(batch *engine.Batch) {
+func jgApplyDiffToNum(batch *engine.Batch) {
 	const class = 0
 	batch.Set(jgTableNum, batch.Const(0), class)
 }
 
-// jgMatchDiffVarFromVar finds matches of
+// jgApplyDiffToNum2 runs the actions of
 //
 //	(rewrite (Diff (Var x) x) (Num 1) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Var x) = #1; look up (Diff #1 x) = #2
-func jgMatchDiffVarFromVar(w *engine.Worker, start, out []uint32) []uint32 {
-	var2 := jgAtom1v{w.Atom(0)}
-	var2Rows := var2.rows()
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	for _, r := range start {
-		if var2.Hides(r) {
-			continue
-		}
-		x, v1 := var2Rows[r][0], var2Rows[r][1]
-		diffRow := diff.find(v1, x)
-		if !diff.Has(diffRow) {
-			continue
-		}
-		v2 := diffRows[diffRow][2]
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, v2)
-	}
-	return out
-}
-
-// jgMatchDiffVarFromDiff finds matches of
-//
-//	(rewrite (Diff (Var x) x) (Num 1) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Diff #1 x) = #2; look up (Var x) = #1
-func jgMatchDiffVarFromDiff(w *engine.Worker, start, out []uint32) []uint32 {
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	var2 := jgAtom1v{w.Atom(0)}
-	var2Rows := var2.rows()
-	for _, r := range start {
-		if diff.Hides(r) {
-			continue
-		}
-		v1, x, v2 := diffRows[r][0], diffRows[r][1], diffRows[r][2]
-		var2Row := var2.find(x)
-		if !var2.Has(var2Row) || var2Rows[var2Row][1] != v1 {
-			continue
-		}
-		if len(out) == cap(out) {
-			out = w.Flush(out)
-		}
-		out = append(out, v2)
-	}
-	return out
-}
-
-// jgApplyDiffVar runs the actions of
-//
-//	(rewrite (Diff (Var x) x) (Num 1) :ruleset derive)
-func jgApplyDiffVar(batch *engine.Batch) {
+func jgApplyDiffToNum2(batch *engine.Batch) {
 	const class = 0
 	batch.Set(jgTableNum, batch.Const(1), class)
 }
 
-// jgMatchDiffVar2FromVar finds matches of
+// jgApplyDiffToNum3 runs the actions of
 //
 //	(rewrite (Diff (Var y) x) (Num 0) :when ((!= x y)) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Var y) = #1; probe Diff by #1; for each (Diff #1 x) = #3; compute (!= x y)
-func jgMatchDiffVar2FromVar(w *engine.Worker, start, out []uint32) []uint32 {
-	var2 := jgAtom1v{w.Atom(0)}
-	var2Rows := var2.rows()
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if var2.Hides(r) {
-			continue
-		}
-		y, v1 := var2Rows[r][0], var2Rows[r][1]
-		diffHits := diff.by0(v1)
-		if len(diffHits) == 0 {
-			continue
-		}
-		for _, r := range diffHits {
-			if diff.Hides(r) {
-				continue
-			}
-			x, v3 := diffRows[r][1], diffRows[r][2]
-			if !prim.NotEqual(x, y) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, v3)
-		}
-	}
-	return out
-}
-
-// jgMatchDiffVar2FromDiff finds matches of
-//
-//	(rewrite (Diff (Var y) x) (Num 0) :when ((!= x y)) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Diff #1 x) = #3; probe Var by #1; find some (Var y) = #1; compute (!= x y)
-func jgMatchDiffVar2FromDiff(w *engine.Worker, start, out []uint32) []uint32 {
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	var2 := jgAtom1v{w.Atom(0)}
-	var2Rows := var2.rows()
-matches:
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if diff.Hides(r) {
-			continue
-		}
-		v1, x, v3 := diffRows[r][0], diffRows[r][1], diffRows[r][2]
-		var2Hits := var2.by1(v1)
-		if len(var2Hits) == 0 {
-			continue
-		}
-		for _, r := range var2Hits {
-			if var2.Hides(r) {
-				continue
-			}
-			y := var2Rows[r][0]
-			if !prim.NotEqual(x, y) {
-				continue
-			}
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, v3)
-			continue matches
-		}
-	}
-	return out
-}
-
-// jgApplyDiffVar2 runs the actions of
-//
-//	(rewrite (Diff (Var y) x) (Num 0) :when ((!= x y)) :ruleset derive)
-func jgApplyDiffVar2(batch *engine.Batch) {
+func jgApplyDiffToNum3(batch *engine.Batch) {
 	const class = 0
 	batch.Set(jgTableNum, batch.Const(0), class)
 }
 
-// jgMatchDiffAddFromAdd finds matches of
+// jgApplyDiffToAdd runs the actions of
 //
 //	(rewrite (Diff (Add a b) x) (Add (Diff a x) (Diff b x)) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Add a b) = #2; probe Diff by #2; for each (Diff #2 x) = #4
-func jgMatchDiffAddFromAdd(w *engine.Worker, start, out []uint32) []uint32 {
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if add.Hides(r) {
-			continue
-		}
-		a, b, v2 := addRows[r][0], addRows[r][1], addRows[r][2]
-		diffHits := diff.by0(v2)
-		if len(diffHits) == 0 {
-			continue
-		}
-		for _, r := range diffHits {
-			if diff.Hides(r) {
-				continue
-			}
-			x, v4 := diffRows[r][1], diffRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, x, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchDiffAddFromDiff finds matches of
-//
-//	(rewrite (Diff (Add a b) x) (Add (Diff a x) (Diff b x)) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Diff #2 x) = #4; probe Add by #2; for each (Add a b) = #2
-func jgMatchDiffAddFromDiff(w *engine.Worker, start, out []uint32) []uint32 {
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	add := jgAtom2v{w.Atom(0)}
-	addRows := add.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if diff.Hides(r) {
-			continue
-		}
-		v2, x, v4 := diffRows[r][0], diffRows[r][1], diffRows[r][2]
-		addHits := add.by2(v2)
-		if len(addHits) == 0 {
-			continue
-		}
-		for _, r := range addHits {
-			if add.Hides(r) {
-				continue
-			}
-			a, b := addRows[r][0], addRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, x, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyDiffAdd runs the actions of
-//
-//	(rewrite (Diff (Add a b) x) (Add (Diff a x) (Diff b x)) :ruleset derive)
-func jgApplyDiffAdd(batch *engine.Batch) {
+func jgApplyDiffToAdd(batch *engine.Batch) {
 	const a, b, x, class = 0, 1, 2, 3
 	diff := batch.Construct(jgTableDiff, a, x)
 	diff2 := batch.Construct(jgTableDiff, b, x)
 	batch.Set(jgTableAdd, diff, diff2, class)
 }
 
-// jgMatchDiffSubFromSub finds matches of
+// jgApplyDiffToSub runs the actions of
 //
 //	(rewrite (Diff (Sub a b) x) (Sub (Diff a x) (Diff b x)) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Sub a b) = #2; probe Diff by #2; for each (Diff #2 x) = #4
-func jgMatchDiffSubFromSub(w *engine.Worker, start, out []uint32) []uint32 {
-	sub := jgAtom2v{w.Atom(0)}
-	subRows := sub.rows()
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if sub.Hides(r) {
-			continue
-		}
-		a, b, v2 := subRows[r][0], subRows[r][1], subRows[r][2]
-		diffHits := diff.by0(v2)
-		if len(diffHits) == 0 {
-			continue
-		}
-		for _, r := range diffHits {
-			if diff.Hides(r) {
-				continue
-			}
-			x, v4 := diffRows[r][1], diffRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, x, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchDiffSubFromDiff finds matches of
-//
-//	(rewrite (Diff (Sub a b) x) (Sub (Diff a x) (Diff b x)) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Diff #2 x) = #4; probe Sub by #2; for each (Sub a b) = #2
-func jgMatchDiffSubFromDiff(w *engine.Worker, start, out []uint32) []uint32 {
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	sub := jgAtom2v{w.Atom(0)}
-	subRows := sub.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if diff.Hides(r) {
-			continue
-		}
-		v2, x, v4 := diffRows[r][0], diffRows[r][1], diffRows[r][2]
-		subHits := sub.by2(v2)
-		if len(subHits) == 0 {
-			continue
-		}
-		for _, r := range subHits {
-			if sub.Hides(r) {
-				continue
-			}
-			a, b := subRows[r][0], subRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, x, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyDiffSub runs the actions of
-//
-//	(rewrite (Diff (Sub a b) x) (Sub (Diff a x) (Diff b x)) :ruleset derive)
-func jgApplyDiffSub(batch *engine.Batch) {
+func jgApplyDiffToSub(batch *engine.Batch) {
 	const a, b, x, class = 0, 1, 2, 3
 	diff := batch.Construct(jgTableDiff, a, x)
 	diff2 := batch.Construct(jgTableDiff, b, x)
 	batch.Set(jgTableSub, diff, diff2, class)
 }
 
-// jgMatchDiffMulFromMul finds matches of
+// jgApplyDiffToAdd2 runs the actions of
 //
 //	(rewrite (Diff (Mul a b) x) (Add (Mul (Diff a x) b) (Mul a (Diff b x))) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Mul a b) = #2; probe Diff by #2; for each (Diff #2 x) = #4
-func jgMatchDiffMulFromMul(w *engine.Worker, start, out []uint32) []uint32 {
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if mul.Hides(r) {
-			continue
-		}
-		a, b, v2 := mulRows[r][0], mulRows[r][1], mulRows[r][2]
-		diffHits := diff.by0(v2)
-		if len(diffHits) == 0 {
-			continue
-		}
-		for _, r := range diffHits {
-			if diff.Hides(r) {
-				continue
-			}
-			x, v4 := diffRows[r][1], diffRows[r][2]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, x, v4)
-		}
-	}
-	return out
-}
-
-// jgMatchDiffMulFromDiff finds matches of
-//
-//	(rewrite (Diff (Mul a b) x) (Add (Mul (Diff a x) b) (Mul a (Diff b x))) :ruleset derive)
-//
-// by this plan:
-//
-//	scan (Diff #2 x) = #4; probe Mul by #2; for each (Mul a b) = #2
-func jgMatchDiffMulFromDiff(w *engine.Worker, start, out []uint32) []uint32 {
-	diff := jgAtom2v{w.Atom(1)}
-	diffRows := diff.rows()
-	mul := jgAtom2v{w.Atom(0)}
-	mulRows := mul.rows()
-	for _, r := range start {
-		if w.Stopped() {
-			return out
-		}
-		if diff.Hides(r) {
-			continue
-		}
-		v2, x, v4 := diffRows[r][0], diffRows[r][1], diffRows[r][2]
-		mulHits := mul.by2(v2)
-		if len(mulHits) == 0 {
-			continue
-		}
-		for _, r := range mulHits {
-			if mul.Hides(r) {
-				continue
-			}
-			a, b := mulRows[r][0], mulRows[r][1]
-			if len(out) == cap(out) {
-				out = w.Flush(out)
-			}
-			out = append(out, a, b, x, v4)
-		}
-	}
-	return out
-}
-
-// jgApplyDiffMul runs the actions of
-//
-//	(rewrite (Diff (Mul a b) x) (Add (Mul (Diff a x) b) (Mul a (Diff b x))) :ruleset derive)
-func jgApplyDiffMul(batch *engine.Batch) {
+func jgApplyDiffToAdd2(batch *engine.Batch) {
 	const a, b, x, class = 0, 1, 2, 3
 	diff := batch.Construct(jgTableDiff, a, x)
 	mul := batch.Construct(jgTableMul, diff, b)
@@ -2223,8 +233,67 @@ func jgApplyDiffMul(batch *engine.Batch) {
 	batch.Set(jgTableAdd, mul, mul2, class)
 }
 
-// jgCall_0 is (+ i64 i64).
-func jgCall_0(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgMatchIntAdd passes the matches that satisfy
+//
+//	(+ a b) = result
+func jgMatchIntAdd(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value, ok := prim.IntAdd(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		if !ok {
+			continue
+		}
+		m.Yield(i, w.Values.IntWord(value))
+	}
+}
+
+// jgMatchIntSub passes the matches that satisfy
+//
+//	(- a b) = result
+func jgMatchIntSub(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value, ok := prim.IntSub(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		if !ok {
+			continue
+		}
+		m.Yield(i, w.Values.IntWord(value))
+	}
+}
+
+// jgMatchIntMul passes the matches that satisfy
+//
+//	(* a b) = result
+func jgMatchIntMul(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		value, ok := prim.IntMul(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		if !ok {
+			continue
+		}
+		m.Yield(i, w.Values.IntWord(value))
+	}
+}
+
+// jgMatchNotEqual passes the matches that satisfy
+//
+//	(!= a b)
+func jgMatchNotEqual(w *engine.Worker, m *engine.Matches) {
+	a := m.Args[0][:m.N]
+	b := m.Args[1][:m.N]
+	for i := range m.N {
+		if !prim.NotEqual(a[i], b[i]) {
+			continue
+		}
+		m.Keep(i)
+	}
+}
+
+// jgCallIntAdd is (+ i64 i64).
+func jgCallIntAdd(w *engine.Worker, args []uint32) (uint32, bool) {
 	result, ok := prim.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
@@ -2232,8 +301,8 @@ func jgCall_0(w *engine.Worker, args []uint32) (uint32, bool) {
 	return w.Values.IntWord(result), true
 }
 
-// jgCall_1 is (- i64 i64).
-func jgCall_1(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallIntSub is (- i64 i64).
+func jgCallIntSub(w *engine.Worker, args []uint32) (uint32, bool) {
 	result, ok := prim.IntSub(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
@@ -2241,8 +310,8 @@ func jgCall_1(w *engine.Worker, args []uint32) (uint32, bool) {
 	return w.Values.IntWord(result), true
 }
 
-// jgCall_2 is (* i64 i64).
-func jgCall_2(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallIntMul is (* i64 i64).
+func jgCallIntMul(w *engine.Worker, args []uint32) (uint32, bool) {
 	result, ok := prim.IntMul(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
@@ -2250,8 +319,8 @@ func jgCall_2(w *engine.Worker, args []uint32) (uint32, bool) {
 	return w.Values.IntWord(result), true
 }
 
-// jgCall_3 is (!= String String).
-func jgCall_3(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallNotEqual is (!= String String).
+func jgCallNotEqual(w *engine.Worker, args []uint32) (uint32, bool) {
 	if !prim.NotEqual(args[0], args[1]) {
 		return 0, false
 	}

@@ -33,17 +33,14 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 		}},
 	}}},
 	{Pos: "algebra.egg:60:1", Op: jgscript.Check, Text: "(= $slope (Mul (Num 2) $x))", Query: &engine.Query{
-		Constants: []uint32{2, 0},
-		Regs:      5,
+		Regs: 5, Constants: []uint32{2, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1, 2, 3}, // 2 ()
 		Atoms: []engine.Atom{
-			{Table: 7, Cols: []engine.Reg{2}},
-			{Table: 0, Cols: []engine.Reg{0, 3}},
-			{Table: 6, Cols: []engine.Reg{4}},
-			{Table: 4, Cols: []engine.Reg{3, 4, 2}},
+			{Table: jgTableSlope, Cols: []engine.Reg{2}},     // $slope = #2
+			{Table: jgTableNum, Cols: []engine.Reg{0, 3}},    // (Num 2) = #3
+			{Table: jgTableX, Cols: []engine.Reg{4}},         // $x = #4
+			{Table: jgTableMul, Cols: []engine.Reg{3, 4, 2}}, // (Mul #3 #4) = #2
 		},
-		Frame:           []engine.Reg{1},
-		FrameSorts:      []engine.SortID{0},
-		IncludeSubsumed: true,
+		Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{0}, // ()
 	}},
 	{Pos: "algebra.egg:61:1", Op: jgscript.Pop},
 	{Pos: "algebra.egg:61:1", Op: jgscript.EndOfFile, Text: "algebra.egg"},

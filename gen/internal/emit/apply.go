@@ -68,7 +68,7 @@ func (e *Emitter) apply(f *jen.File, name string, rule *plan.Rule) {
 		call, args := jen.Id("batch").Dot(batchMethods[step.Op]), []jen.Code(nil)
 		if step.Op == ir.OpCall {
 			e.mapped[step.Primitive] = true
-			call, args = jen.Id(primitiveName("jgMap", step.Primitive)), []jen.Code{jen.Id("batch").Dot("Worker"), jen.Id("batch")}
+			call, args = jen.Id(e.primitiveName("jgMap", step.Primitive)), []jen.Code{jen.Id("batch").Dot("Worker"), jen.Id("batch")}
 		}
 		if step.Op == ir.OpLookup || step.Op == ir.OpPanic || step.Op == ir.OpCall && step.Primitive.Fails {
 			args = append(args, position(step.Pos))

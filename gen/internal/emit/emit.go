@@ -1,5 +1,5 @@
 // Package emit prints a plan as the Go code that runs on runtime/engine: the
-// program's description, its loop nests, actions, merges and primitives.
+// program's description, its conditions, actions, merges and primitives.
 package emit
 
 import (
@@ -35,20 +35,20 @@ type Emitter struct {
 	hosts   []string    // the user's functions, which no local may hide
 
 	// What the code printed so far refers to.
-	atoms      map[templates.Layout]bool
-	probes     map[string]templates.Probe
-	tries      map[templates.Trie]bool // true if it is intersected
-	folds      []templates.Fold
-	tableNames map[*ir.Table]string
-	mapped     map[*ir.Primitive]bool
-	globals    *scope
+	conditions     []jen.Code
+	printed        map[string]string // the name of each shared function, by its text
+	primitiveStems map[*ir.Primitive]string
+	folds          []templates.Fold
+	tableNames     map[*ir.Table]string
+	mapped         map[*ir.Primitive]bool
+	globals        *scope
 }
 
 // New plans a program and returns its emitter.
 func New(program *ir.Program) *Emitter {
 	e := &Emitter{
 		plan: plan.New(program), files: slices.Clone(program.Files), targets: map[int]int{},
-		atoms: map[templates.Layout]bool{}, probes: map[string]templates.Probe{}, tries: map[templates.Trie]bool{},
+		printed: map[string]string{}, primitiveStems: map[*ir.Primitive]string{},
 		tableNames: map[*ir.Table]string{}, mapped: map[*ir.Primitive]bool{}, globals: newScope(nil),
 	}
 	for _, p := range program.Primitives {
@@ -98,6 +98,9 @@ func (e *Emitter) Engine(pkg string) (program, rules *jen.File, tables []byte, e
 			merges[t] = e.merge(rules, t)
 		}
 	}
+	for _, code := range e.conditions {
+		rules.Add(code)
+	}
 	e.primitives(rules)
 	e.program(program, described, merges)
 	tables, err = e.stamp(pkg)
@@ -116,22 +119,7 @@ func (e *Emitter) stamp(pkg string) ([]byte, error) {
 	for _, t := range e.plan.Tables {
 		layouts[e.layoutOf(t)] = true
 	}
-	set := templates.Set{
-		Layouts: slices.SortedFunc(maps.Keys(layouts), byLayout),
-		Atoms:   slices.SortedFunc(maps.Keys(e.atoms), byLayout),
-		Probes: slices.SortedFunc(maps.Values(e.probes), func(a, b templates.Probe) int {
-			return cmp.Or(byLayout(a.Layout, b.Layout), slices.Compare(a.Columns, b.Columns))
-		}),
-		Tries: slices.SortedFunc(maps.Keys(e.tries), func(a, b templates.Trie) int {
-			return cmp.Or(byLayout(a.Layout, b.Layout), cmp.Compare(a.Column, b.Column))
-		}),
-		Folds: e.folds,
-	}
-	for _, trie := range set.Tries {
-		if e.tries[trie] {
-			set.Meets = append(set.Meets, trie)
-		}
-	}
+	set := templates.Set{Layouts: slices.SortedFunc(maps.Keys(layouts), byLayout), Folds: e.folds}
 	var source bytes.Buffer
 	fmt.Fprintf(&source, "%s\n\npackage %s\n", e.header(), pkg)
 	if len(layouts) > 0 {

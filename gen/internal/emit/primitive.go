@@ -2,7 +2,6 @@ package emit
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -11,8 +10,34 @@ import (
 	"github.com/joingen/joingen/internal/ir"
 )
 
-func primitiveName(prefix string, p *ir.Primitive) string {
-	return prefix + camel(p.Name) + "_" + strconv.Itoa(p.Index)
+// primitiveStem names a primitive after the Go function that computes it.
+func primitiveStem(p *ir.Primitive) string {
+	switch b := p.Builtin; {
+	case p.Host != nil:
+		return camel(p.Host.Func)
+	case b.Swapped:
+		return "Flipped" + b.Func
+	case b.Negated:
+		return "Not" + b.Func
+	default:
+		return b.Func
+	}
+}
+
+// primitiveName returns the name of one of a primitive's functions. Overloads that one
+// Go function serves are told apart by a sort.
+func (e *Emitter) primitiveName(prefix string, p *ir.Primitive) string {
+	if e.primitiveStems[p] == "" {
+		stem, sort := primitiveStem(p), p.Output
+		if len(p.Inputs) > 0 && !sort.IsContainer() {
+			sort = p.Inputs[0]
+		}
+		if e.globals.taken["Primitive"+stem] {
+			stem += "Of" + camel(sort.Name)
+		}
+		e.primitiveStems[p] = strings.TrimPrefix(e.globals.unique("Primitive"+stem), "Primitive")
+	}
+	return prefix + e.primitiveStems[p]
 }
 
 func signature(p *ir.Primitive) string {
@@ -29,7 +54,7 @@ func worker() jen.Code { return jen.Id("w").Op("*").Add(engine("Worker")) }
 func (e *Emitter) primitives(f *jen.File) {
 	for _, p := range e.plan.Primitives {
 		locals := newScope(e.hosts)
-		list, name := locals.unique("args"), primitiveName("jgCall", p)
+		list, name := locals.unique("args"), e.primitiveName("jgCall", p)
 		args := make([]value, len(p.Inputs))
 		for i := range args {
 			args[i] = word(jen.Id(list).Index(jen.Lit(i)))
@@ -46,7 +71,7 @@ func (e *Emitter) primitives(f *jen.File) {
 
 func (e *Emitter) mapPrimitive(f *jen.File, p *ir.Primitive) {
 	locals := newScope(e.hosts)
-	name, pos, i := primitiveName("jgMap", p), locals.unique("pos"), locals.unique("i")
+	name, pos, i := e.primitiveName("jgMap", p), locals.unique("pos"), locals.unique("i")
 	column, results := locals.unique("column"), locals.unique("results")
 	params := []jen.Code{worker(), batchParam()}
 	if p.Fails {

@@ -26,7 +26,7 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]st
 		engine("NewestContract").Op("-").Lit(rtengine.NewestContract), jen.Lit(rtengine.NewestContract).Op("-").Add(engine("OldestContract")))
 
 	if len(e.tableNames) > 0 {
-		f.Line().Comment("The tables that actions and merges name.")
+		f.Line().Comment("The tables that rules and merges name.")
 		f.Const().DefsFunc(func(g *jen.Group) {
 			for _, t := range slices.SortedFunc(maps.Keys(e.tableNames), func(a, b *ir.Table) int { return a.Index - b.Index }) {
 				g.Id(e.tableNames[t]).Add(engine("TableID")).Op("=").Lit(t.Index)
@@ -35,13 +35,13 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]st
 	}
 
 	p := e.plan
-	var all fields
+	all := fields{field("Contract", jen.Lit(rtengine.NewestContract))}
 	all.list("Files", jen.String(), each(e.files, func(name string) jen.Code { return jen.Lit(filepath.ToSlash(name)) }))
 	all.lines("Sorts", engine("Sort"), each(p.Sorts, describeSort))
 	all.lines("Tables", engine("TableDef"), each(p.Tables, func(t *ir.Table) jen.Code { return e.describeTable(t, merges[t]) }))
 	all.lines("Rulesets", engine("Ruleset"), each(p.Rulesets, e.describeRuleset))
 	all.lines("Rules", engine("Rule"), rules)
-	all.lines("Primitives", engine("Primitive"), each(p.Primitives, describePrimitive))
+	all.lines("Primitives", engine("Primitive"), each(p.Primitives, e.describePrimitive))
 	var targets []jen.Code
 	for _, primitive := range p.Primitives {
 		if _, isTarget := e.targets[primitive.Index]; isTarget {
@@ -49,7 +49,7 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]st
 		}
 	}
 	all.lines("Targets", engine("Target"), targets)
-	all.flag("CanAbort", slices.ContainsFunc(p.Primitives, func(p *ir.Primitive) bool { return plan.Call{Primitive: p}.Late() }))
+	all.flag("CanAbort", slices.ContainsFunc(p.Primitives, func(p *ir.Primitive) bool { return plan.Call{Primitive: p}.CanStop() }))
 	all.list("Ints", jen.Int64(), each(p.Ints, func(n int64) jen.Code { return jen.Id(strconv.FormatInt(n, 10)) }))
 	all.list("Floats", jen.Uint64(), each(p.Floats, hex))
 	all.lines("Strings", jen.String(), each(p.Strings, func(s string) jen.Code { return jen.Lit(s) }))
@@ -115,8 +115,8 @@ func (e *Emitter) describeRuleset(set *ir.Ruleset) jen.Code {
 	return jen.Values(f...)
 }
 
-func describePrimitive(p *ir.Primitive) jen.Code {
-	f := fields{field("Name", jen.Lit(p.Name)), field("Arity", number(len(p.Inputs))), field("Call", jen.Id(primitiveName("jgCall", p)))}
+func (e *Emitter) describePrimitive(p *ir.Primitive) jen.Code {
+	f := fields{field("Name", jen.Lit(p.Name)), field("Arity", number(len(p.Inputs))), field("Call", jen.Id(e.primitiveName("jgCall", p)))}
 	f.flag("Reads", p.Reads)
 	f.flag("Writes", p.Writes)
 	return jen.Values(f...)
@@ -132,43 +132,6 @@ func describeTarget(p *ir.Primitive) jen.Code {
 	f = append(f, field("Sort", sortID(p.Output)))
 	f.list("Captured", engine("SortID"), each(p.Inputs, sortID))
 	return jen.Values(f...)
-}
-
-// describeQuery returns a query's fields. Nests names the function of each nest.
-func (e *Emitter) describeQuery(q *plan.Query, nests []string) fields {
-	var f fields
-	f.list("Constants", jen.Uint32(), each(q.Regs[:q.Constants], func(r plan.Register) jen.Code { return number(e.plan.Word(r.Literal)) }))
-	f.add("Regs", number(len(q.Regs)))
-	var atoms, calls, nestCodes []jen.Code
-	for _, atom := range q.Atoms {
-		a := fields{field("Table", number(atom.Table.Index))}
-		a.list("Cols", engine("Reg"), numbers(atom.Cols))
-		atoms = append(atoms, jen.Values(a...))
-	}
-	for _, call := range q.Calls {
-		c := fields{field("Primitive", number(call.Primitive.Index))}
-		c.list("Args", engine("Reg"), numbers(call.Args))
-		c.add("Out", number(call.Out))
-		c.flag("Late", call.Late())
-		calls = append(calls, jen.Values(c...))
-	}
-	for i, nest := range q.Nests {
-		nestCodes = append(nestCodes, jen.Values(field("Order", jen.Index().Uint8().Values(numbers(nest.Order)...)), field("Match", jen.Id(nests[i]))))
-	}
-	f.lines("Atoms", engine("Atom"), atoms)
-	f.lines("Calls", engine("Call"), calls)
-	f.list("Frame", engine("Reg"), numbers(q.Frame))
-	f.list("FrameSorts", engine("SortID"), each(q.Frame, func(reg plan.Reg) jen.Code { return sortID(q.Regs[reg].Sort) }))
-	f.lines("Nests", engine("Nest"), nestCodes)
-	f.flag("Never", q.Never)
-	f.flag("IncludeSubsumed", q.IncludeSubsumed)
-	f.flag("Counted", q.Counted)
-	return f
-}
-
-// Facts returns a *engine.Query.
-func (e *Emitter) Facts(facts *ir.Facts) jen.Code {
-	return jen.Op("&").Add(engine("Query")).Custom(onLines, e.describeQuery(e.plan.Facts(facts), nil)...)
 }
 
 // Schedule returns an engine.Schedule.

@@ -8,54 +8,49 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/plan"
+	"github.com/joingen/joingen/internal/ir"
 )
 
-// rule prints a rule's functions, and returns its engine.Rule.
+// rule prints a rule's actions, and returns its engine.Rule.
 func (e *Emitter) rule(f *jen.File, rule *plan.Rule) jen.Code {
-	q, stem := rule.Body, e.stemOf(rule)
-	var nests []string
-	for _, nest := range q.Nests {
-		name := "jgMatch" + stem
-		if len(q.Nests) > 1 {
-			name += "From" + camel(q.Atoms[nest.Order[0]].Table.Name)
-		}
-		name = e.globals.unique(name)
-		nests = append(nests, name)
-		f.Comment(fmt.Sprintf("// %s finds matches of\n//\n%s\n//\n// by this plan:\n//\n%s",
-			name, quoted(rule.Text), quoted(strings.Join(q.Describe(nest), "; "))))
-		e.nest(f, name, q, nest)
-	}
-
-	d := fields{
-		field("Name", jen.Lit(rule.Name)), field("Pos", position(rule.Pos)), field("Ruleset", number(rule.Ruleset.Index)),
-		field("Fingerprint", hex(fingerprint(rule))), field("Query", engine("Query").Custom(onLines, e.describeQuery(q, nests)...)),
-	}
-	d.flag("Naive", rule.Naive)
-	d.flag("Reads", rule.Reads)
-	d.add("Writes", number(rule.Writes))
+	about := fields{field("Pos", position(rule.Pos)), field("Fingerprint", hex(fingerprint(rule)))}
+	about.flag("Naive", rule.Naive)
+	about.flag("Reads", rule.Reads)
+	about.add("Writes", number(rule.Writes))
+	about.add("Ruleset", number(rule.Ruleset.Index))
+	var lines noted
+	lines.add(field("Name", jen.Lit(rule.Name)), "")
+	lines.fields(about, rule.Ruleset.Name)
+	lines.add(field("Query", e.query(rule.Body)), "")
 	if rule.AsData {
-		d.add("Code", e.ruleCode(rule))
+		lines.add(field("Code", e.ruleCode(rule)), "")
 	} else {
-		name := e.globals.unique("jgApply" + stem)
+		name := e.globals.unique("jgApply" + stemOf(rule))
 		f.Comment(fmt.Sprintf("// %s runs the actions of\n//\n%s", name, quoted(rule.Text)))
 		e.apply(f, name, rule)
-		d.add("Apply", jen.Id(name))
+		lines.add(field("Apply", jen.Id(name)), "")
 	}
-	return jen.Custom(onLines, d...)
+	return lines.literal(jen.Null())
 }
 
-// stemOf names a rule for profiles: by its :name, or else by the tables that it reads.
-func (e *Emitter) stemOf(rule *plan.Rule) string {
-	stem := ""
-	if rule.Named {
-		stem = camel(rule.Name)
+// stemOf names a rule for profiles: by its :name, or else by the main tables that it reads and writes.
+func stemOf(rule *plan.Rule) string {
+	if stem := camel(rule.Name); rule.Named && stem != "" {
+		return stem
 	}
-	if atoms := rule.Body.Atoms; stem == "" {
-		for i := len(atoms) - 1; i >= max(0, len(atoms)-3); i-- {
-			stem += camel(atoms[i].Table.Name)
+	read, written := "", ""
+	for _, atom := range rule.Body.Atoms {
+		// A pattern's outermost constructor comes last, and says more than the functions that guard it.
+		if !atom.Table.Global && (read == "" || atom.Table.Kind == ir.Constructor) {
+			read = camel(atom.Table.Name)
 		}
 	}
-	return strings.TrimPrefix(e.globals.unique("Rule"+camel(stem)), "Rule")
+	for _, step := range rule.Steps {
+		if step.Table != nil && step.Op != ir.OpLookup {
+			written = "To" + camel(step.Table.Name)
+		}
+	}
+	return read + written
 }
 
 // fingerprint covers what a saved graph's record of the rule's progress relies on.

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/joingen/joingen/internal/ir"
@@ -27,43 +29,33 @@ func (r *Rule) explain() []string {
 	if q.Never {
 		return []string{"never matches: it equates different literals"}
 	}
-	var lines, ground, rest []string
-	for i := range q.Atoms {
-		if q.groundAtoms[i] {
-			ground = append(ground, q.atomText(i))
-		} else {
-			rest = append(rest, q.atomText(i))
-		}
-	}
-	for i := range q.Calls {
-		if q.groundCalls[i] {
-			ground = append(ground, q.callText(i))
-		}
+	var lines, ground []string
+	for _, item := range q.Ground {
+		ground = append(ground, q.ItemText(item))
 	}
 	if len(ground) > 0 {
 		lines = append(lines, "once per iteration: "+strings.Join(ground, ", "))
 	}
-	switch {
-	case len(q.Nests) > 1:
-		lines = append(lines, "compiled loops, from whichever start the sizes of the tables favour:")
-	case len(q.Nests) == 1:
-		lines = append(lines, "compiled loops:")
-	case len(rest) > 0:
-		lines = append(lines, fmt.Sprintf("%d atoms, ordered at run time: each partial match goes on with the one that has the fewest rows left", len(rest)))
-		for _, atom := range rest {
-			lines = append(lines, "  "+atom)
-		}
-		for i := range q.Calls {
-			if !q.groundCalls[i] {
-				lines = append(lines, "  "+q.callText(i)+", "+q.whenCalled(i))
-			}
+	var steps []string
+	for i, atom := range q.Atoms {
+		if !q.groundAtoms[i] {
+			steps = append(steps, "  "+q.atomText(i)+q.probesText(atom))
 		}
 	}
-	for _, nest := range q.Nests {
-		lines = append(lines, "  "+strings.Join(q.Describe(nest), "; "))
+	if len(steps) > 1 {
+		lines = append(lines, "joins, in the order that the sizes of the tables favour:")
+	} else if len(steps) == 1 {
+		lines = append(lines, "reads the new rows of:")
+	}
+	lines = append(lines, steps...)
+	for _, c := range q.Conditions {
+		lines = append(lines, q.explainCondition(c))
+	}
+	if len(steps) > 1 {
+		lines = append(lines, r.explainCost()...)
 	}
 	if q.Counted {
-		lines = append(lines, "every match counts, since repeating the actions could change a merge")
+		lines = append(lines, "every match is visited, even if the actions use few of its variables, because of "+r.CountedBy)
 	}
 	if r.AsData {
 		return append(lines, "actions run from data, one match at a time")
@@ -71,41 +63,97 @@ func (r *Rule) explain() []string {
 	return append(lines, "actions are compiled, and run in batches")
 }
 
-func (q *Query) whenCalled(call int) string {
-	if q.Calls[call].Late() {
-		return "after all atoms"
+func (q *Query) probesText(atom Atom) string {
+	var by []Reg
+	for _, c := range atom.By {
+		by = append(by, atom.Cols[c])
 	}
-	return "as soon as its arguments are known"
+	if len(by) == 0 {
+		return ""
+	}
+	return ", found by " + q.listText(by, "or")
 }
 
-// Describe puts each step of a nest into words.
-func (q *Query) Describe(nest *Nest) []string {
-	var parts []string
-	for i, step := range nest.Steps {
-		switch step.Kind {
-		case Probe:
-			var regs []Reg
-			for _, c := range step.Columns {
-				regs = append(regs, q.Atoms[step.Atom].Cols[c])
-			}
-			parts = append(parts, fmt.Sprintf("probe %s by%s", q.Atoms[step.Atom].Table.Name, q.regsText(regs)))
-		case Loop:
-			verb := map[Source]string{FromStart: "scan ", FromRange: "cross with every ", FromProbe: "for each ", FromIntersection: "for each "}[step.Source]
-			if i > nest.Resume {
-				verb = "find some "
-			}
-			parts = append(parts, verb+q.atomText(step.Atom))
-		case Exists:
-			parts = append(parts, "test for "+q.atomText(step.Atom))
-		case Lookup:
-			parts = append(parts, "look up "+q.atomText(step.Atom))
-		case Intersect:
-			parts = append(parts, "intersect on"+q.regsText([]Reg{step.Reg}))
-		case Apply:
-			parts = append(parts, "compute "+q.callText(step.Call))
+func (q *Query) explainCondition(c Condition) string {
+	text := []string{Dropped: "tests ", Compared: "tests ", LookedFor: "computes ", Bound: "computes "}[c.Use] + q.ConditionText(c)
+	if args := slices.DeleteFunc(slices.Clone(c.Args), q.IsGround); c.Late {
+		text += " after all atoms"
+	} else if len(args) > 0 {
+		text += " as soon as it has " + q.listText(args, "and")
+	}
+	if c.Use == LookedFor {
+		text += ", and looks the result up"
+	}
+	return text
+}
+
+// explainCost says what bounds the join, and what its author can do about it.
+func (r *Rule) explainCost() (lines []string) {
+	q := r.Body
+	edges, known := q.edges(false), q.determined()
+	var kept []Reg
+	for reg := range Reg(len(q.Regs)) {
+		if !q.ground[reg] && (known[reg] || q.Counted) {
+			kept = append(kept, reg)
 		}
 	}
-	return parts
+	wanted := slices.DeleteFunc(groups(edges), func(group []Reg) bool {
+		return len(group) > 0 && !slices.ContainsFunc(group, func(reg Reg) bool { return slices.Contains(kept, reg) })
+	})
+	if len(wanted) > 1 {
+		lines = append(lines, fmt.Sprintf("cost: %d parts share no variable, so every combination of their matches is tried; join them by a variable if you can", len(wanted)))
+	}
+	cycle, tested := cycles(edges), cycles(q.edges(true))
+	links := slices.DeleteFunc(cycles(append(edges, kept)), func(reg Reg) bool { return slices.Contains(kept, reg) })
+	switch {
+	case len(cycle) > 0:
+		return append(lines, "cost: "+q.listText(cycle, "and")+" lie on a cycle, where lists of rows are intersected; the rest costs about its input plus its output")
+	case len(tested) > 0:
+		return append(lines, "cost: a test needs variables of several atoms, so up to every combination of "+q.listText(tested, "and")+" is tried; an equality would be looked up")
+	case len(links) > 0:
+		return append(lines, "cost: the actions do not use "+q.listText(links, "or")+", so one result may be reached in many ways; at worst, the input times the output")
+	case len(lines) == 0:
+		return []string{"cost: about its input plus its output"}
+	}
+	return lines
+}
+
+func (q *Query) listText(regs []Reg, conjunction string) string {
+	names := make([]string, len(regs))
+	for i, reg := range regs {
+		names[i] = q.RegsText(reg)
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
+	}
+	return names[0]
+}
+
+// ItemText returns an atom or a call as its author might have written it.
+func (q *Query) ItemText(item Item) string {
+	if item.IsCall {
+		return q.ConditionText(Condition{Calls: []int{item.Index}, Use: Bound})
+	}
+	return q.atomText(item.Index)
+}
+
+// ConditionText returns a condition as one expression.
+func (q *Query) ConditionText(c Condition) string {
+	computed, text := map[Reg]string{}, ""
+	operand := func(reg Reg) string { return cmp.Or(computed[reg], q.RegsText(reg)) }
+	for _, i := range c.Calls {
+		call, words := q.Calls[i], []string{q.Calls[i].Primitive.Name}
+		for _, reg := range call.Args {
+			words = append(words, operand(reg))
+		}
+		text = "(" + strings.Join(words, " ") + ")"
+		if i != c.Calls[len(c.Calls)-1] {
+			computed[call.Out] = text
+		} else if c.Use != Dropped && call.Primitive.Output.Kind != ir.Unit {
+			text += " = " + operand(call.Out)
+		}
+	}
+	return text
 }
 
 func (q *Query) atomText(i int) string {
@@ -120,14 +168,8 @@ func (q *Query) atomText(i int) string {
 	return text
 }
 
-func (q *Query) callText(i int) string {
-	call := q.Calls[i]
-	text := "(" + call.Primitive.Name + q.regsText(call.Args) + ")"
-	if call.Primitive.Output.Kind != ir.Unit {
-		text += " =" + q.regsText([]Reg{call.Out})
-	}
-	return text
-}
+// RegsText returns the names of registers. One that the author did not name is # and its number.
+func (q *Query) RegsText(regs ...Reg) string { return strings.TrimPrefix(q.regsText(regs), " ") }
 
 func (q *Query) regsText(regs []Reg) string {
 	var text strings.Builder
@@ -138,7 +180,7 @@ func (q *Query) regsText(regs []Reg) string {
 		case r.Name != "":
 			text.WriteString(" " + r.Name)
 		default:
-			fmt.Fprintf(&text, " #%d", int(reg)-q.Constants)
+			fmt.Fprintf(&text, " #%d", reg)
 		}
 	}
 	return text.String()

@@ -1,6 +1,8 @@
 // Package plan decides everything about generated code that does not depend on
-// the sizes of tables: how rows are stored, which registers a query has, and
-// the loops of each nest. The emitter only prints what is decided here.
+// the sizes of tables: how rows are stored, what in a query follows from its
+// constants, which columns to probe by, which calls make one loop, and which matches
+// are repeats. The emitter only prints what is decided here, and the runtime only
+// puts the steps in order.
 package plan
 
 import (

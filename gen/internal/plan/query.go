@@ -29,7 +29,13 @@ type Query struct {
 	IncludeSubsumed bool
 	// Counted means that applying a match twice differs from applying it once, so no variable is dead.
 	Counted bool
-	Nests   []*Nest
+	// Distinct means that different matches have different frames. If not, Determined lists the key columns' variables that follow from the frame.
+	Distinct   bool
+	Determined []Reg
+	// Ground lists the lookups and calls that depend on constants alone, in the order to run them.
+	Ground []Item
+	// Conditions has all the other calls.
+	Conditions []Condition
 
 	ground      []bool // by register: it follows from the constants alone
 	groundAtoms []bool
@@ -40,6 +46,13 @@ type Query struct {
 type Atom struct {
 	Table *ir.Table
 	Cols  []Reg
+	By    []int // the columns to probe it by, best first
+}
+
+// Item is an atom or a call of a Query.
+type Item struct {
+	IsCall bool
+	Index  int
 }
 
 // Key returns the registers of the atom's inputs.
@@ -52,10 +65,12 @@ type Call struct {
 	Out       Reg
 }
 
-// Late reports whether the call can stop the run, and so must see only rows that every atom accepts.
-func (c Call) Late() bool { return c.Primitive.Host != nil && c.Primitive.Host.Failure == ir.MayStop }
+// CanStop reports whether the call can stop the run, and so must see only rows that every atom accepts.
+func (c Call) CanStop() bool {
+	return c.Primitive.Host != nil && c.Primitive.Host.Failure == ir.MayStop
+}
 
-// IsGround reports whether a register is set before any loop starts.
+// IsGround reports whether a register is set once in an iteration, before any matching.
 func (q *Query) IsGround(reg Reg) bool { return q.ground[reg] }
 
 // Facts plans the query of a check or an :until.
@@ -107,7 +122,7 @@ func (p *Program) newQuery(source *ir.Query, vars []ir.Var, wanted []bool) *Quer
 		return list
 	}
 	for _, atom := range source.Atoms {
-		q.Atoms = append(q.Atoms, Atom{atom.Table, all(p.storedTerms(atom)...)})
+		q.Atoms = append(q.Atoms, Atom{Table: atom.Table, Cols: all(p.storedTerms(atom)...)})
 	}
 	for _, call := range source.Calls {
 		q.Calls = append(q.Calls, Call{call.Primitive, all(call.Args...), add(call.Out)})
@@ -118,6 +133,9 @@ func (p *Program) newQuery(source *ir.Query, vars []ir.Var, wanted []bool) *Quer
 		}
 	}
 	q.findGround()
+	q.rankColumns()
+	q.planConditions()
+	q.findRepeats()
 	return q
 }
 
@@ -153,13 +171,14 @@ func (q *Query) findGround() {
 		grew = false
 		for i, atom := range q.Atoms {
 			if !q.groundAtoms[i] && allBound(atom.Key(), q.ground) {
-				q.groundAtoms[i], grew = true, true
+				q.groundAtoms[i], q.Ground, grew = true, append(q.Ground, Item{Index: i}), true
 				bindAll(atom.Cols, q.ground)
 			}
 		}
 		for i, call := range q.Calls {
-			if !q.groundCalls[i] && !call.Late() && allBound(call.Args, q.ground) {
+			if !q.groundCalls[i] && !call.CanStop() && allBound(call.Args, q.ground) {
 				q.groundCalls[i], q.ground[call.Out], grew = true, true, true
+				q.Ground = append(q.Ground, Item{IsCall: true, Index: i})
 			}
 		}
 	}

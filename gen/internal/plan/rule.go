@@ -15,23 +15,19 @@ type Rule struct {
 	// AsData means that the actions are too long, or run too seldom, to be worth compiling.
 	AsData bool
 	Writes int
+	// CountedBy names what makes the body Counted.
+	CountedBy string
 }
 
-const (
-	// maxNestAtoms is the most atoms, not counting ground ones, for which every
-	// starting atom gets a loop nest. Nests are quadratic in the size of the body.
-	maxNestAtoms = 4
-	// maxNestCalls keeps nests small enough for Go to inline into.
-	maxNestCalls     = 32
-	maxCompiledSteps = 100
-)
+// maxCompiledSteps bounds the actions that are compiled, since a long function takes Go far longer.
+const maxCompiledSteps = 100
 
 func (p *Program) planRule(source *ir.Rule) *Rule {
 	r := &Rule{Rule: source}
 	if !source.Query.Never {
 		r.Steps, _ = Share(source.Actions, ir.Term{Var: -1})
 	}
-	wanted, counted := make([]bool, len(source.Vars)), false
+	wanted := make([]bool, len(source.Vars))
 	for _, step := range r.Steps {
 		for _, arg := range step.Args {
 			if arg.Lit == nil {
@@ -43,16 +39,17 @@ func (p *Program) planRule(source *ir.Rule) *Rule {
 			r.Writes++
 		case ir.OpSet:
 			r.Writes++
-			counted = counted || !idempotent(step.Table.Merge)
+			if !idempotent(step.Table.Merge) {
+				r.CountedBy = "the :merge of " + step.Table.Name
+			}
 		case ir.OpCall:
 			if step.Primitive.Reads && step.Primitive.Writes || step.Primitive.TargetPrimitive != nil {
-				counted = true
+				r.CountedBy = step.Primitive.Name
 			}
 		}
 	}
 	r.Body = p.newQuery(&source.Query, source.Vars, wanted)
-	r.Body.Counted, r.Body.IncludeSubsumed = counted, source.IncludeSubsumed
-	r.Body.planNests()
+	r.Body.Counted, r.Body.IncludeSubsumed = r.CountedBy != "", source.IncludeSubsumed
 	r.AsData = len(r.Steps) > maxCompiledSteps || !slices.Contains(r.Body.groundAtoms, false)
 	return r
 }

@@ -78,14 +78,41 @@ func (v *Values) Float(word uint32) float64 { return math.Float64frombits(v.floa
 // FloatWord interns an f64. All NaNs are one value. So are both zeros, which
 // keep the sign that came first.
 func (v *Values) FloatWord(f float64) uint32 {
+	bits, ignored := floatKey(f)
+	return v.floats.intern(bits, ignored, v.Frozen)
+}
+
+// floatKey returns the bits to keep for an f64, and those of them that do not tell it from another.
+func floatKey(f float64) (bits, ignored uint64) {
 	const signBit, quietNaN = 1 << 63, 0x7ff8 << 48
 	switch {
 	case f == 0:
-		return v.floats.intern(math.Float64bits(f), signBit, v.Frozen)
+		return math.Float64bits(f), signBit
 	case math.IsNaN(f):
-		return v.floats.intern(quietNaN, 0, v.Frozen)
+		return quietNaN, 0
 	}
-	return v.floats.intern(math.Float64bits(f), 0, v.Frozen)
+	return math.Float64bits(f), 0
+}
+
+// MarkStored notes which numbers exist. No row that a query can see holds a later one.
+func (v *Values) MarkStored() {
+	v.ints.stored, v.floats.stored = uint32(len(v.ints.bits)), uint32(len(v.floats.bits))
+}
+
+// StoredInt returns the word of an i64 that existed at the last MarkStored. It is for
+// a number that is only looked for in a table, and so need not be interned.
+func (v *Values) StoredInt(n int64) (uint32, bool) {
+	if uint64(n) < firstLargeInt {
+		return uint32(n), true
+	}
+	entry, ok := v.ints.find(uint64(n), 0)
+	return firstLargeInt + entry, ok && entry < v.ints.stored
+}
+
+// StoredFloat is StoredInt for an f64.
+func (v *Values) StoredFloat(f float64) (uint32, bool) {
+	entry, ok := v.floats.find(floatKey(f))
+	return entry, ok && entry < v.floats.stored
 }
 
 // Reset forgets everything but the literals. Strings and big numbers that were

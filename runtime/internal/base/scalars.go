@@ -4,22 +4,30 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 
 // scalars interns 64-bit patterns.
 type scalars struct {
-	bits  []uint64
-	index index
+	bits   []uint64
+	index  index
+	stored uint32 // see MarkStored
 }
 
 // intern returns the entry that equals bits outside the ignored ones, adding it if need be.
 func (s *scalars) intern(bits, ignored uint64, frozen bool) uint32 {
+	if entry, ok := s.find(bits, ignored); ok {
+		return entry
+	}
+	missIf(frozen)
+	s.bits = append(arena.Reserve(s.bits, 1), bits)
+	return s.index.add(mix(bits &^ ignored))
+}
+
+func (s *scalars) find(bits, ignored uint64) (uint32, bool) {
 	key := bits &^ ignored
 	hash := mix(key)
 	for entry, at, ok := s.index.next(hash, hash); ok; entry, at, ok = s.index.next(hash, at) {
 		if s.bits[entry]&^ignored == key {
-			return entry
+			return entry, true
 		}
 	}
-	missIf(frozen)
-	s.bits = append(arena.Reserve(s.bits, 1), bits)
-	return s.index.add(hash)
+	return 0, false
 }
 
 // mix lets every bit reach the result: floats differ in their high bits and integers in their low ones.

@@ -1,0 +1,151 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/gen/internal/prims"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Condition is calls that are compiled into one loop, so that the numbers passed
+// between them are never turned into words. The last call is the one that it is for.
+type Condition struct {
+	Calls []int // each after those that it needs
+	Args  []Reg // what it takes from the match, other than literals
+	Out   Reg   // of its last call
+	Use   Use
+	// Late means that it waits until every atom has matched.
+	Late bool
+	// Interns means that it may make a new value.
+	Interns bool
+}
+
+// Use says what becomes of a condition's result.
+type Use uint8
+
+// The uses.
+const (
+	Dropped   Use = iota // there need only be one
+	Compared             // with a value that the condition knows
+	LookedFor            // in a table, so a number that no table holds need not be interned
+	Bound                // to a variable
+)
+
+const (
+	// maxFusedCalls keeps a condition small enough for Go to inline into.
+	maxFusedCalls = 32
+	// maxRepeatedCalls is how much arithmetic is done again by each condition that needs its result.
+	maxRepeatedCalls = 4
+)
+
+// fuser groups the calls of a query.
+type fuser struct {
+	*Query
+	inAtom  []bool        // by register
+	definer map[Reg]int   // the first call with that result, for a register that only calls bind
+	users   map[Reg][]int // the other calls that mention it
+	fused   map[Reg][]int // the calls that each user repeats, if the register is never stored
+	late    map[Reg]bool
+}
+
+func (q *Query) planConditions() {
+	f := fuser{Query: q, inAtom: make([]bool, len(q.Regs)), definer: map[Reg]int{}, users: map[Reg][]int{}, fused: map[Reg][]int{}, late: map[Reg]bool{}}
+	for _, atom := range q.Atoms {
+		bindAll(atom.Cols, f.inAtom)
+	}
+	for i, call := range q.Calls {
+		if _, defined := f.definer[call.Out]; !defined && !f.inAtom[call.Out] && !q.ground[call.Out] {
+			f.definer[call.Out] = i
+		}
+		for _, reg := range f.needs(i) {
+			if !slices.Contains(f.users[reg], i) {
+				f.users[reg] = append(f.users[reg], i)
+			}
+		}
+	}
+	for i := range q.Calls {
+		if !q.groundCalls[i] {
+			f.plan(i)
+		}
+	}
+}
+
+func (f *fuser) defines(i int) bool {
+	definer, defined := f.definer[f.Calls[i].Out]
+	return defined && definer == i
+}
+
+// needs returns the registers that must have values before a call can be judged.
+func (f *fuser) needs(i int) []Reg {
+	if call := f.Calls[i]; !f.defines(i) && !f.inAtom[call.Out] || f.ground[call.Out] {
+		return append(slices.Clip(call.Args), call.Out)
+	}
+	return f.Calls[i].Args
+}
+
+func (f *fuser) plan(i int) {
+	call := f.Calls[i]
+	c := Condition{Calls: []int{i}, Out: call.Out, Late: call.CanStop()}
+	for _, reg := range f.needs(i) {
+		c.Calls = append(c.Calls, f.fused[reg]...)
+	}
+	c.Calls = slices.Compact(slices.Sorted(slices.Values(c.Calls)))
+	for _, member := range c.Calls {
+		for _, reg := range f.needs(member) {
+			if f.fused[reg] == nil && f.Regs[reg].Literal == nil && !slices.Contains(c.Args, reg) {
+				c.Args, c.Late = append(c.Args, reg), c.Late || f.late[reg]
+			}
+		}
+	}
+	wanted, users := slices.Contains(f.Frame, call.Out), f.users[call.Out]
+	switch {
+	case f.inAtom[call.Out] && !f.ground[call.Out]:
+		c.Use = LookedFor
+	case !f.defines(i):
+		c.Use = Compared
+	case len(users) > 0 && f.mayFuse(c, wanted):
+		if f.fused[call.Out] = c.Calls; !wanted {
+			return
+		}
+		c.Use, c.Late = Bound, true
+	case len(users) > 0 || wanted:
+		// A value for the actions alone is made only for whole matches, unless failing to make it can end a match early.
+		c.Use, c.Late = Bound, c.Late || len(users) == 0 && !call.Primitive.Fails && len(c.Calls) == 1
+		f.late[call.Out] = c.Late
+	}
+	c.Interns = f.interns(c)
+	f.Conditions = append(f.Conditions, c)
+}
+
+// mayFuse reports whether the users of a condition's result should each compute it themselves.
+func (f *fuser) mayFuse(c Condition, wanted bool) bool {
+	users := f.users[c.Out]
+	for _, user := range users {
+		if f.Calls[user].CanStop() || len(c.Calls)*len(f.needs(user)) >= maxFusedCalls {
+			return false
+		}
+	}
+	isDear := func(i int) bool {
+		p := f.Calls[i].Primitive
+		return p.Host != nil || !isNumber(p.Output) || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return !isNumber(s) })
+	}
+	return !c.Late && (len(users) == 1 && !wanted || len(c.Calls) <= maxRepeatedCalls && !slices.ContainsFunc(c.Calls, isDear))
+}
+
+func isNumber(s *ir.Sort) bool { return s.Kind == ir.I64 || s.Kind == ir.F64 }
+
+func (f *fuser) interns(c Condition) bool {
+	for _, i := range c.Calls {
+		call := f.Calls[i]
+		params, _ := prims.Signature(call.Primitive)
+		for k, reg := range call.Args {
+			if sort := f.Regs[reg].Sort; sort.Kind == ir.Fn || f.fused[reg] != nil && isNumber(sort) && params[k] == prims.Word {
+				return true
+			}
+		}
+		if out := call.Primitive.Output; out.Kind > ir.F64 && out.Kind != ir.Eq {
+			return true
+		}
+	}
+	return c.Use == Bound && isNumber(f.Regs[c.Out].Sort)
+}

@@ -1,0 +1,40 @@
+package engine
+
+// This file holds the top-level actions on many rows.
+
+// Insert stages n rows at top level: keys for a constructor or relation, whole rows for a function.
+func (db *DB) Insert(table TableID, rows []uint32, n int) {
+	t := &db.Tables[table]
+	if db.Def(t).Kind == Function {
+		db.Assign(table, rows, n)
+		return
+	}
+	db.reserveForLoad(t, n)
+	db.inBatches(rows, n, t.Keys, func(b *Batch, key []Col) { b.Construct(table, key...) })
+}
+
+// Assign stages n whole rows at top level.
+func (db *DB) Assign(table TableID, rows []uint32, n int) {
+	t := &db.Tables[table]
+	db.reserveForLoad(t, n)
+	db.inBatches(rows, n, t.Stride, func(b *Batch, row []Col) { b.Set(table, row...) })
+}
+
+// Remove stages the deletion of n keys at top level.
+func (db *DB) Remove(table TableID, keys []uint32, n int) {
+	db.inBatches(keys, n, db.Tables[table].Keys, func(b *Batch, key []Col) { b.Delete(table, key...) })
+}
+
+// reserveForLoad sizes a table once for a load that at least doubles it.
+func (db *DB) reserveForLoad(t *Table, n int) {
+	if n > int(t.Len()) && n < db.maxRows/2 {
+		db.reserve(t, n)
+	}
+}
+
+func (db *DB) inBatches(rows []uint32, n, width int, step func(b *Batch, cols []Col)) {
+	defer db.pool.Stop()
+	for lo := 0; lo < n; lo += batchMatches {
+		step(&db.batch, db.batch.load([][]uint32{rows[lo*width : n*width]}, min(batchMatches, n-lo), width))
+	}
+}

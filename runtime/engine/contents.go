@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/joingen/joingen/runtime/internal/container"
+	"github.com/joingen/joingen/runtime/internal/table"
+	"github.com/joingen/joingen/runtime/internal/trie"
+	"github.com/joingen/joingen/runtime/internal/unionfind"
+)
+
+// contents is the facts of a graph, and how far its rules have got. It is what Pop restores.
+type contents struct {
+	Tables     []Table
+	Containers *container.Store
+
+	states []tableState // by table
+	used   []*Table     // those that have ever had a row
+	uses   table.Uses
+	rows   int
+	ids    *unionfind.Forest
+	rules  []ruleProgress
+	// refuted has, for each query that was last found to have no match, the rows that it saw.
+	refuted map[*Query][]uint32
+}
+
+// tableState is what the engine keeps beside a table's rows.
+type tableState struct {
+	indexes *trie.Indexes // made when a query first reads the table
+	staged  *stagedWrites
+
+	declared bool
+	holdsIDs bool
+	touched  bool // listed in changes.touched
+	queued   bool // listed in changes.queued
+}
+
+func emptyContents(p *Program) contents {
+	c := contents{Tables: make([]Table, len(p.Tables)), states: make([]tableState, len(p.Tables)), rules: make([]ruleProgress, len(p.Rules))}
+	for i := range c.Tables {
+		t, layout := &c.Tables[i], p.Tables[i].Layout
+		t.ID, t.Keys, t.Stride = TableID(i), layout.Keys, layout.Stride
+	}
+	return c
+}
+
+func newContents(p *Program) contents {
+	c := emptyContents(p)
+	c.ids = new(unionfind.Forest)
+	c.ids.Fresh(1) // see IDSet
+
+	kinds := [...]container.Kind{
+		Vec: container.Vec, Set: container.Set, MultiSet: container.MultiSet,
+		Map: container.Map, Pair: container.Pair, Fn: container.Fn,
+	}
+	sorts := make([]container.Sort, len(p.Sorts))
+	for i, sort := range p.Sorts {
+		sorts[i].Kind = kinds[sort.Kind]
+		for j, arg := range sort.Args[:min(2, len(sort.Args))] {
+			sorts[i].IDs[j] = p.Sorts[arg].HoldsIDs
+		}
+	}
+	captured := make([][]bool, len(p.Targets))
+	for i, target := range p.Targets {
+		for _, sort := range target.Captured {
+			captured[i] = append(captured[i], p.Sorts[sort].HoldsIDs)
+		}
+	}
+	c.Containers = container.NewStore(sorts, captured, c.ids)
+	return c
+}
+
+// copy returns the committed contents, less their indexes.
+func (c *contents) copy(p *Program) contents {
+	clone := emptyContents(p)
+	ids := c.ids.Clone()
+	clone.ids, clone.rows = &ids, c.rows
+	clone.Containers = c.Containers.Clone(clone.ids)
+	for i, state := range c.states {
+		clone.states[i] = tableState{declared: state.declared, holdsIDs: state.holdsIDs}
+	}
+	for _, source := range c.used {
+		t := &clone.Tables[source.ID]
+		t.CopyFrom(source)
+		if clone.used = append(clone.used, t); c.states[t.ID].holdsIDs {
+			clone.uses.Watch(t)
+		}
+	}
+	for i := range c.rules {
+		clone.rules[i] = c.rules[i].clone()
+	}
+	return clone
+}
+
+// reset empties the contents and keeps their memory, the declared tables and the active rules.
+func (c *contents) reset() {
+	for _, t := range c.used {
+		state := &c.states[t.ID]
+		t.Reset()
+		if state.touched, state.queued = false, false; state.staged != nil {
+			state.staged.reset()
+		}
+		if state.indexes != nil {
+			state.indexes.Reset()
+		}
+	}
+	for i := range c.rules {
+		c.rules[i].reset()
+	}
+	c.ids.Reset()
+	c.ids.Fresh(1)
+	c.uses.Reset()
+	c.Containers.Reset()
+	c.rows, c.refuted = 0, nil
+}
+
+func (c *contents) bytes() int64 {
+	total := c.ids.Bytes() + c.Containers.Bytes() + c.uses.Bytes()
+	for _, t := range c.used {
+		state := &c.states[t.ID]
+		if total += t.Bytes(); state.staged != nil {
+			total += state.staged.bytes()
+		}
+		if state.indexes != nil {
+			total += state.indexes.Bytes()
+		}
+	}
+	return total
+}
+
+func (c *contents) indexesOf(id TableID) *trie.Indexes {
+	state := &c.states[id]
+	if state.indexes == nil {
+		state.indexes = trie.New(&c.Tables[id])
+	}
+	return state.indexes
+}
+
+// Def returns the description of a table.
+func (db *DB) Def(t *Table) *TableDef { return &db.Program.Tables[t.ID] }
+
+// maxRows is the default of DB.maxRows.
+const maxRows = unionfind.MaxIDs
+
+// reserve makes room for n more rows of t, and for an id each. It reports false,
+// and fails the commit, if the numbers would not fit in a word.
+func (db *DB) reserve(t *Table, n int) bool {
+	db.touch(t)
+	if n > db.maxRows-int(t.Len()) || n > db.maxRows-db.ids.Len() {
+		db.fail(&Error{Pos: db.Def(t).Pos, Message: fmt.Sprintf(
+			"%s is full: a table holds at most %d rows, and a graph as many ids", db.Def(t).Name, db.maxRows)})
+		return false
+	}
+	if db.states[t.ID].holdsIDs {
+		db.uses.Watch(t)
+	}
+	t.Reserve(n, db.pool)
+	return true
+}
+
+// touch notes that t is about to change.
+func (db *DB) touch(t *Table) {
+	state := &db.states[t.ID]
+	if state.touched {
+		return
+	}
+	state.touched, db.changes.touched = true, append(db.changes.touched, t)
+	if t.Kernels != nil {
+		return
+	}
+	def := db.Def(t)
+	t.Kernels, t.IDMasks, db.used = def.Layout.kernels(), make([]uint32, t.Stride), append(db.used, t)
+	for c := range t.IDMasks {
+		if db.Program.Sorts[def.Column(c)].HoldsIDs {
+			t.IDMasks[c], state.holdsIDs = ^uint32(0), true
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/runtime/internal/join"
+	"github.com/joingen/joingen/runtime/internal/trie"
+)
+
+// queries connects a graph to package join.
+type queries struct {
+	db      *DB
+	matcher join.Matcher
+	// The bodies are made when they first have rows to look at.
+	rules  []*join.Body
+	checks map[*Query]*join.Body
+}
+
+func (q *queries) init(db *DB) {
+	q.db, q.rules = db, make([]*join.Body, len(db.Program.Rules))
+	q.matcher.Host, q.matcher.Stop = q, &db.stop
+}
+
+// Indexes is part of join.Host.
+func (q *queries) Indexes(t TableID) *trie.Indexes { return q.db.indexesOf(t) }
+
+// Freeze is part of join.Host.
+func (q *queries) Freeze(frozen bool) { q.db.Values.Frozen, q.db.Containers.Frozen = frozen, frozen }
+
+// Settle is part of join.Host.
+func (q *queries) Settle() { q.db.runner.stream.settle() }
+
+func (q *queries) begin(again bool) {
+	q.db.phase = matching
+	q.db.Values.MarkStored()
+	q.matcher.Begin(again)
+}
+
+func (q *queries) end() {
+	q.matcher.End()
+	q.db.phase = idle
+}
+
+func (q *queries) reset() {
+	q.end()
+	for _, body := range q.rules {
+		if body != nil {
+			body.Forget()
+		}
+	}
+	q.checks = nil
+}
+
+func (q *queries) ofRule(id RuleID) *join.Body {
+	if q.rules[id] == nil {
+		rule := &q.db.Program.Rules[id]
+		q.rules[id] = q.newBody(&rule.Query, rule.Reads)
+	}
+	return q.rules[id]
+}
+
+func (q *queries) ofCheck(query *Query) *join.Body {
+	if q.checks == nil {
+		q.checks = map[*Query]*join.Body{}
+	}
+	if q.checks[query] == nil {
+		q.checks[query] = q.newBody(query, true)
+	}
+	return q.checks[query]
+}
+
+func (q *queries) newBody(query *Query, reads bool) *join.Body {
+	p := q.db.Program
+	if p.Contract == 0 {
+		query = planContract1(p, query)
+	}
+	b := &join.Body{
+		Regs: query.Regs, Constants: query.Constants, Ground: query.Ground, Frame: query.Frame, Determined: query.Determined,
+		Counted: query.Counted, Distinct: query.Counted || query.Distinct, Hide: Subsumed, Atoms: make([]join.Atom, len(query.Atoms)),
+	}
+	if query.IncludeSubsumed {
+		b.Hide = Dead
+	}
+	for i, atom := range query.Atoms {
+		def := &p.Tables[atom.Table]
+		b.Atoms[i] = join.Atom{Table: atom.Table, Cols: atom.Cols, Keys: def.Layout.Keys, By: atom.By, Class: def.Kind != Function}
+	}
+	for _, call := range query.Calls {
+		b.Conditions = append(b.Conditions, q.condition(call.asCondition(p), reads))
+	}
+	for _, c := range query.Conditions {
+		b.Conditions = append(b.Conditions, q.condition(c, reads))
+	}
+	return b
+}
+
+func (q *queries) condition(c Condition, reads bool) join.Condition {
+	return join.Condition{Args: c.Args, Out: c.Out, Result: c.Result, Late: c.Late, Interns: c.Interns, Run: func(worker int, m *Matches) bool {
+		w := q.db.workers[worker]
+		w.reads = reads
+		c.Run(w, m)
+		ok := w.aborted == nil
+		if w.Values.Frozen {
+			w.aborted = nil // see Abort
+		}
+		return ok
+	}}
+}
+
+func (c Call) asCondition(p *Program) Condition {
+	primitive := &p.Primitives[c.Primitive]
+	return Condition{Args: c.Args, Out: c.Out, Result: true, Late: c.Late, Interns: true, Run: func(w *Worker, m *Matches) {
+		for i := range m.N {
+			w.args = w.args[:0]
+			for _, values := range m.Args {
+				w.args = append(w.args, values[i])
+			}
+			if result, ok := primitive.Call(w, w.args); ok {
+				m.Yield(i, result)
+			}
+		}
+	}}
+}
+
+// Holds reports whether a query has a match. An error counts as none.
+//
+// If it had none when it was last asked, only a new row can have changed that, so an
+// :until condition costs what each iteration adds.
+func (db *DB) Holds(query *Query) bool {
+	if query.Never || slices.ContainsFunc(query.Atoms, func(a Atom) bool { return db.Tables[a.Table].Visible() == 0 }) {
+		return false
+	}
+	q, marks := &db.queries, db.refuted[query]
+	defer db.pool.Stop()
+	q.begin(false)
+	defer q.end()
+	job := q.matcher.Add(join.Request{Body: q.ofCheck(query), Marks: marks, Most: 0})
+	for more := true; more; {
+		_, more = q.matcher.Next(job)
+	}
+	if !job.Exceeded && db.stop.Load() == 0 && len(query.Atoms) > 0 && !query.reads(db.Program) {
+		if db.refuted == nil {
+			db.refuted = map[*Query][]uint32{}
+		}
+		db.refuted[query] = append(marks[:0], job.Ends...)
+	}
+	db.main.aborted = nil
+	db.stop.And(^halted)
+	return job.Exceeded
+}
+
+// reads reports whether a primitive of the query may look at tables, and so change its mind.
+func (q *Query) reads(p *Program) bool {
+	return q.Reads || slices.ContainsFunc(q.Calls, func(c Call) bool { return p.Primitives[c.Primitive].Reads })
+}
+
+// Visited returns how many rows the graph's joins have visited. Unlike time, it is a measure that tests can rely on.
+func (db *DB) Visited() int64 { return db.queries.matcher.Visited() }
