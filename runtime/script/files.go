@@ -2,11 +2,10 @@ package script
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/export"
+	"github.com/joingen/joingen/runtime/host/staged"
 )
 
 // factPath resolves a path of an input or output command.
@@ -45,66 +45,32 @@ func (r *runner) writeFile(path string, mode int, write func(*bufio.Writer) erro
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, reason(err))
+		return fmt.Errorf("cannot write %s: %w", path, staged.Reason(err))
 	}
 	w := bufio.NewWriterSize(file, outputBuffer)
-	return firstError(write(w), w.Flush(), file.Close())
+	return cmp.Or(write(w), w.Flush(), file.Close())
 }
 
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// reason strips the operation and path from a system error.
-func reason(err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	if linkErr := (*os.LinkError)(nil); errors.As(err, &linkErr) {
-		return linkErr.Err
-	}
-	return err
-}
-
-// replaceFile writes beside path and then renames, so that a kill or a full
-// disk leaves the old file whole. A device or a pipe is written in place.
+// replaceFile leaves the old file whole until the new one is, and keeps its
+// permissions. A device or a pipe is written in place.
 func replaceFile(path string, write func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
+	replacement, err := staged.Write(path, 0o666, func(file *os.File) error {
+		if old, err := os.Stat(path); err == nil {
+			_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
 		}
-		return firstError(write(file), file.Close())
+		return write(file)
+	})
+	if err == nil {
+		return replacement.Commit()
 	}
-	file, err := createBeside(path)
+	if !errors.Is(err, staged.ErrNotRegular) {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
-	}
-	if err = firstError(write(file), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // err says more than this could
-	}
-	return err
-}
-
-// createBeside is os.CreateTemp with the permissions of an ordinary new file.
-func createBeside(path string) (*os.File, error) {
-	dir, _ := filepath.Split(path)
-	return os.OpenFile(dir+".joingen-"+strconv.FormatUint(rand.Uint64(), 36), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return cmp.Or(write(file), file.Close())
 }
 
 // export writes the graph beside a rule file that has ended, if the flags ask for it.
@@ -133,7 +99,7 @@ func (r *runner) export(c *Command) error {
 			return fmt.Errorf("cannot write %s: it is the rule file", path)
 		}
 		if err := replaceFile(path, func(w io.Writer) error { return format.write(r.db, w, export.Options{Limits: limits}) }); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, reason(err))
+			return fmt.Errorf("cannot write %s: %w", path, staged.Reason(err))
 		}
 	}
 	return nil

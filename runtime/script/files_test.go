@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -17,7 +18,7 @@ func TestReplaceFileIsAllOrNothing(t *testing.T) {
 	}{{"old", "old", nil}, {"half", "old", io.ErrShortWrite}, {"new", "new", nil}} {
 		err := replaceFile(path, func(w io.Writer) error {
 			_, err := io.WriteString(w, step.text)
-			return firstError(err, step.err)
+			return cmp.Or(err, step.err)
 		})
 		got, _ := os.ReadFile(path)
 		files, _ := os.ReadDir(dir)

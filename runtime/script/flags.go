@@ -1,6 +1,7 @@
 package script
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"runtime"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/joingen/joingen/runtime/host/cmdline"
 )
 
 // FlagHelp describes the flags of a built executable, which are also those of joingen run.
@@ -54,128 +57,81 @@ type Args struct {
 // An error is one of usage.
 func ParseArgs(args []string) (*Args, error) {
 	a := &Args{threads: 1, maxTables: defaultExportLimit, maxRowsEach: defaultExportLimit}
-	for len(args) > 0 {
-		used := 1
-		switch arg := args[0]; {
-		case arg == "--":
-			a.Files = append(a.Files, args[1:]...)
-			return a, nil
-		case len(arg) < 2 || arg[0] != '-':
-			a.Files = append(a.Files, arg)
-		default:
-			var err error
-			if used, err = a.parseFlag(args); err != nil {
-				return nil, err
-			}
-			a.Flags = append(a.Flags, args[:used]...)
+	flags := a.define()
+	var given [][]string
+	a.Files, given = cmdline.Split(flags.FlagSet, args)
+	for _, one := range given {
+		a.Flags = append(a.Flags, one...)
+		if err := flags.set(one); err != nil {
+			return nil, err
 		}
-		args = args[used:]
 	}
 	return a, nil
 }
 
-// parseFlag reads the flag at args[0], and returns how many arguments it took.
-func (a *Args) parseFlag(args []string) (used int, err error) {
-	flag, value, hasValue := strings.Cut(args[0], "=")
-	if short := flag[:min(2, len(flag))]; len(flag) > 2 && (short == "-F" || short == "-j" && '0' <= flag[2] && flag[2] <= '9') {
-		flag, value, hasValue = short, args[0][2:], true
+// flagSet words its errors by what each flag takes, which it keeps as the flag's usage.
+type flagSet struct{ *flag.FlagSet }
+
+func (a *Args) define() flagSet {
+	flags := flagSet{cmdline.NewFlags()}
+	for name, on := range map[string]*bool{
+		"h": &a.Help, "help": &a.Help, "naive": &a.Naive, "stable": &a.stable,
+		"to-json": &a.toJSON, "to-dot": &a.toDOT, "no-decomp": new(bool),
+	} {
+		flags.BoolVar(on, name, false, "true or false")
 	}
-	name := strings.TrimPrefix(flag[1:], "-")
-	if on := a.toggle(name); on != nil {
-		if *on = true; hasValue {
-			if *on, err = strconv.ParseBool(value); err != nil {
-				return 0, fmt.Errorf("%s takes true or false, not %q", flag, value)
-			}
+	for name, path := range map[string]*string{"F": &a.factDirectory, "fact-directory": &a.factDirectory, "load": &a.load, "save": &a.save} {
+		flags.StringVar(path, name, "", "a path")
+	}
+	flags.count(&a.threads, "j", 0, maxThreads)
+	flags.count(&a.threads, "threads", 0, maxThreads)
+	flags.count(&a.maxRows, "max-rows", 1, math.MaxInt64)
+	flags.count(&a.maxTables, "max-functions", 0, math.MaxInt64)
+	flags.count(&a.maxRowsEach, "max-calls-per-function", 0, math.MaxInt64)
+	flags.Func("timeout", "a positive duration such as 500ms, 30s or 5m", func(value string) (err error) {
+		if a.timeout, err = time.ParseDuration(value); a.timeout <= 0 {
+			return strconv.ErrRange
 		}
-		return 1, nil
-	}
-	set := a.setter(name)
-	if set == nil {
-		return 0, unknownFlag(flag, name)
-	}
-	if used = 1; !hasValue && len(args) > 1 {
-		used, value = 2, args[1]
-	}
-	if value == "" {
-		return 0, fmt.Errorf("%s needs a value", flag)
-	}
-	if want := set(value); want != "" {
-		return 0, fmt.Errorf("%s takes %s, not %q", flag, want, value)
-	}
-	return used, nil
+		return err
+	})
+	return flags
 }
 
-func (a *Args) toggle(name string) *bool {
-	switch name {
-	case "h", "help":
-		return &a.Help
-	case "naive":
-		return &a.Naive
-	case "stable":
-		return &a.stable
-	case "to-json":
-		return &a.toJSON
-	case "to-dot":
-		return &a.toDOT
-	case "no-decomp":
-		return new(bool)
+// count defines a flag for a decimal number. IntVar would read 010 as 8.
+func (s flagSet) count(count *int, name string, least, most int64) {
+	takes := fmt.Sprintf("a whole number from %d to %d", least, most)
+	if most == math.MaxInt64 {
+		takes = fmt.Sprintf("a whole number, at least %d", least)
 	}
-	return nil
-}
-
-// setter stores a flag's value, or says what it wanted instead.
-type setter func(value string) (want string)
-
-func (a *Args) setter(name string) setter {
-	switch name {
-	case "F", "fact-directory":
-		return setText(&a.factDirectory)
-	case "load":
-		return setText(&a.load)
-	case "save":
-		return setText(&a.save)
-	case "j", "threads":
-		return setCount(&a.threads, 0, maxThreads)
-	case "max-rows":
-		return setCount(&a.maxRows, 1, math.MaxInt)
-	case "max-functions":
-		return setCount(&a.maxTables, 0, math.MaxInt)
-	case "max-calls-per-function":
-		return setCount(&a.maxRowsEach, 0, math.MaxInt)
-	case "timeout":
-		return func(value string) string {
-			var err error
-			if a.timeout, err = time.ParseDuration(value); err != nil || a.timeout <= 0 {
-				return "a positive duration such as 500ms, 30s or 5m"
-			}
-			return ""
-		}
-	}
-	return nil
-}
-
-func setText(text *string) setter {
-	return func(value string) string {
-		*text = value
-		return ""
-	}
-}
-
-func setCount(count *int, least, most int) setter {
-	return func(value string) string {
+	s.Func(name, takes, func(value string) error {
 		n, err := strconv.ParseInt(value, 10, 64)
-		switch {
-		case err == nil && n >= int64(least) && (n <= int64(most) || most == math.MaxInt):
-			*count = int(min(n, int64(most)))
-			return ""
-		case most == math.MaxInt:
-			return fmt.Sprintf("a whole number, at least %d", least)
+		if n < least || n > most {
+			return strconv.ErrRange
 		}
-		return fmt.Sprintf("a whole number from %d to %d", least, most)
-	}
+		*count = int(min(n, math.MaxInt))
+		return err
+	})
 }
 
-func unknownFlag(flag, name string) error {
+// set parses one flag and its value.
+func (s flagSet) set(given []string) error {
+	// egglog lets a value touch a flag of one letter, as in -j4.
+	if arg := given[0]; len(arg) > 2 && (arg[1] == 'F' && arg[2] != '=' || arg[1] == 'j' && '0' <= arg[2] && arg[2] <= '9') {
+		given = []string{arg[:2], arg[2:]}
+	}
+	typed, value, _ := strings.Cut(strings.Join(given, "="), "=")
+	switch f := s.Lookup(cmdline.Name(typed)); {
+	case f == nil:
+		return unknownFlag(typed, cmdline.Name(typed))
+	case value == "" && cmdline.TakesValue(f):
+		return fmt.Errorf("%s needs a value", typed)
+	case s.Parse(given) != nil:
+		return fmt.Errorf("%s takes %s, not %q", typed, f.Usage, value)
+	}
+	return nil
+}
+
+func unknownFlag(typed, name string) error {
 	var advice string
 	switch name {
 	case "to-svg":
@@ -189,11 +145,11 @@ func unknownFlag(flag, name string) error {
 	}
 	switch {
 	case advice != "":
-		return fmt.Errorf("%s is an egglog flag that joingen does not support: %s", flag, advice)
+		return fmt.Errorf("%s is an egglog flag that joingen does not support: %s", typed, advice)
 	case slices.Contains([]string{"mode", "serialize-split-primitive-outputs", "serialize-n-inline-leaves", "V", "version"}, name):
-		return fmt.Errorf("%s is an egglog flag that joingen does not support", flag)
+		return fmt.Errorf("%s is an egglog flag that joingen does not support", typed)
 	}
-	return fmt.Errorf("unknown flag %s", flag)
+	return fmt.Errorf("unknown flag %s", typed)
 }
 
 func (a *Args) workers() int {

@@ -12,6 +12,7 @@ import (
 func TestParseArgs(t *testing.T) {
 	for line, want := range map[string]Args{
 		"a -j 4 b --stable":                     {Files: []string{"a", "b"}, threads: 4, stable: true},
+		"-j 010 -save -- -load -Fx a":           {Files: []string{"a"}, threads: 10, save: "--", load: "-Fx"},
 		"-j4 -Fx=y":                             {threads: 4, factDirectory: "x=y"},
 		"--threads=0 -F=dir --naive -no-decomp": {factDirectory: "dir", Naive: true},
 		"-j=2 -stable=false -timeout 1m30s":     {threads: 2, timeout: 90 * time.Second},

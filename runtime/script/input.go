@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/host/staged"
 	"github.com/joingen/joingen/runtime/internal/arena"
 	"github.com/joingen/joingen/runtime/internal/facts"
 )
@@ -21,7 +22,7 @@ func (r *runner) input(c *Command) error {
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", path, reason(err))
+		return fmt.Errorf("cannot read %s: %w", path, staged.Reason(err))
 	}
 	defer arena.Release(data)
 	key := r.inputKey(c, data)

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/joingen/joingen/runtime/host/staged"
 	"github.com/joingen/joingen/runtime/snapshot"
 )
 
@@ -50,10 +52,10 @@ func (r *runner) load() error {
 	file, err := os.Open(r.args.load)
 	if err == nil {
 		r.ledger.done, err = snapshot.LoadScript(r.db, file)
-		err = firstError(err, file.Close())
+		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		return fmt.Errorf("%s: cannot load: %w", r.args.load, reason(err))
+		return fmt.Errorf("%s: cannot load: %w", r.args.load, staged.Reason(err))
 	}
 	r.ledger.loaded = map[uint64]int{}
 	for _, key := range r.ledger.done {
@@ -73,7 +75,7 @@ func (r *runner) checkSavePath() error {
 		return fmt.Errorf("%s: cannot save: it is a folder", r.args.save)
 	}
 	if _, err := os.Stat(filepath.Dir(r.args.save)); err != nil {
-		return fmt.Errorf("%s: cannot save: %w", r.args.save, reason(err))
+		return fmt.Errorf("%s: cannot save: %w", r.args.save, staged.Reason(err))
 	}
 	return nil
 }
@@ -83,7 +85,7 @@ func (r *runner) save() error {
 		return nil
 	}
 	if err := replaceFile(r.args.save, func(w io.Writer) error { return snapshot.SaveScript(r.db, w, r.ledger.done) }); err != nil {
-		return fmt.Errorf("%s: cannot save: %w", r.args.save, reason(err))
+		return fmt.Errorf("%s: cannot save: %w", r.args.save, staged.Reason(err))
 	}
 	return nil
 }

@@ -1,14 +1,12 @@
 package syntax
 
 import (
-	"bytes"
-	"encoding/binary"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/ir"
+	"github.com/joingen/joingen/runtime/host/widetext"
 )
 
 const byteOrderMark = '\uFEFF'
@@ -42,14 +40,23 @@ func Decode(name string, data []byte) (*File, *diag.Diagnostic) {
 
 // toUTF8 returns the text before the first problem.
 func toUTF8(data []byte) (text, problem string) {
-	starts := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
+	encoding := widetext.ByMark(data)
+	// Without a mark, UTF-16 shows by the zero half of the first character, which is ASCII.
+	switch unmarked := encoding.Width == 0 && len(data) >= 2; {
+	case unmarked && data[0] != 0 && data[1] == 0:
+		encoding = widetext.UTF16LE
+	case unmarked && data[0] == 0 && data[1] != 0:
+		encoding = widetext.UTF16BE
+	}
 	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
+	case encoding.Width == 4:
 		return "", "UTF-32 is not supported"
-	case starts("\xff\xfe"), len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		return fromUTF16(data, binary.LittleEndian)
-	case starts("\xfe\xff"), len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		return fromUTF16(data, binary.BigEndian)
+	case encoding.Width == 2:
+		decoded, rest := encoding.Append(nil, data)
+		if len(rest) > 0 {
+			problem = "invalid UTF-16"
+		}
+		return string(decoded), problem
 	case utf8.Valid(data):
 		return string(data), ""
 	}
@@ -61,25 +68,4 @@ func toUTF8(data []byte) (text, problem string) {
 		}
 		valid += size
 	}
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) (text, problem string) {
-	var out strings.Builder
-	for ; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) {
-			if len(data) < 4 {
-				break
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); r == utf8.RuneError {
-				break
-			}
-			data = data[2:]
-		}
-		out.WriteRune(r)
-	}
-	if len(data) > 0 {
-		return out.String(), "invalid UTF-16"
-	}
-	return out.String(), ""
 }

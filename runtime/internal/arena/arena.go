@@ -35,7 +35,14 @@ func (a *Arena) refill(n int) {
 }
 
 // Reset releases everything that was allocated, and keeps the memory for reuse.
-func (a *Arena) Reset() { a.next, a.free = 0, nil }
+func (a *Arena) Reset() {
+	if poisoning {
+		for _, chunk := range a.chunks[:a.next] {
+			poison(bytesOf(chunk))
+		}
+	}
+	a.next, a.free = 0, nil
+}
 
 // Bytes returns the memory that the arena holds.
 func (a *Arena) Bytes() int64 {

@@ -1,6 +1,9 @@
 package arena
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestRunsDoNotOverlapOrMove(t *testing.T) {
 	var a Arena
@@ -52,6 +55,26 @@ func TestReserveKeepsContentsAndSparesNeighbours(t *testing.T) {
 	for i, word := range neighbour {
 		if word != 7 {
 			t.Fatalf("word %d of another slab is %d", i, word)
+		}
+	}
+}
+
+func TestReleasedMemoryIsPoisoned(t *testing.T) {
+	defer func(old bool) { poisoning = old }(poisoning)
+	poisoning = true
+	for _, n := range []int{1, 3, 1000, hugePage} {
+		var a Arena
+		released, outgrown, reset := Make[uint32](n, n), Make[uint32](n, n), a.Alloc(n)
+		Release(released)
+		grown := Reserve(outgrown, 1)
+		a.Reset()
+		for name, words := range map[string][]uint32{"released": released, "outgrown": outgrown, "reset": reset} {
+			if slices.Min(words) != 0xDBDBDBDB || slices.Max(words) != 0xDBDBDBDB {
+				t.Errorf("%d %s words are not all poison", n, name)
+			}
+		}
+		if slices.Max(grown) != 0 {
+			t.Errorf("the copy of %d words is poisoned", n)
 		}
 	}
 }

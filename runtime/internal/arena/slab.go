@@ -24,7 +24,9 @@ func Make[T Word](length, capacity int) []T {
 // Release gives the pages of a large slab back without waiting for the
 // collector. The slab's contents are undefined afterwards.
 func Release[T Word](slab []T) {
-	if bytes := bytesOf(slab); len(bytes) >= hugePage {
+	if bytes := bytesOf(slab); poisoning {
+		poison(bytes)
+	} else if len(bytes) >= hugePage {
 		adviseFree(bytes)
 	}
 }

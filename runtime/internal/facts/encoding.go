@@ -2,9 +2,9 @@ package facts
 
 import (
 	"bytes"
-	"encoding/binary"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/joingen/joingen/runtime/host/widetext"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -14,9 +14,12 @@ const windows1252 = "€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD�
 
 // toUTF8 decodes a file. It warns if it had to guess in a way that could be wrong.
 func toUTF8(data []byte) (text []byte, warnings []Note, err *Note) {
-	if width, order := wideEncoding(data); width > 0 {
-		text, err = fromWide(data, width, order)
-		return bytes.TrimPrefix(text, []byte(byteOrderMark)), nil, err
+	if encoding := wideEncoding(data); encoding.Width > 0 {
+		text, rest := encoding.Append(nil, data)
+		if len(rest) > 0 {
+			return nil, nil, &Note{lineAt(text), "the file starts as UTF-16 or UTF-32, but has a broken character here"}
+		}
+		return bytes.TrimPrefix(text, []byte(byteOrderMark)), nil, nil
 	}
 	if utf8.Valid(data) {
 		return data, nil, nil
@@ -50,16 +53,9 @@ func toUTF8(data []byte) (text []byte, warnings []Note, err *Note) {
 
 // wideEncoding recognises UTF-16 and UTF-32 by a byte-order mark, and UTF-16
 // also by the zero halves of its ASCII characters.
-func wideEncoding(data []byte) (width int, order binary.ByteOrder) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xFF\xFE\x00\x00")):
-		return 4, binary.LittleEndian
-	case bytes.HasPrefix(data, []byte("\x00\x00\xFE\xFF")):
-		return 4, binary.BigEndian
-	case bytes.HasPrefix(data, []byte("\xFF\xFE")):
-		return 2, binary.LittleEndian
-	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
-		return 2, binary.BigEndian
+func wideEncoding(data []byte) widetext.Encoding {
+	if marked := widetext.ByMark(data); marked.Width > 0 {
+		return marked
 	}
 	var zeros [2]int
 	sample := data[:min(len(data), 1024)]
@@ -70,35 +66,13 @@ func wideEncoding(data []byte) (width int, order binary.ByteOrder) {
 	}
 	switch {
 	case len(data)%2 != 0 || 8*max(zeros[0], zeros[1]) <= len(sample):
-		return 0, nil
+		return widetext.Encoding{}
 	case zeros[1] > 4*zeros[0]:
-		return 2, binary.LittleEndian
+		return widetext.UTF16LE
 	case zeros[0] > 4*zeros[1]:
-		return 2, binary.BigEndian
+		return widetext.UTF16BE
 	}
-	return 0, nil
-}
-
-func fromWide(data []byte, width int, order binary.ByteOrder) ([]byte, *Note) {
-	text := make([]byte, 0, len(data)/width)
-	for ; len(data) >= width; data = data[width:] {
-		r := rune(order.Uint16(data))
-		if width == 4 {
-			r = rune(order.Uint32(data))
-		} else if utf16.IsSurrogate(r) && len(data) >= 4 {
-			if pair := utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); pair != utf8.RuneError {
-				r, data = pair, data[2:]
-			}
-		}
-		if !utf8.ValidRune(r) {
-			break
-		}
-		text = utf8.AppendRune(text, r)
-	}
-	if len(data) > 0 {
-		return nil, &Note{lineAt(text), "the file starts as UTF-16 or UTF-32, but has a broken character here"}
-	}
-	return text, nil
+	return widetext.Encoding{}
 }
 
 // lineAt returns the line on which text ends.

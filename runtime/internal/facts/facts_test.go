@@ -77,6 +77,8 @@ func TestLoads(t *testing.T) {
 		{"UTF-32", "i", "\xFF\xFE\x00\x007\x00\x00\x00", "7", ""},
 		{"Windows-1252", "si", "a\t1\ncaf\xe9 \x80\t2\n", "<a> 1|<café €> 2", "2: the text is not UTF-8"},
 		{"commas", "is", "1,a\n2, \"b,\"\"c\"\"\nd\"\n", "1 <a>|2 <b,\"c\"\nd>", "1: reading the fields as separated by commas"},
+		{"spaces around quotes", "sis", " \"a\nb\" ,1, \"c\"\" ,d\" \n", "<a\nb> 1 <c\" ,d>", "commas"},
+		{"a quote inside a field", "sis", "5\" disk,1,\"a\nb\"\nc,2,say \"hi\"", "<5\" disk> 1 <a\nb>|<c> 2 <say \"hi\">", "commas"},
 		{"commas among text", "ss", "a,b\n", "<a> <b>", "as a fact, not a header"},
 		{"semicolons", "is", "1;a,b\n;\n2;c;\n", "1 <a,b>|2 <c>", "semicolons"},
 		{"spaces", "if", "1   2.5\n 3 4\n", "1 2.5|3 4", "spaces"},
@@ -137,6 +139,7 @@ func TestRefuses(t *testing.T) {
 		{"both marks", "if", "1;1.250\n2;2,5\n", "2: \"2,5\" has a comma, but \"1.250\" on line 1"},
 		{"two separators", "ss", "a,b;c\n", "by commas or by semicolons"},
 		{"open quote", "is", "1,a\n2,\"b\n3,c\n", "2: a quote is never closed"},
+		{"text after a quote", "is", "1,\"a\nb\"\n2,\"b\"c\n3,\"d\"\n", "3: text follows a closing quote"},
 		{"mixed encodings", "s", "é\n\xe9\n", "2: the text is not UTF-8"},
 		{"broken UTF-16", "s", "\xFF\xFEa\x00\n\x00\x00\xD8", "2: the file starts as UTF-16"},
 	} {

@@ -1,6 +1,13 @@
 package facts
 
-import "bytes"
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+)
 
 // dialect is one way of cutting a file into fields.
 type dialect struct {
@@ -9,73 +16,105 @@ type dialect struct {
 	name      string
 }
 
-// records reads a file's lines as lists of trimmed fields.
+// records reads text with LF line ends as lists of trimmed fields.
 type records struct {
 	dialect
-	rest     []byte
-	line     int // of the current record
+	lines    lines
+	csv      *csv.Reader // reads from lines
+	line     int         // of the current record
 	nextLine int
 	fields   [][]byte
 	broken   string // why the record could not be read, if so
 }
 
+func newRecords(text io.Reader, d dialect, firstLine int) *records {
+	r := &records{dialect: d, lines: lines{text: bufio.NewReader(text)}, nextLine: firstLine}
+	r.csv = csv.NewReader(&r.lines)
+	r.csv.Comma, r.csv.FieldsPerRecord, r.csv.ReuseRecord = rune(d.separator), -1, true
+	return r
+}
+
 // next moves to the next record that is not blank, and reports whether there is one.
 func (r *records) next() bool {
-	for len(r.rest) > 0 {
+	for r.lines.start() {
 		r.line, r.fields, r.broken = r.nextLine, r.fields[:0], ""
-		filled := false
-		for more := true; more; {
-			var field []byte
-			field, more = r.field()
-			if len(field) > 0 || r.separator != ' ' {
-				r.fields = append(r.fields, field)
-			}
-			filled = filled || len(field) > 0
+		if r.quoted && bytes.IndexByte(r.lines.record, '"') >= 0 {
+			r.splitQuoted()
+		} else {
+			r.split(r.lines.record)
 		}
-		if filled || r.broken != "" {
+		r.nextLine += bytes.Count(r.lines.record, []byte{'\n'})
+		if r.filled() > 0 || r.broken != "" {
 			return true
 		}
 	}
 	return false
 }
 
-// field reads a field, and reports whether the record has another.
-func (r *records) field() (field []byte, more bool) {
-	inQuotes := false
-	if opened := bytes.TrimLeft(r.rest, " "); r.quoted && len(opened) > 0 && opened[0] == '"' {
-		r.rest, inQuotes = opened[1:], true
-		field = r.quotedText()
+func (r *records) split(line []byte) {
+	if r.separator == ' ' {
+		for field := range bytes.FieldsFuncSeq(line, func(c rune) bool { return c == ' ' || c == '\t' }) {
+			r.add(field)
+		}
+		return
 	}
-	end := 0
-	for end < len(r.rest) && r.rest[end] != '\n' && r.rest[end] != r.separator && (r.separator != ' ' || r.rest[end] != '\t') {
-		end++
+	for field := range bytes.SplitSeq(line, []byte{r.separator}) {
+		r.add(field)
 	}
-	if !inQuotes {
-		field = r.rest[:end]
-	} else if len(bytes.TrimSpace(r.rest[:end])) > 0 {
-		r.broken = "text follows a closing quote"
-	}
-	if more = end < len(r.rest) && r.rest[end] != '\n'; !more {
-		r.nextLine++
-	}
-	r.rest = r.rest[min(end+1, len(r.rest)):]
-	return bytes.TrimSpace(field), more
 }
 
-// quotedText reads up to and including a closing quote.
-func (r *records) quotedText() (text []byte) {
-	for {
-		before, after, closed := bytes.Cut(r.rest, []byte{'"'})
-		text, r.rest = append(text, before...), after
-		r.nextLine += bytes.Count(before, []byte{'\n'})
-		if !closed {
-			r.broken = "a quote is never closed"
-		}
-		if len(after) == 0 || after[0] != '"' {
-			return text
-		}
-		text, r.rest = append(text, '"'), after[1:]
+func (r *records) add(field []byte) {
+	if field = bytes.TrimSpace(field); len(field) > 0 || r.separator != ' ' {
+		r.fields = append(r.fields, field)
 	}
+}
+
+// maxMends is enough for spaces on both sides of every field of the widest table.
+const maxMends = 2 * 256
+
+// splitQuoted reads a record that has quotes, and so may go on for more lines.
+func (r *records) splitQuoted() {
+	for range maxMends + 1 {
+		fields, err := r.csv.Read()
+		var misplaced *csv.ParseError
+		if !errors.As(err, &misplaced) {
+			for _, field := range fields {
+				r.add([]byte(field))
+			}
+			return
+		}
+		if r.broken = r.mend(misplaced); r.broken != "" {
+			return
+		}
+		r.lines.served = 0
+	}
+	r.broken = "too many quotes are out of place"
+}
+
+// mend rewrites as strict CSV the two things that people type and that have one
+// meaning: spaces around a quoted field, and a quote inside a plain one, as in
+// 5" disk. It says what is wrong with anything else. LazyQuotes cannot stand in
+// for it, since that lets a stray quote swallow the lines below.
+func (r *records) mend(e *csv.ParseError) (problem string) {
+	if r.lines.starved {
+		return "a quote is never closed"
+	}
+	record := r.lines.record
+	quote := bytes.LastIndexByte(record[:len(record)-1], '\n') + e.Column // the error is in the last line read
+	ends := string([]byte{r.separator, '\n'})
+	start, end := bytes.LastIndexAny(record[:quote], ends)+1, quote+bytes.IndexAny(record[quote:], ends)
+	switch bare := errors.Is(e.Err, csv.ErrBareQuote); {
+	case bare && len(bytes.Trim(record[start:quote], " ")) == 0:
+		r.lines.record = slices.Delete(record, start, quote)
+	case bare:
+		doubled := bytes.ReplaceAll(record[start:end], []byte(`"`), []byte(`""`))
+		r.lines.record = slices.Concat(record[:start], []byte(`"`), doubled, []byte(`"`), record[end:])
+	case len(bytes.TrimSpace(record[quote+1:end])) == 0:
+		r.lines.record = slices.Delete(record, quote+1, end)
+	default:
+		return "text follows a closing quote"
+	}
+	return ""
 }
 
 // filled returns the number of fields, not counting empty ones at the end.
@@ -85,4 +124,46 @@ func (r *records) filled() int {
 		n--
 	}
 	return n
+}
+
+// lines keeps the text of the current record, and serves it to a csv.Reader
+// without letting that read ahead, so that the record can be served again.
+type lines struct {
+	text    *bufio.Reader
+	record  []byte // whole lines, each with its LF
+	served  int
+	starved bool  // the record needed a line past the end of the text
+	err     error // that ended the text
+}
+
+// start begins a record with the next line, and reports whether there is one.
+func (l *lines) start() bool {
+	l.record, l.served = l.record[:0], 0
+	return l.extend()
+}
+
+func (l *lines) extend() bool {
+	before := len(l.record)
+	for l.err == nil {
+		piece, err := l.text.ReadSlice('\n')
+		if l.record = append(l.record, piece...); err == nil {
+			return true
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
+			l.err = err
+		}
+	}
+	if len(l.record) == before || !errors.Is(l.err, io.EOF) {
+		return false
+	}
+	l.record = append(l.record, '\n')
+	return true
+}
+
+func (l *lines) Read(p []byte) (int, error) {
+	if l.starved = l.served == len(l.record) && !l.extend(); l.starved {
+		return 0, io.EOF
+	}
+	n := copy(p, l.record[l.served:])
+	l.served += n
+	return n, nil
 }

@@ -44,14 +44,14 @@ func parseDialects(text []byte, columns []Column) (*table, *Note) {
 	firstLine := 1
 	if line, rest, _ := bytes.Cut(text, []byte{'\n'}); len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) {
 		text, firstLine = rest, 2
-		dialects = []dialect{{line[4], true, fmt.Sprintf("%q", line[4])}}
+		dialects = []dialect{{line[4], line[4] != '"' && line[4] != 0, fmt.Sprintf("%q", line[4])}}
 	}
 	var accepted, furthest *reading
 	for i, d := range dialects {
 		if i > 0 && (d.separator == '\t' && bytes.IndexByte(text, '"') < 0 || d.separator != '\t' && bytes.IndexByte(text, d.separator) < 0) {
 			continue
 		}
-		r := &reading{records: records{dialect: d, rest: text, nextLine: firstLine}, columns: columns}
+		r := &reading{records: newRecords(bytes.NewReader(text), d, firstLine), columns: columns}
 		switch r.read(); {
 		case r.err != nil:
 			if furthest == nil || r.progress > furthest.progress {
@@ -77,7 +77,7 @@ func (t *table) equal(other *table) bool {
 
 // reading is an attempt to read a file in one dialect.
 type reading struct {
-	records
+	*records
 	table
 	columns       []Column
 	err           *Note
@@ -161,7 +161,7 @@ func (r *reading) preambleKind() string {
 // hasOtherSeparator reports whether a lone field might be a whole fact in another dialect.
 func (r *reading) hasOtherSeparator() bool {
 	for _, separator := range []byte("\t,;|") {
-		other := reading{records: records{dialect: dialect{separator: separator, quoted: true}, rest: r.fields[0]}, columns: r.columns}
+		other := reading{records: newRecords(bytes.NewReader(r.fields[0]), dialect{separator: separator, quoted: true}, 1), columns: r.columns}
 		if separator != r.separator && other.next() && other.checkRow() == "" {
 			return true
 		}
