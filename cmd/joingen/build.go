@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/joingen/joingen"
 	"github.com/joingen/joingen/internal/driver"
@@ -33,15 +30,4 @@ func build(args []string) error {
 
 func newBuilder(files []string) *driver.Builder {
 	return &driver.Builder{Files: files, Runtime: joingen.RuntimeSource(), Log: os.Stderr}
-}
-
-// interruptible lets work clean up after a first signal. A second one ends the process.
-func interruptible(work func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	if err := work(ctx); !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return errors.New("interrupted")
 }

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 
+	"github.com/joingen/joingen/runtime/host/interrupt"
 	"github.com/joingen/joingen/runtime/script"
 )
 
@@ -28,4 +30,14 @@ func run(args []string) error {
 	return interruptible(func(ctx context.Context) error {
 		return builder.Run(ctx, func(path string) error { return execute(path, parsed.Flags) })
 	})
+}
+
+// interruptible lets work clean up after a first signal. A second one ends the process.
+func interruptible(work func(context.Context) error) error {
+	ctx, stop := interrupt.Watch()
+	defer stop()
+	if err := work(ctx); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return errors.New("interrupted")
 }

@@ -4,6 +4,7 @@ package outdir
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/joingen/joingen/internal/atomicfile"
+	"github.com/joingen/joingen/runtime/host/interrupt"
 )
 
 // IsGenerated reports whether joingen wrote a file with this name and contents.
@@ -98,8 +100,14 @@ func readGenerated(dir string) (map[string][]byte, error) {
 }
 
 // Apply makes the changes. No file is replaced or removed until all the new
-// ones are on disk.
+// ones are on disk. Ctrl-C before that changes nothing, and after it is too late.
 func Apply(changes []Change) error {
+	ctx, stop := interrupt.Watch()
+	defer stop()
+	return apply(ctx, changes)
+}
+
+func apply(ctx context.Context, changes []Change) error {
 	for _, change := range changes {
 		if err := os.MkdirAll(filepath.Dir(change.Path), 0o777); err != nil {
 			return err
@@ -112,6 +120,10 @@ func Apply(changes []Change) error {
 				return err
 			}
 		}
+	}
+	if err := context.Cause(ctx); err != nil {
+		batch.Drop()
+		return err
 	}
 	if err := batch.Commit(); err != nil {
 		return err

@@ -1,6 +1,8 @@
 package outdir
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -68,5 +70,15 @@ func TestOthersFileIsNotReplaced(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "not written by joingen") {
 			t.Errorf("over %q: %v", text, err)
 		}
+	}
+}
+
+func TestInterruptLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	err := apply(ctx, []Change{{filepath.Join(dir, "a_joingen.go"), Missing, []byte(header)}})
+	if entries, _ := os.ReadDir(dir); !errors.Is(err, context.Canceled) || len(entries) > 0 {
+		t.Errorf("got %v, and the folder holds %v", err, entries)
 	}
 }

@@ -21,7 +21,7 @@ const FlagHelp = `  -F, -fact-directory DIR    base of the paths in input and ou
   -timeout DURATION          stop after this long, such as 30s or 5m
   -max-rows N                stop when the graph has this many rows
   -load FILE                 start from a saved graph
-  -save FILE                 save the graph at the end, or when a limit stops the script
+  -save FILE                 save the graph at the end, or when a limit or Ctrl-C stops the script
   -to-json, -to-dot          after each rule file, write the graph beside it
   -max-functions N           tables in those files (default 40)
   -max-calls-per-function N  rows of each table in those files (default 40)

@@ -19,7 +19,8 @@ type runner struct {
 	script   *Script
 	args     *Args
 	db       *engine.DB
-	ctx      context.Context
+	ctx      context.Context // ended by the clock or an interrupt
+	clock    clock
 	out      *bufio.Writer
 	stderr   io.Writer
 	progress *progressLine // nil unless stderr is a terminal
@@ -41,9 +42,9 @@ type halt struct {
 
 func (h *halt) Error() string { return h.message }
 
-func newRunner(s *Script, args *Args, stdout, stderr io.Writer) *runner {
+func newRunner(ctx context.Context, s *Script, args *Args, stdout, stderr io.Writer) *runner {
 	r := &runner{
-		script: s, args: args, ctx: context.Background(), stderr: stderr, progress: newProgressLine(stderr),
+		script: s, args: args, ctx: ctx, ledger: readLedger(nil, nil), stderr: stderr, progress: newProgressLine(stderr),
 		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive}),
 	}
 	r.out = bufio.NewWriterSize(standardOutput{stdout}, outputBuffer)
@@ -63,34 +64,30 @@ func (o standardOutput) Write(p []byte) (int, error) {
 
 func (r *runner) run() error {
 	defer r.db.Pool().Stop()
-	if r.args.timeout > 0 {
-		ctx, cancel := context.WithTimeout(r.ctx, r.args.timeout)
-		defer cancel()
-		r.ctx = ctx
-	}
+	defer r.setTimeout()()
 	if err := r.load(); err != nil {
 		return err
 	}
+	r.clock.start()
 	err := r.runCommands()
 	if err == nil && r.args.stable {
 		err = r.printSizes()
 	}
-	stopped := isLimit(err)
-	if flushErr := r.out.Flush(); err == nil {
-		err = flushErr
-	} else if !stopped {
-		return err
+	if !isLimit(err) {
+		flushErr := r.out.Flush()
+		if err != nil {
+			return err
+		}
+		return errors.Join(flushErr, r.save())
 	}
 	// The scope's facts must not outlive it, and the next run enters it afresh.
-	for ; stopped && r.args.save != "" && r.depth > 0; r.depth-- {
+	for ; r.args.save != "" && r.depth > 0; r.depth-- {
 		r.db.Pop()
 	}
-	return errors.Join(err, r.save())
-}
-
-func isLimit(err error) bool {
-	var h *halt
-	return errors.As(err, &h) && h.limit
+	// Saving comes first: Ctrl-C also ends the reader of a pipe, and writing to that ends this process.
+	err = errors.Join(err, r.save())
+	_ = r.out.Flush() // the limit is the error to report
+	return err
 }
 
 func (r *runner) runCommands() error {
@@ -100,8 +97,8 @@ func (r *runner) runCommands() error {
 		if err == nil {
 			err = r.guarded(c)
 		}
-		if err == nil && (c.Op == Do || c.Op == Input) && r.args.maxRows > 0 && r.db.Rows() > r.args.maxRows {
-			err = r.rowLimit()
+		if err == nil && (c.Op == Do || c.Op == Input) {
+			err = r.checkRows()
 		}
 		if err != nil {
 			return positioned(c, err)
@@ -216,15 +213,4 @@ func (r *runner) runSchedule(schedule *engine.Schedule) error {
 		return r.rowLimit()
 	}
 	return err
-}
-
-func (r *runner) checkTime() error {
-	if r.ctx.Err() == nil {
-		return nil
-	}
-	return &halt{fmt.Sprintf("stopped by -timeout %v, with %d rows in the graph", r.args.timeout, r.db.Rows()), true}
-}
-
-func (r *runner) rowLimit() error {
-	return &halt{fmt.Sprintf("stopped by -max-rows %d, with %d rows in the graph", r.args.maxRows, r.db.Rows()), true}
 }

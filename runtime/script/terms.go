@@ -105,9 +105,9 @@ func put(w *bufio.Writer, texts ...string) error {
 	return nil
 }
 
-// timed returns a writer that fails once -timeout has passed, since one term can be gigabytes.
+// timed returns a writer that fails after -timeout or an interrupt, since one term can be gigabytes.
 func (r *runner) timed(w io.Writer) io.Writer {
-	if r.args.timeout == 0 {
+	if r.ctx.Done() == nil {
 		return w
 	}
 	return timedWriter{r, w}

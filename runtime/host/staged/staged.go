@@ -6,9 +6,7 @@ package staged
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -19,10 +17,12 @@ var ErrNotRegular = errors.New("not a regular file")
 // File is new content that is on disk but not yet in place.
 type File struct {
 	temporary, path string
+	unlock          func()
 }
 
 // Write stages what write produces beside path, or beside its target if path is
 // a symbolic link. The umask applies to perm. Commit or Drop must follow.
+// It also removes what killed processes have staged in that folder.
 func Write(path string, perm fs.FileMode, write func(*os.File) error) (*File, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -31,12 +31,12 @@ func Write(path string, perm fs.FileMode, write func(*os.File) error) (*File, er
 		return nil, ErrNotRegular
 	}
 	dir, _ := filepath.Split(path)
-	// The leading dot hides the file from the go command.
-	f := &File{temporary: fmt.Sprintf("%s.joingen-%016x.tmp", dir, rand.Uint64()), path: path}
-	file, err := os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	sweep(dir)
+	file, unlock, err := create(dir, perm)
 	if err != nil {
 		return nil, err
 	}
+	f := &File{file.Name(), path, unlock}
 	if err := cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
 		f.Drop()
 		return nil, err
@@ -46,16 +46,18 @@ func Write(path string, perm fs.FileMode, write func(*os.File) error) (*File, er
 
 // Commit moves the file into place, or else drops it.
 func (f *File) Commit() error {
-	err := os.Rename(f.temporary, f.path)
-	if err != nil {
+	if err := os.Rename(f.temporary, f.path); err != nil {
 		f.Drop()
+		return err
 	}
-	return err
+	f.unlock()
+	return nil
 }
 
 // Drop leaves the old file as it is.
 func (f *File) Drop() {
 	_ = os.Remove(f.temporary) // the caller reports the error that led here
+	f.unlock()
 }
 
 // Reason strips the operation and the path, which may be the temporary one, from a system error.

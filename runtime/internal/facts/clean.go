@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 	"math"
 	"math/bits"
 	"slices"
@@ -15,54 +16,140 @@ import (
 	"github.com/joingen/joingen/runtime/internal/par"
 )
 
-// parallelBytes is the size from which a file is worth splitting.
-const parallelBytes = 1 << 18
+// parallelBytes is the size from which a text is worth splitting.
+const parallelBytes = 1 << 17
 
-// parseClean reads egglog's format, and reports false for anything else.
-func parseClean(data []byte, columns []Column, pool *par.Pool) (*table, bool) {
-	pool = pool.For(len(data), parallelBytes)
-	workers := pool.Workers()
-	starts, firstRows := make([]int, workers+1), make([]int, workers+1)
-	for w := 1; w <= workers; w++ {
-		_, end := par.Share(len(data), w-1, workers)
-		starts[w] = len(data)
-		if i := bytes.IndexByte(data[end:], '\n'); i >= 0 {
-			starts[w] = end + i + 1
+// loadClean loads egglog's format, and returns errUntidy for anything else.
+func (l *Load) loadClean(text io.Reader, f *File) error {
+	t := &parsed{columns: l.Columns}
+	defer t.release()
+	parser := cleanParser{parsed: t, pool: l.Pool}
+	// Workers wait for each other after each read, so several of them take more at once.
+	atOnce := 1
+	if l.Pool.Workers() > 1 {
+		atOnce = 8
+	}
+	blocks := f.scan(text, atOnce, wholeLines)
+	for read := int64(0); blocks.Scan(); {
+		read += int64(len(blocks.Bytes()))
+		ahead := max(0, f.size-read)
+		if l.Early {
+			ahead = min(ahead, max(0, l.sample-read))
+		}
+		if !parser.parse(blocks.Bytes(), ahead) {
+			return errUntidy
+		}
+		if l.Early && read > l.sample {
+			if err := l.deliver(t); err != nil {
+				return err
+			}
 		}
 	}
-	pool.Each(func(w int) { firstRows[w+1] = countLines(data[starts[w]:starts[w+1]]) })
-	for w := range workers {
-		firstRows[w+1] += firstRows[w]
+	if err := blocks.Err(); err != nil {
+		return err
 	}
-	if firstRows[workers] > (len(data)+1)/len(columns) { // too few bytes for that many tabs
-		return nil, false
+	return l.finish(t)
+}
+
+func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
+	if atEOF {
+		return len(data), data, nil
 	}
-	cells := firstRows[workers] * len(columns)
-	t := &table{words: arena.Make[uint32](cells, cells), pending: make([][]pending, workers), text: data}
-	parsed := make([]bool, workers)
+	if end := bytes.LastIndexByte(data, '\n') + 1; end > 0 {
+		return end, data[:end], nil
+	}
+	return 0, nil, nil
+}
+
+// cleanParser gives each worker a share of a block's lines.
+type cleanParser struct {
+	*parsed
+	pool   *par.Pool
+	shares []share
+}
+
+type share struct {
+	from, to           int // bytes
+	firstCell, endCell int
+	pending            []pending
+	ok                 bool
+}
+
+// parse adds the rows of whole lines. About ahead more bytes will follow before the rows are taken away.
+func (p *cleanParser) parse(block []byte, ahead int64) bool {
+	pool := p.pool.For(len(block), parallelBytes)
+	cells := p.divide(block, pool.Workers())
+	if cells > int64(len(block))+1 { // too few bytes for that many tabs
+		return false
+	}
+	p.words = extend(p.words, int(cells), float64(ahead)/float64(len(block)))
+	data, offset := block, 0
+	if slices.Contains(p.columns, Text) { // strings must outlast the block
+		offset = len(p.text)
+		p.text = extend(p.text, len(block), float64(ahead)/float64(len(block)))
+		data = p.text
+		copy(data[offset:], block)
+	}
 	pool.Each(func(w int) {
-		t.pending[w], parsed[w] = parseLines(data[:starts[w+1]], starts[w], columns, t.words[:firstRows[w+1]*len(columns)], firstRows[w]*len(columns))
+		s := &p.shares[w]
+		s.pending, s.ok = parseLines(data[:offset+s.to], offset+s.from, p.columns, p.words[:s.endCell], s.firstCell, s.pending[:0])
 	})
-	return t, !slices.Contains(parsed, false)
+	for _, s := range p.shares[:pool.Workers()] {
+		if !s.ok {
+			return false
+		}
+		if len(s.pending) > cap(p.pending)-len(p.pending) {
+			p.pending = slices.Grow(p.pending, max(len(s.pending), len(p.pending)))
+		}
+		p.pending = append(p.pending, s.pending...)
+	}
+	return true
+}
+
+// divide cuts a block into shares at line ends, and returns the number of its cells.
+func (p *cleanParser) divide(block []byte, workers int) (cells int64) {
+	for len(p.shares) < workers {
+		p.shares = append(p.shares, share{})
+	}
+	for w, from := 0, 0; w < workers; w++ {
+		s := &p.shares[w]
+		_, end := par.Share(len(block), w, workers)
+		s.from, s.to = from, len(block)
+		if i := bytes.IndexByte(block[end:], '\n'); i >= 0 {
+			s.to = end + i + 1
+		}
+		s.firstCell = len(p.words) + int(cells)
+		cells += int64(countLines(block[s.from:s.to])) * int64(len(p.columns))
+		s.endCell, from = len(p.words)+int(cells), s.to
+	}
+	return cells
+}
+
+// extend lengthens a slab by n. If the slab must move, it gets room for that many more times n, and a margin.
+func extend[T arena.Word](slab []T, n int, more float64) []T {
+	if n > cap(slab)-len(slab) {
+		const maxGuess = 1 << 26
+		slab = arena.Reserve(slab, n+int(min(float64(n)*more*1.1, maxGuess)))
+	}
+	return slab[:len(slab)+n]
 }
 
 func countLines(data []byte) int {
-	lines := bytes.Count(data, []byte{'\n'})
+	lines := countFeeds(data)
 	if len(data) > 0 && data[len(data)-1] != '\n' {
 		lines++
 	}
 	return lines
 }
 
-// parseLines fills words[cell:] from data[at:].
-func parseLines(data []byte, at int, columns []Column, words []uint32, cell int) (list []pending, ok bool) {
+// parseLines fills words[cell:] from data[at:], and extends list.
+func parseLines(data []byte, at int, columns []Column, words []uint32, cell int, list []pending) (_ []pending, ok bool) {
 	terminators := bytes.Repeat([]byte{'\t'}, len(columns))
 	terminators[len(columns)-1] = '\n'
 	allInts := !slices.ContainsFunc(columns, func(c Column) bool { return c != Int })
 	for cell < len(words) {
 		if allInts {
-			rows, used := parseShortRows(data[at:], terminators, words[cell:])
-			if cell, at = cell+rows*len(columns), at+used; cell == len(words) {
+			if cell, at = parseShortRows(data, at, len(columns), words, cell); cell == len(words) {
 				break
 			}
 		}
@@ -83,51 +170,66 @@ func parseLines(data []byte, at int, columns []Column, words []uint32, cell int)
 	return list, true
 }
 
-// parseShortRows reads rows while they hold only numbers of up to eight digits.
-// It finds a block's delimiters first, so that no field waits for the one before it.
-func parseShortRows(data, terminators []byte, words []uint32) (rows, used int) {
-	at, cell, c := 0, 0, 0
-	for block := 0; block+blockBytes+8 <= len(data); block += blockBytes {
-		for ends := nonDigits((*[blockBytes]byte)(data[block:])); ends != 0; ends &= ends - 1 {
-			end := block + bits.TrailingZeros64(ends)
-			if uint(end-at-1) >= 8 || cell >= len(words) {
-				if end < at { // the LF of a CRLF
+// parseShortRows reads rows while they hold only numbers of up to eight digits, and
+// returns the cell and the byte after the last. It finds the delimiters of 64 bytes
+// first, so that no field waits for the one before it.
+func parseShortRows(data []byte, at, columns int, words []uint32, cell int) (endCell, end int) {
+	rowStart, left := at, columns // left counts the row's fields that are still to come
+	for block := at; block >= 8 && block+maskBytes < len(data) && cell+maskBytes/2 <= len(words); block += maskBytes {
+		// Arrays of known size spare the bounds checks. text has 8 bytes before the block and one after it.
+		text, out := (*[8 + maskBytes + 1]byte)(data[block-8:]), (*[maskBytes / 2]uint32)(words[cell:])
+		n, start := 0, at-block
+		for ends := nonDigits((*[maskBytes]byte)(text[8:])); ends != 0; ends &= ends - 1 {
+			end := bits.TrailingZeros64(ends) & (maskBytes - 1)
+			length := end - start
+			if uint(length-1) >= 8 {
+				if length < 0 { // the LF of a CRLF
 					continue
 				}
-				return rows, used
+				return cell + n - (columns - left), rowStart
 			}
-			words[cell] = shortNumber(binary.LittleEndian.Uint64(data[at:]), end-at)
-			if cell, at = cell+1, end+1; data[end] != terminators[c] {
-				if data[end] != '\r' || data[at] != terminators[c] {
-					return rows, used
-				}
-				at++
+			out[n&(maskBytes/2-1)] = shortNumber(binary.LittleEndian.Uint64(text[end:]), length)
+			switch start = end + 1; {
+			case left > 1 && text[8+end] == '\t':
+				left--
+			case left == 1 && text[8+end] == '\n':
+				left, rowStart = columns, block+start
+			case left == 1 && text[8+end] == '\r' && text[9+end] == '\n':
+				start++
+				left, rowStart = columns, block+start
+			default:
+				return cell + n - (columns - left), rowStart
 			}
-			if c++; c == len(terminators) {
-				rows, used, c = rows+1, at, 0
-			}
+			n++
 		}
+		cell, at = cell+n, block+start
 	}
-	return rows, used
+	return cell - (columns - left), rowStart
 }
 
 const (
-	blockBytes = 64
-	eachByte   = 0x0101010101010101
+	maskBytes = 64
+	eachByte  = 0x0101010101010101
 )
 
 // nonDigits returns a bit for each byte that is not a digit. It may also set the bit after a byte that is not ASCII.
-func nonDigits(block *[blockBytes]byte) (mask uint64) {
-	for i := 0; i < blockBytes; i += 8 {
+func nonDigits(block *[maskBytes]byte) (mask uint64) {
+	for i := 0; i < maskBytes; i += 8 {
 		text := binary.LittleEndian.Uint64(block[i:]) ^ '0'*eachByte
 		mask = mask>>8 | ((text+0x76*eachByte|text)&(0x80*eachByte))*0x0002040810204081&(0xFF<<56)
 	}
 	return mask
 }
 
-// shortNumber reads the first one to eight bytes of text as digits, all at once.
+// digitMasks keeps the values of the last n digits of eight, at index n%8.
+var digitMasks = [8]uint64{
+	0x0F0F0F0F0F0F0F0F, 0x0F00000000000000, 0x0F0F000000000000, 0x0F0F0F0000000000,
+	0x0F0F0F0F00000000, 0x0F0F0F0F0F000000, 0x0F0F0F0F0F0F0000, 0x0F0F0F0F0F0F0F00,
+}
+
+// shortNumber reads the last one to eight bytes of text as digits, all at once.
 func shortNumber(text uint64, length int) uint32 {
-	text = text & (0x0F * eachByte) << ((64 - 8*length) & 63)
+	text &= digitMasks[length&7]
 	text = text * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
 	text = text * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
 	return uint32(text * (10000<<32 + 1) >> 32)

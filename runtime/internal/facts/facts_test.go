@@ -1,7 +1,10 @@
 package facts
 
 import (
+	"bytes"
+	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,8 +26,40 @@ func columnsOf(letters string) []Column {
 	return columns
 }
 
+// content is the content of a file.
+type content struct {
+	Words    []uint32
+	Count    int
+	Warnings []Note
+}
+
+func fileOf(data []byte, block int) *File {
+	return &File{ctx: context.Background(), content: bytes.NewReader(data), size: int64(len(data)), block: block}
+}
+
+// collect makes l add its rows to rows.
+func collect(l *Load, rows *content) *Load {
+	l.Insert = func(words []uint32, n int) error {
+		rows.Words, rows.Count = append(rows.Words, words...), rows.Count+n
+		return nil
+	}
+	return l
+}
+
+func readFile(f *File, l *Load) (rows content, fault *Note) {
+	if err := collect(l, &rows).Run(f); err != nil && !errors.As(err, &fault) {
+		fault = &Note{0, err.Error()}
+	}
+	rows.Warnings = l.Warnings
+	return rows, fault
+}
+
+func read(data []byte, columns []Column, values *base.Values, pool *par.Pool) (content, *Note) {
+	return readFile(fileOf(data, blockBytes), &Load{Columns: columns, Values: values, Pool: pool})
+}
+
 // show spells rows with a space between fields and a bar between rows.
-func show(rows Rows, columns []Column, values *base.Values) string {
+func show(rows content, columns []Column, values *base.Values) string {
 	var text []byte
 	for i, word := range rows.Words {
 		if i%len(columns) > 0 {
@@ -87,6 +122,15 @@ func TestLoads(t *testing.T) {
 		{"header", "si", "name\tage\nann\t3\n", "<ann> 3", `1: skipping the header row that starts "name"`},
 		{"title and header", "ii", "Edges, 2024;\n\nfrom;to\n1;2\n", "1 2", "3: skipping the header"},
 		{"title alone", "ii", "All edges\n1\t2\n", "1 2", "1: skipping the title"},
+		{"padded title set apart", "si", "Ages\t\n\t\nann\t3\n", "<ann> 3", "1: skipping the title"},
+		{"padded title above a header", "si", "Ages\t\nname\tage\nann\t3\n", "<ann> 3", "2: skipping the header"},
+		{"title above names", "si", "Ages of people\nann\t3\n", "<ann> 3", "1: skipping the title"},
+		{"title with a number above a header", "si", "Census 2024\nname\tage\nann\t3\n", "<ann> 3", "1: skipping the title"},
+		{"title with a number above numbers", "ii", "Edges 2024\n1\t2\n", "1 2", "1: skipping the title"},
+		{"line break in the first cell", "si", "\"ann\nlee\"\t3\nbob\t4\n", "<ann\nlee> 3|<bob> 4", ""},
+		{"line breaks in a cell below a header", "si", "name\tage\r\n\"a\r\n\r\nb\"\t3\r\n", "<a\n\nb> 3", "1: skipping the header"},
+		{"tab and line break in the first cell", "si", "\"a\tb\nc\"\t3\n", "<a\tb\nc> 3", ""},
+		{"line break below a title", "si", "Ages\n\"ann\nlee\"\t3\n", "<ann\nlee> 3", "1: skipping the title"},
 		{"decimal commas", "if", "1;1,250\n2;-0,5\n", "1 1.25|2 -0.5", `1: reading the comma in "1,250"`},
 		{"decimal commas in one column", "f", "1,5\n2\n", "1.5|2", "decimal point"},
 		{"whole numbers with zeros", "ii", "1\t2.0\n\u22123.00\t4\n", "1 2|-3 4", `1: reading "2.0"`},
@@ -94,13 +138,14 @@ func TestLoads(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			values, columns := base.NewValues(nil, nil, nil), columnsOf(c.columns)
-			rows, err := Read([]byte(c.file), columns, values, nil)
+			rows, err := read([]byte(c.file), columns, values, nil)
 			if err != nil {
 				t.Fatal(*err)
 			}
 			if got := show(rows, columns, values); got != c.want || rows.Count*len(columns) != len(rows.Words) {
 				t.Errorf("got %d rows %q, want %q", rows.Count, got, c.want)
 			}
+			sameInPieces(t, []byte(c.file), columns)
 			var warnings string
 			for _, w := range rows.Warnings {
 				warnings += fmt.Sprintf("%d: %s\n", w.Line, w.Message)
@@ -123,6 +168,15 @@ func TestRefuses(t *testing.T) {
 		{"typo is no header", "ii", "1\tO\n3\t4\n", `1: field 2 is "O"`},
 		{"short first row is no title", "ii", "1\n3\t4\n", "1: want 2 fields"},
 		{"fact in another dialect is no title", "si", "a,1\nb\t2\n", "want 2 fields"},
+		{"facts with spaces are no titles", "si", "alice 3\nbob 4\ncarol\t5\n", "1: want 2 fields separated by tabs, found 1; if this line is a title"},
+		{"a fact with a colon is no title", "sf", "Ages\nalice: \u22123.5\ncarol\t5\n", "2: want 2 fields"},
+		{"a fact with spaces among commas", "si", "alice 3\ncarol,5\n", "1: want 2 fields separated by commas"},
+		{"a short fact with a typo is no title", "iii", "l\t2\n1\t2\t3\n", "1: want 3 fields"},
+		{"a fact without its number is no title", "si", "ann\t\nbob\t4\n", "1: field 2 is empty"},
+		{"infinity is no title", "fs", "inf a\n1\tb\n", "1: want 2 fields"},
+		{"twelve facts with spaces", "si", strings.Repeat("alice 3\n", 12), "1: want 2 fields"},
+		{"twelve titles", "si", "\n" + strings.Repeat("alice\n", 12) + "bob\t4\n", "2: want 2 fields"},
+		{"a fault below a line break", "si", "\"a\nb\"\t1\nc\tx1\n", `3: field 2 is "x1"`},
 		{"header alone", "ii", "from\tto\n", `1: field 1 is "from"`},
 		{"two headers", "si", "ann\tunknown\nname\tage\nbob\t3\n", `2: field 2 is "age"`},
 		{"header in the middle", "ii", "1\t2\nfrom\tto\n", "2: field 1"},
@@ -145,13 +199,14 @@ func TestRefuses(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			values, columns := base.NewValues(nil, nil, nil), columnsOf(c.columns)
-			rows, err := Read([]byte(c.file), columns, values, nil)
+			rows, err := read([]byte(c.file), columns, values, nil)
 			if err == nil {
 				t.Fatalf("loaded %q", show(rows, columns, values))
 			}
-			if got := fmt.Sprintf("%d: %s", err.Line, err.Message); !strings.Contains(got, c.want) {
+			if got := fmt.Sprintf("%d: %s", err.Line, err.Message); !strings.Contains(got, c.want) || err.Line > 9 {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
+			sameInPieces(t, []byte(c.file), columns)
 			if values.StringWord("first") != 0 {
 				t.Error("a refused file interned a string")
 			}
@@ -167,17 +222,34 @@ func TestNumbersOfEveryLength(t *testing.T) {
 		file, want = append(file, strings.Repeat("0", random.IntN(2))+n+strings.Repeat("\r", random.IntN(2))), append(want, n)
 	}
 	values, columns := base.NewValues(nil, nil, nil), columnsOf("i")
-	rows, err := Read([]byte(strings.Join(file, "\n")), columns, values, nil)
+	rows, err := read([]byte(strings.Join(file, "\n")), columns, values, nil)
 	if err != nil || show(rows, columns, values) != strings.Join(want, "|") {
 		t.Errorf("numbers were misread (error %v)", err)
+	}
+}
+
+func TestOneWrongByteAmongShortRows(t *testing.T) {
+	clean := []byte(strings.Repeat("1\t22\t333\n12345678\t0\t7\r\n4\t5\t6\n", 20))
+	columns := columnsOf("iii")
+	for at := range 200 {
+		for _, b := range []byte("\t\n\r -9\xB0") {
+			data := slices.Clone(clean)
+			data[at] = b
+			values := base.NewValues(nil, nil, nil)
+			var got content
+			err := collect(&Load{Columns: columns, Values: values}, &got).loadClean(bytes.NewReader(data), fileOf(data, blockBytes))
+			if want, ok := readPlainly(string(data), columns); ok != (err == nil) || show(got, columns, values) != want {
+				t.Fatalf("%q at %d gives %q, %v", b, at, show(got, columns, values), err)
+			}
+		}
 	}
 }
 
 func sameInParallel(t *testing.T, data []byte, columns []Column) {
 	pool := par.New(3, true)
 	defer pool.Stop()
-	rows, err := Read(data, columns, base.NewValues(nil, nil, nil), nil)
-	parallel, parallelErr := Read(data, columns, base.NewValues(nil, nil, nil), pool)
+	rows, err := read(data, columns, base.NewValues(nil, nil, nil), nil)
+	parallel, parallelErr := read(data, columns, base.NewValues(nil, nil, nil), pool)
 	if (err == nil) != (parallelErr == nil) || !slices.Equal(rows.Words, parallel.Words) {
 		t.Fatalf("one thread gives %v, %v; three give %v, %v", rows, err, parallel, parallelErr)
 	}
@@ -201,10 +273,11 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, shape uint8) {
 		columns := []Column{Column(shape >> 2 & 3), Column(shape >> 4 & 3), Column(shape >> 6)}[:shape&3%3+1]
 		values := base.NewValues(nil, nil, nil)
-		rows, err := Read(data, columns, values, nil)
+		rows, err := read(data, columns, values, nil)
 		if len(data)%16 == 0 { // starting threads for every input would slow the fuzzer tenfold
 			sameInParallel(t, data, columns)
 		}
+		sameInPieces(t, data, columns)
 		if err != nil && (err.Line < 1 || err.Line > len(data)+1 || err.Message == "") {
 			t.Fatalf("bad error %v", *err)
 		}
@@ -245,8 +318,9 @@ func BenchmarkMillionRows(b *testing.B) {
 			}
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {
-				if _, err := Read(data, columnsOf("ii"), base.NewValues(nil, nil, nil), nil); err != nil {
-					b.Fatal(*err)
+				load := Load{Columns: columnsOf("ii"), Values: base.NewValues(nil, nil, nil), Insert: func([]uint32, int) error { return nil }}
+				if err := load.Run(fileOf(data, blockBytes)); err != nil {
+					b.Fatal(err)
 				}
 			}
 		})

@@ -23,6 +23,7 @@ type records struct {
 	csv      *csv.Reader // reads from lines
 	line     int         // of the current record
 	nextLine int
+	consumed int64 // bytes, up to the end of the current record
 	fields   [][]byte
 	broken   string // why the record could not be read, if so
 }
@@ -43,7 +44,7 @@ func (r *records) next() bool {
 		} else {
 			r.split(r.lines.record)
 		}
-		r.nextLine += bytes.Count(r.lines.record, []byte{'\n'})
+		r.nextLine, r.consumed = r.nextLine+countFeeds(r.lines.record), r.consumed+int64(len(r.lines.record))
 		if r.filled() > 0 || r.broken != "" {
 			return true
 		}
