@@ -32,6 +32,13 @@ func (c *clock) pause() {
 	}
 }
 
+// poll expires the clock if it is due, since the timer's goroutine may have to wait for a core.
+func (c *clock) poll() {
+	if c.timer != nil && time.Since(c.started) >= c.left {
+		c.expire()
+	}
+}
+
 // setTimeout prepares the clock, and returns what frees it.
 func (r *runner) setTimeout() (free func()) {
 	if r.args.timeout == 0 {
@@ -47,6 +54,7 @@ func (r *runner) setTimeout() (free func()) {
 
 // checkTime halts the script after -timeout or an interrupt.
 func (r *runner) checkTime() error {
+	r.clock.poll()
 	switch cause := context.Cause(r.ctx); {
 	case cause == nil:
 		return nil
