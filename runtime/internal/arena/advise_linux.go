@@ -38,6 +38,10 @@ func disablesHugePages(godebug string) (disabled bool) {
 	return disabled
 }
 
+// alignsSlabs reports whether only the huge pages wholly inside an allocation are advised,
+// so that a slab should start on one.
+func alignsSlabs() bool { return !ownsProcess && hugeAllowed() && hugeOnRequest() }
+
 // adviseHuge asks for huge pages under a whole, new allocation.
 func adviseHuge(slab []byte) {
 	if !hugeAllowed() {

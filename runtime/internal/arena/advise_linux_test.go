@@ -54,7 +54,7 @@ func TestAdviceLastsAsLongAsTheSlab(t *testing.T) {
 		runtime.GC()
 		time.Sleep(time.Millisecond)
 	}
-	if inside, all := advised(t, start, start+size), advised(t, 0, ^uintptr(0)); inside < 4*hugePage || all != inside {
+	if inside, all := advised(t, start, start+size), advised(t, 0, ^uintptr(0)); inside < 5*hugePage || all > 6*hugePage {
 		t.Errorf("%d bytes of the slab are advised, and %d of the process", inside, all)
 	}
 	if middle[0] != 7 {

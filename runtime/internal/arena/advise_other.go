@@ -2,6 +2,8 @@
 
 package arena
 
+func alignsSlabs() bool { return false }
+
 func adviseHuge([]byte) {}
 
 func adviseFree([]byte) {}

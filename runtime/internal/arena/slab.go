@@ -14,11 +14,19 @@ const hugePage = 2 << 20
 // Make returns a zeroed slab. Large ones ask for huge pages, which spares most
 // of the page faults and TLB misses of a big hash table.
 func Make[T Word](length, capacity int) []T {
-	slab := make([]T, length, capacity)
-	if bytes := bytesOf(slab); len(bytes) >= hugePage/4 {
-		adviseHuge(bytes)
+	var element T
+	size := int(unsafe.Sizeof(element))
+	if capacity < hugePage/4/size {
+		return make([]T, length, capacity)
 	}
-	return slab
+	margin := 0
+	if capacity >= hugePage/size && alignsSlabs() {
+		margin = hugePage / size
+	}
+	whole := make([]T, capacity+margin)
+	adviseHuge(bytesOf(whole))
+	start := min(margin, int(-uintptr(unsafe.Pointer(&whole[0]))%hugePage)/size)
+	return whole[start : start+length : start+capacity]
 }
 
 // Release gives the pages of a large slab back without waiting for the
