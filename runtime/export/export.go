@@ -38,10 +38,10 @@ type Value struct {
 // Omitted names the tables that limits leave out, and those that they cut short.
 func Omitted(db *engine.DB, limits *Limits) (dropped, shortened []string) {
 	for i, id := range filledTables(db) {
-		if table := &db.Tables[id]; i >= limits.Tables {
-			dropped = append(dropped, db.Def(table).Name)
-		} else if table.Size() > limits.Rows {
-			shortened = append(shortened, db.Def(table).Name)
+		if name := db.Program.Tables[id].Name; i >= limits.Tables {
+			dropped = append(dropped, name)
+		} else if db.Tables[id].Size() > limits.Rows {
+			shortened = append(shortened, name)
 		}
 	}
 	return dropped, shortened
@@ -98,7 +98,7 @@ func newGraph(db *engine.DB, opts Options) (*graph, error) {
 		if opts.Limits != nil && i >= opts.Limits.Tables {
 			break
 		}
-		g.addRows(&db.Tables[id], opts.Limits, &unusedID)
+		g.addRows(id, opts.Limits, &unusedID)
 	}
 	for _, root := range opts.Roots {
 		g.roots = append(g.roots, g.classOf(root.Sort, root.Word))
@@ -112,8 +112,8 @@ func newGraph(db *engine.DB, opts Options) (*graph, error) {
 	return g, nil
 }
 
-func (g *graph) addRows(table *engine.Table, limits *Limits, unusedID *uint32) {
-	def, number := g.db.Def(table), 0
+func (g *graph) addRows(id engine.TableID, limits *Limits, unusedID *uint32) {
+	table, def, number := &g.db.Tables[id], &g.db.Program.Tables[id], 0
 	for r := uint32(0); r < table.Len() && (limits == nil || number < limits.Rows); r++ {
 		if table.State(r) == engine.Dead {
 			continue

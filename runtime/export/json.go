@@ -10,6 +10,10 @@ import (
 	"github.com/joingen/joingen/runtime/internal/jsontext"
 )
 
+// dummyCost prices the node of a class that has no row, above any real choice.
+// JSON has no infinity, and readers of the format refuse null.
+const dummyCost = "1e300"
+
 // JSON writes the graph in the egraph-serialize format, one node or class to a line.
 func JSON(db *engine.DB, w io.Writer, opts Options) error {
 	g, err := newGraph(db, opts)
@@ -73,7 +77,7 @@ func (g *graph) appendNode(line []byte, n int) []byte {
 	line = jsontext.Append(append(line, `], "eclass": `...), g.classID(node.class))
 	line = append(line, `, "cost": `...)
 	if node.kind == dummyNode {
-		line = append(line, "null"...)
+		line = append(line, dummyCost...)
 	} else {
 		line = append(strconv.AppendUint(line, node.cost, 10), ".0"...)
 	}

@@ -4,7 +4,7 @@
 package extract
 
 import (
-	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -21,17 +21,27 @@ import (
 // other function extraction still ends, with a finite term and its true cost.
 type CostFunc func(table engine.TableID, row []uint32, children []uint64) uint64
 
+// Costs says how rows are priced. The zero value means the sum of the declared
+// costs. Sums are compared exactly, however large they are.
+type Costs struct {
+	// Own replaces the declared cost of a row, under the rules for a CostFunc.
+	Own func(table engine.TableID, row []uint32) uint64
+	// Whole replaces the sum, and Own.
+	Whole CostFunc
+}
+
 // Extractor serves any number of roots of one graph. It keeps what it has
 // worked out until the graph changes, and its buffers for good. Its methods
 // take canonical words, and the Term that they return is valid until the next call.
 type Extractor struct {
 	db      *engine.DB
-	cost    CostFunc
+	costs   Costs
+	watch   watch
 	version uint64
 	epoch   uint64 // counts the times that everything was forgotten
-	working bool   // still set on entry if a CostFunc panicked
+	working bool   // still set on entry if the last call was stopped, or a cost function panicked
 
-	rows    rowIndex
+	rows    *rowIndex
 	bySort  []*solver // ties depend on the root's sort
 	byTable *solver   // for the cells of one table
 	table   engine.TableID
@@ -42,12 +52,31 @@ type Extractor struct {
 
 // New returns an extractor for db. A nil cost means the declared costs.
 func New(db *engine.DB, cost CostFunc) *Extractor {
-	return &Extractor{db: db, cost: cost, epoch: 1, rows: newRowIndex(db), bySort: make([]*solver, len(db.Program.Sorts))}
+	return newExtractor(newRowIndex(db), Costs{Whole: cost})
 }
 
-// Cost returns the cost of the best term of a value, without building the
-// term. It reports false if the value has no term.
+// WithCosts returns another extractor for the same graph. The two share the
+// work of finding each class's rows.
+func (e *Extractor) WithCosts(costs Costs) *Extractor { return newExtractor(e.rows, costs) }
+
+func newExtractor(rows *rowIndex, costs Costs) *Extractor {
+	return &Extractor{
+		db: rows.db, costs: costs, watch: watch{ctx: context.Background()}, epoch: 1,
+		rows: rows, bySort: make([]*solver, len(rows.sorts)),
+	}
+}
+
+// SetContext makes later calls give up once ctx is done. Such a call reports
+// no term, or no more terms, and Err tells that from a value that has none.
+func (e *Extractor) SetContext(ctx context.Context) { e.watch.ctx = ctx }
+
+// Err returns the context's error if that stopped the last call.
+func (e *Extractor) Err() error { return e.watch.err }
+
+// Cost returns the cost of the best term of a value, as Term.Cost does, without
+// building the term. It reports false if the value has no term.
 func (e *Extractor) Cost(sort engine.SortID, word uint32) (uint64, bool) {
+	defer e.finish()
 	s := e.begin(sort)
 	root := &s.vertices[s.solve(sort, e.leader(sort, word))]
 	e.working = false
@@ -57,27 +86,29 @@ func (e *Extractor) Cost(sort engine.SortID, word uint32) (uint64, bool) {
 // Best returns the cheapest term of a value, counting a subterm each time it
 // occurs, or nil if the value has no term.
 func (e *Extractor) Best(sort engine.SortID, word uint32) *Term {
+	defer e.finish()
 	return e.best(e.begin(sort), sort, word)
 }
 
 // Cell is Best for the value in a row and column of a table, whose output is
 // the last column. All cells of one table share their work.
 func (e *Extractor) Cell(table engine.TableID, row uint32, column int) *Term {
+	defer e.finish()
 	e.refresh()
-	t := &e.db.Tables[table]
+	t, def := &e.db.Tables[table], &e.db.Program.Tables[table]
 	if e.byTable == nil {
 		e.byTable = &solver{Extractor: e}
 	}
 	s := e.byTable
 	if s.solvedIn != e.epoch || e.table != table {
 		e.table = table
-		s.reset(append(slices.Clip(e.db.Def(t).Inputs), e.db.Def(t).Output)...)
+		s.reset(append(slices.Clip(def.Inputs), def.Output)...)
 	}
 	if column < t.Stride {
-		return e.best(s, e.db.Def(t).Column(column), t.Row(row)[column])
+		return e.best(s, def.Column(column), t.Row(row)[column])
 	}
 	// A relation that stores no id: the row is the only term of its class.
-	for c, sort := range e.db.Def(t).Inputs {
+	for c, sort := range def.Inputs {
 		s.solve(sort, t.Row(row)[c])
 	}
 	v := s.addLoneRow(table, row)
@@ -106,6 +137,7 @@ func (e *Extractor) best(s *solver, sort engine.SortID, word uint32) *Term {
 // is never worse than Best. A subterm's own cost is that of its row with free
 // subterms, so it includes the row's base values.
 func (e *Extractor) Shared(sort engine.SortID, word uint32) *Term {
+	defer e.finish()
 	s := e.begin(sort)
 	word = e.leader(sort, word)
 	root := s.solve(sort, word)
@@ -121,7 +153,8 @@ func (e *Extractor) Shared(sort engine.SortID, word uint32) *Term {
 // class with best terms as arguments, cheapest first, until visit returns
 // false. visit must not use the extractor.
 func (e *Extractor) Variants(sort engine.SortID, word uint32, n int64, visit func(*Term) bool) {
-	if n <= 0 {
+	defer e.finish()
+	if e.watch.err = nil; n <= 0 {
 		return
 	}
 	if e.db.Program.Sorts[sort].Kind != engine.Eq {
@@ -141,8 +174,9 @@ func (e *Extractor) Variants(sort engine.SortID, word uint32, n int64, visit fun
 	}
 	slices.SortFunc(usable, func(i, j uint32) int {
 		a, b := &s.edges[i], &s.edges[j]
-		if a.cost != b.cost {
-			return cmp.Compare(a.cost, b.cost)
+		e.watch.spend(1)
+		if order := s.compareCosts(i, j); order != 0 {
+			return order
 		}
 		if a.table != b.table {
 			return strings.Compare(e.db.Program.Tables[a.table].Name, e.db.Program.Tables[b.table].Name)
@@ -163,6 +197,16 @@ func (e *Extractor) refresh() {
 		e.epoch++
 	}
 	e.working = true
+	e.rows.refresh()
+	e.watch.poll()
+}
+
+// finish is deferred by each exported method that searches. It ends the panic of a stopped watch, and no other.
+func (e *Extractor) finish() {
+	if e.watch.err != nil {
+		e.working = true
+		_ = recover()
+	}
 }
 
 func (e *Extractor) begin(sort engine.SortID) *solver {
@@ -180,8 +224,8 @@ func (e *Extractor) begin(sort engine.SortID) *solver {
 // leader applies a sort's :internal-uf table to a root.
 func (e *Extractor) leader(sort engine.SortID, word uint32) uint32 {
 	for _, id := range e.db.Program.Sorts[sort].Leaders {
-		table := &e.db.Tables[id]
-		if table.Stride < 2 || e.db.Def(table).Column(0) != sort || e.db.Def(table).Column(1) != sort {
+		table, def := &e.db.Tables[id], &e.db.Program.Tables[id]
+		if table.Stride < 2 || def.Column(0) != sort || def.Column(1) != sort {
 			continue
 		}
 		for _, r := range slices.Backward(e.db.RowsWith(id, 0, word)) {

@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"slices"
-
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/arena"
 	"github.com/joingen/joingen/runtime/internal/contents"
@@ -17,18 +15,26 @@ type solver struct {
 
 	vertices []vertex
 	edges    []edge
-	links    []uint32 // the operands of the edges, as vertices
-	byID     []uint32 // the vertex of each id, or 0
-	byHandle map[handle]uint32
+	links    []uint32          // the operands of the edges, as vertices
+	byID     []uint32          // the vertex of each id, or 0
+	byHandle map[handle]uint32 // the vertices that byID has no place for
 
 	places  []uint32 // by table: where its rows start in egglog's sweep
 	reached []bool   // by sort
 	queue   []engine.SortID
 
 	search
+	exact exactCosts
 }
 
-// handle names a container that holds no ids.
+const (
+	// idsPerHandle is how many ids' places in byID cost as much as one entry of byHandle.
+	idsPerHandle = 256
+	// keptHandles is the size up to which byHandle is reused. Clearing a map costs its largest size.
+	keptHandles = 64
+)
+
+// handle names a class or a container.
 type handle struct {
 	sort engine.SortID
 	word uint32
@@ -82,14 +88,15 @@ func (s *solver) reset(roots ...engine.SortID) {
 		s.places, s.reached = make([]uint32, len(program.Tables)), make([]bool, len(program.Sorts))
 	}
 	for _, v := range s.vertices[min(1, len(s.vertices)):] {
-		if program.Sorts[v.sort].HoldsIDs && v.word != noID {
+		if program.Sorts[v.sort].HoldsIDs && uint(v.word) < uint(len(s.byID)) {
 			s.byID[v.word] = 0
 		}
 	}
-	if ids := s.db.IDs(); ids > len(s.byID) {
-		s.byID = arena.Make[uint32](ids+ids/2, ids+ids/2)
+	if len(s.byHandle) > keptHandles {
+		s.byHandle = nil
 	}
 	clear(s.byHandle)
+	s.exact = exactCosts{}
 	s.solvedIn = s.epoch
 	s.vertices = append(s.vertices[:0], vertex{cost: 1, state: priced})
 	s.edges, s.links = s.edges[:0], s.links[:0]
@@ -102,7 +109,7 @@ func (s *solver) reset(roots ...engine.SortID) {
 	place := uint32(1)
 	for i := 0; i < len(s.queue); i++ {
 		s.enqueue(program.Sorts[s.queue[i]].Args)
-		for _, id := range s.rows.constructors[s.queue[i]] {
+		for _, id := range s.rows.sorts[s.queue[i]].constructors {
 			if s.db.Declared(id) {
 				s.places[id] = place
 				place += s.db.Tables[id].Len()
@@ -127,26 +134,39 @@ func (s *solver) vertexOf(sort engine.SortID, word uint32) uint32 {
 	if def.Kind < engine.Eq {
 		return baseVertex
 	}
+	if def.HoldsIDs && uint(word) >= uint(len(s.byID)) && len(s.byHandle) >= s.db.IDs()/idsPerHandle {
+		s.coverIDs()
+	}
 	next := uint32(len(s.vertices))
-	if def.HoldsIDs {
-		if int(word) >= len(s.byID) { // a container made since the last change to a row
-			s.byID = append(s.byID, make([]uint32, s.db.IDs()-len(s.byID))...)
-		}
+	if def.HoldsIDs && uint(word) < uint(len(s.byID)) {
 		if v := s.byID[word]; v != 0 {
 			return v
 		}
+		s.vertices = push(&s.watch, s.vertices, vertex{sort: sort, word: word})
 		s.byID[word] = next
-	} else {
-		if v, ok := s.byHandle[handle{sort, word}]; ok {
-			return v
-		}
-		if s.byHandle == nil {
-			s.byHandle = map[handle]uint32{}
-		}
-		s.byHandle[handle{sort, word}] = next
+		return next
 	}
-	s.vertices = push(s.vertices, vertex{sort: sort, word: word})
+	if v, ok := s.byHandle[handle{sort, word}]; ok {
+		return v
+	}
+	if s.byHandle == nil {
+		s.byHandle = map[handle]uint32{}
+	}
+	s.vertices = push(&s.watch, s.vertices, vertex{sort: sort, word: word})
+	s.byHandle[handle{sort, word}] = next
 	return next
+}
+
+// coverIDs gives every id a place in byID. That waits until the search has
+// reached enough of them, so that a small one costs little in a large graph.
+func (s *solver) coverIDs() {
+	ids := s.db.IDs()
+	s.byID = arena.Make[uint32](ids+ids/2, ids+ids/2)
+	for v := 1; v < len(s.vertices); v++ {
+		if at := &s.vertices[v]; s.db.Program.Sorts[at.sort].HoldsIDs && at.word != noID {
+			s.byID[at.word] = uint32(v)
+		}
+	}
 }
 
 // expand adds the edges of v, and vertices for their operands.
@@ -154,15 +174,16 @@ func (s *solver) expand(v uint32) {
 	sort, word := s.vertices[v].sort, s.vertices[v].word
 	firstEdge := uint32(len(s.edges))
 	if s.db.Program.Sorts[sort].Kind == engine.Eq {
-		for i := s.rows.firstOf(s.epoch, sort, word); i != 0; i = s.rows.entries[i].next {
+		for i := s.rows.firstOf(&s.watch, sort, word); i != 0; i = s.rows.entries[i].next {
 			s.addRow(v, s.rows.entries[i].table, s.rows.entries[i].row)
 		}
 	} else {
 		elements, firstLink := contents.Of(s.db, sort, word), uint32(len(s.links))
 		for i := range elements.Len() {
-			s.links = push(s.links, s.vertexOf(elements.At(i)))
+			s.watch.spend(1)
+			s.links = push(&s.watch, s.links, s.vertexOf(elements.At(i)))
 		}
-		s.edges = push(s.edges, edge{table: NoTable, firstLink: firstLink, endLink: uint32(len(s.links)), owner: v})
+		s.edges = push(&s.watch, s.edges, edge{table: NoTable, firstLink: firstLink, endLink: uint32(len(s.links)), owner: v})
 	}
 	s.vertices[v].firstEdge, s.vertices[v].endEdge = firstEdge, uint32(len(s.edges))
 }
@@ -170,16 +191,17 @@ func (s *solver) expand(v uint32) {
 func (s *solver) addRow(owner uint32, id engine.TableID, r uint32) {
 	table := &s.db.Tables[id]
 	row, firstLink := table.Row(r), uint32(len(s.links))
-	for c, input := range s.db.Def(table).Inputs {
-		s.links = push(s.links, s.vertexOf(input, row[c]))
+	s.watch.spend(len(row))
+	for c, input := range s.db.Program.Tables[id].Inputs {
+		s.links = push(&s.watch, s.links, s.vertexOf(input, row[c]))
 	}
-	s.edges = push(s.edges, edge{table: id, row: r, firstLink: firstLink, endLink: uint32(len(s.links)), owner: owner})
+	s.edges = push(&s.watch, s.edges, edge{table: id, row: r, firstLink: firstLink, endLink: uint32(len(s.links)), owner: owner})
 }
 
 // addLoneRow prices a row without an id, whose arguments are solved, as a vertex of its own.
 func (s *solver) addLoneRow(table engine.TableID, row uint32) uint32 {
 	v, e := uint32(len(s.vertices)), uint32(len(s.edges))
-	s.vertices = push(s.vertices, vertex{sort: s.db.Program.Tables[table].Output, word: noID, firstEdge: e, endEdge: e + 1, state: open})
+	s.vertices = push(&s.watch, s.vertices, vertex{sort: s.db.Program.Tables[table].Output, word: noID, firstEdge: e, endEdge: e + 1, state: open})
 	s.addRow(v, table, row)
 	s.priceComponent([]uint32{v})
 	return v
@@ -192,12 +214,4 @@ func (s *solver) row(e *edge) []uint32 { return s.db.Tables[e.table].Row(e.row) 
 // elements returns the contents of the container that e builds.
 func (s *solver) elements(e *edge) contents.View {
 	return contents.Of(s.db, s.vertices[e.owner].sort, s.vertices[e.owner].word)
-}
-
-// push is append that always doubles. A large list that grew by quarters would leave four times its size as garbage.
-func push[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list))
-	}
-	return append(list, item)
 }

@@ -49,6 +49,7 @@ func (t *Term) target(node *Node) string {
 // Equal values have equal terms, so it follows one path and never backs up.
 func (t *Term) compare(i, j uint32) int {
 	for {
+		t.watch.spend(1)
 		a, b := &t.Nodes[i], &t.Nodes[j]
 		if a.Sort != b.Sort { // captures of two overloads
 			return cmp.Compare(a.Sort, b.Sort)

@@ -46,10 +46,14 @@ type printing struct {
 }
 
 // Prepare measures a term for Write, and refuses one of more than MaxPrinted bytes.
+// It also fails if the context of the term's extractor ends meanwhile.
 func (p *Printer) Prepare(t *Term) error {
 	p.term, p.heads, p.texts = t, p.heads[:0], slices.Grow(p.texts[:0], len(t.Nodes))
 	var size uint64
 	for i := range t.Nodes {
+		if i%stepsPerPoll == stepsPerPoll-1 && t.watch.ctx.Err() != nil {
+			return t.watch.ctx.Err()
+		}
 		node, firstHead := &t.Nodes[i], len(p.heads)
 		p.heads = t.appendHead(p.heads, node)
 		size = uint64(len(p.heads)-firstHead) + uint64(min(len(node.Args), 1))
@@ -122,7 +126,7 @@ func (p *Printer) begin(node uint32) {
 		head = head[p.putSome(head):]
 	}
 	if len(p.term.Nodes[node].Args) > 0 {
-		p.path = push(p.path, printing{node: node})
+		p.path = append(p.path, printing{node: node})
 	}
 }
 

@@ -114,7 +114,8 @@ func (h *sharing) count(first uint32, d direction) uint64 {
 				h.references[operand]++
 			}
 		}
-		total = add(total, h.price(e, h.children))
+		own, _ := h.price(e, h.children)
+		total = add(total, own)
 	}
 	return total
 }
@@ -141,5 +142,6 @@ func (h *sharing) pop() *edge {
 	e := &h.edges[h.stack[len(h.stack)-1]]
 	h.stack = h.stack[:len(h.stack)-1]
 	h.steps -= int64(e.endLink-e.firstLink) + 1
+	h.watch.spend(int(e.endLink-e.firstLink) + 1)
 	return e
 }

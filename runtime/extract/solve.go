@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/joingen/joingen/runtime/engine"
@@ -28,11 +27,19 @@ type use struct{ edge, next uint32 }
 
 type offer struct {
 	cost, found uint64
-	vertex      uint32
+	edge        uint32
 }
 
-func (a offer) before(b offer) bool {
-	return a.cost < b.cost || a.cost == b.cost && a.found < b.found
+func (s *solver) before(a, b offer) bool {
+	if a.cost != b.cost {
+		return a.cost < b.cost
+	}
+	if a.cost == huge {
+		if order := s.compareHuge(a.edge, b.edge); order != 0 {
+			return order < 0
+		}
+	}
+	return a.found < b.found
 }
 
 // solve prices a value and all that it reaches, and returns its vertex.
@@ -45,6 +52,7 @@ func (s *solver) solve(sort engine.SortID, word uint32) uint32 {
 	s.path, s.open = s.path[:0], s.open[:0]
 	s.enter(root)
 	for len(s.path) > 0 {
+		s.watch.spend(1)
 		top := &s.path[len(s.path)-1]
 		if top.link < top.endLink {
 			operand := s.links[top.link]
@@ -73,7 +81,7 @@ func (s *solver) enter(v uint32) {
 	s.expand(v)
 	s.vertices[v].state, s.vertices[v].order = open, order
 	s.open = append(s.open, v)
-	s.path = push(s.path, visit{v, firstLink, uint32(len(s.links)), order})
+	s.path = push(&s.watch, s.path, visit{v, firstLink, uint32(len(s.links)), order})
 }
 
 // priceComponent is Knuth's generalisation of Dijkstra's algorithm: the
@@ -83,13 +91,14 @@ func (s *solver) priceComponent(members []uint32) {
 	for _, member := range members {
 		for i := s.vertices[member].firstEdge; i < s.vertices[member].endEdge; i++ {
 			e := &s.edges[i]
+			s.watch.spend(1 + int(e.endLink-e.firstLink))
 			for _, operand := range s.operands(e) {
 				v := &s.vertices[operand]
 				if v.state != priced {
 					e.waiting++
 				}
 				if v.state == open {
-					s.uses = push(s.uses, use{i, v.firstUse})
+					s.uses = push(&s.watch, s.uses, use{i, v.firstUse})
 					v.firstUse = uint32(len(s.uses) - 1)
 				}
 			}
@@ -100,13 +109,15 @@ func (s *solver) priceComponent(members []uint32) {
 	}
 	for len(s.offers) > 0 {
 		taken := s.takeOffer()
-		v := &s.vertices[taken.vertex]
-		if v.state == priced || taken.cost != v.cost || taken.found != v.found {
+		s.watch.spend(1)
+		v := &s.vertices[s.edges[taken.edge].owner]
+		if v.state == priced || taken.edge != v.best {
 			continue
 		}
 		v.state = priced
 		s.breakTie(v)
 		for u := v.firstUse; u != 0; u = s.uses[u].next {
+			s.watch.spend(1)
 			i := s.uses[u].edge
 			if s.edges[i].waiting--; s.edges[i].waiting == 0 {
 				s.makeOffer(i)
@@ -124,7 +135,7 @@ func (s *solver) priceComponent(members []uint32) {
 // operands were all found before v was.
 func (s *solver) breakTie(v *vertex) {
 	for i := v.firstEdge; i < v.best; i++ {
-		if e := &s.edges[i]; e.waiting == 0 && e.cost == v.cost && s.lastFound(e) < v.found {
+		if e := &s.edges[i]; e.waiting == 0 && e.cost == v.cost && s.lastFound(e) < v.found && s.compareCosts(i, v.best) == 0 {
 			v.best = i
 			return
 		}
@@ -145,8 +156,14 @@ func (s *solver) makeOffer(i uint32) {
 	for _, operand := range s.operands(e) {
 		s.children = append(s.children, s.vertices[operand].cost)
 	}
-	e.cost = s.price(e, s.children)
-	made := offer{e.cost, s.lastFound(e), e.owner}
+	var own uint64
+	if e.cost, own = s.price(e, s.children); e.cost == huge && s.costs.Own != nil {
+		if s.exact.own == nil {
+			s.exact.own = map[uint32]uint64{}
+		}
+		s.exact.own[i] = own
+	}
+	made := offer{e.cost, s.lastFound(e), i}
 	if e.table != NoTable {
 		const sweep = 1 << 32
 		place := made.found&^(sweep-1) | uint64(s.places[e.table]+e.row)
@@ -156,13 +173,13 @@ func (s *solver) makeOffer(i uint32) {
 		made.found = place
 	}
 	v := &s.vertices[e.owner]
-	if v.state == priced || v.offered && !made.before(offer{cost: v.cost, found: v.found}) {
+	if v.state == priced || v.offered && !s.before(made, offer{v.cost, v.found, v.best}) {
 		return
 	}
 	v.cost, v.found, v.best, v.offered = made.cost, made.found, i, true
-	s.offers = append(s.offers, made)
+	s.offers = push(&s.watch, s.offers, made)
 	at := len(s.offers) - 1
-	for ; at > 0 && made.before(s.offers[(at-1)/2]); at = (at - 1) / 2 {
+	for ; at > 0 && s.before(made, s.offers[(at-1)/2]); at = (at - 1) / 2 {
 		s.offers[at] = s.offers[(at-1)/2]
 	}
 	s.offers[at] = made
@@ -173,10 +190,10 @@ func (s *solver) takeOffer() offer {
 	heap := s.offers[:len(s.offers)-1]
 	at := 0
 	for child := 1; child < len(heap); at, child = child, 2*child+1 {
-		if child+1 < len(heap) && heap[child+1].before(heap[child]) {
+		if child+1 < len(heap) && s.before(heap[child+1], heap[child]) {
 			child++
 		}
-		if !heap[child].before(last) {
+		if !s.before(heap[child], last) {
 			break
 		}
 		heap[at] = heap[child]
@@ -186,24 +203,29 @@ func (s *solver) takeOffer() offer {
 	return taken
 }
 
-// price returns the cost of an edge, given those of its operands.
-func (s *solver) price(e *edge, children []uint64) uint64 {
-	var total uint64
+// price returns the cost of an edge, given those of its operands, and the part of a sum that is the edge's own.
+func (s *solver) price(e *edge, children []uint64) (total, own uint64) {
 	switch {
 	case e.table == NoTable:
 		elements := s.elements(e)
 		for i, cost := range children {
 			total = add(total, multiply(cost, elements.Count(i)))
 		}
-	case s.cost != nil:
-		total = s.cost(e.table, s.row(e), children)
+		return total, 0
+	case s.costs.Whole != nil:
+		s.watch.poll() // the caller's function may be slow
+		return s.costs.Whole(e.table, s.row(e), children), 0
+	case s.costs.Own != nil:
+		s.watch.poll()
+		own = s.costs.Own(e.table, s.row(e))
 	default:
-		total = s.db.Program.Tables[e.table].Cost
-		for _, cost := range children {
-			total = add(total, cost)
-		}
+		own = s.db.Program.Tables[e.table].Cost
 	}
-	return total
+	total = own
+	for _, cost := range children {
+		total = add(total, cost)
+	}
+	return total, own
 }
 
 // add and multiply saturate.
@@ -211,12 +233,12 @@ func add(a, b uint64) uint64 {
 	if sum := a + b; sum >= a {
 		return sum
 	}
-	return math.MaxUint64
+	return huge
 }
 
 func multiply(a, b uint64) uint64 {
 	if high, low := bits.Mul64(a, b); high == 0 {
 		return low
 	}
-	return math.MaxUint64
+	return huge
 }

@@ -13,8 +13,10 @@ type Term struct {
 	// a container has one node however often it occurs, though the root of a
 	// variant may be a second node of its class.
 	Nodes []Node
+	// Cost is math.MaxUint64 for a term that costs that or more.
 	Cost  uint64
 	db    *engine.DB
+	watch *watch
 }
 
 // Node is a constructor call, a container or a base value.
@@ -44,7 +46,7 @@ type builder struct {
 type step struct{ edge, link uint32 }
 
 func (b *builder) start(s *solver, cost uint64) {
-	b.term = Term{Nodes: b.term.Nodes[:0], Cost: cost, db: s.db}
+	b.term = Term{Nodes: b.term.Nodes[:0], Cost: cost, db: s.db, watch: &s.watch}
 	b.args, b.counts = b.args[:0], b.counts[:0]
 }
 
@@ -60,12 +62,13 @@ func (b *builder) build(s *solver, root uint32, choices []uint32, cost uint64) *
 	b.start(s, cost)
 	b.path, b.built = append(b.path[:0], step{root, s.edges[root].firstLink}), b.built[:0]
 	for len(b.path) > 0 {
+		s.watch.spend(1)
 		top := &b.path[len(b.path)-1]
 		e := &s.edges[top.edge]
 		if top.link == e.endLink {
 			b.path = b.path[:len(b.path)-1]
 			s.vertices[e.owner].node = b.add(b.nodeOf(s, e)) + 1
-			b.built = append(b.built, e.owner)
+			b.built = push(&s.watch, b.built, e.owner)
 			continue
 		}
 		operand := s.links[top.link]
@@ -75,7 +78,7 @@ func (b *builder) build(s *solver, root uint32, choices []uint32, cost uint64) *
 			if choices != nil {
 				choice = choices[operand]
 			}
-			b.path = push(b.path, step{choice, s.edges[choice].firstLink})
+			b.path = push(&s.watch, b.path, step{choice, s.edges[choice].firstLink})
 		}
 	}
 	for _, v := range b.built {
@@ -113,6 +116,7 @@ func (b *builder) nodeOf(s *solver, e *edge) Node {
 }
 
 func (b *builder) addArg(s *solver, operand uint32, sort engine.SortID, word uint32) {
+	s.watch.spend(1)
 	if operand == baseVertex {
 		b.args = append(b.args, b.add(Node{Sort: sort, Table: NoTable, Value: word}))
 	} else {
@@ -121,6 +125,6 @@ func (b *builder) addArg(s *solver, operand uint32, sort engine.SortID, word uin
 }
 
 func (b *builder) add(node Node) uint32 {
-	b.term.Nodes = push(b.term.Nodes, node)
+	b.term.Nodes = push(b.term.watch, b.term.Nodes, node)
 	return uint32(len(b.term.Nodes) - 1)
 }

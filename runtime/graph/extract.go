@@ -1,20 +1,24 @@
 package graph
 
 import (
+	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
 )
 
-// Costs says how an Extractor prices terms. The zero value means declared costs.
+// Costs says how an Extractor prices terms, and when it gives up. The zero value means declared costs.
 type Costs struct {
 	// Own replaces the declared cost of a row.
 	Own func(table engine.TableID, row []uint32, declared uint64) uint64
 	// Combine replaces the sum of a row's own cost and those of its arguments.
 	Combine func(own uint64, args []uint64) uint64
 	Shared  bool
+	// Context, if not nil, stops extraction when it is done.
+	Context context.Context
 }
 
 // Extractor turns classes into typed terms.
@@ -55,19 +59,49 @@ func (x *Extractor) Extract(sort engine.SortID, v Value, builders Builders) (Ter
 	}
 	x.busy = true
 	defer x.finish(g.lend())
-	if x.db != g.db {
-		x.db, x.search = g.db, extract.New(g.db, x.costFunc())
-	}
+	x.attach()
 	var best *extract.Term
 	if x.costs.Shared {
 		best = x.search.Shared(sort, class)
 	} else {
 		best = x.search.Best(sort, class)
 	}
+	if err := x.search.Err(); err != nil {
+		return nil, 0, err
+	}
 	if best == nil {
 		return nil, 0, fmt.Errorf("%s has no term that can be extracted", g.Value(class).Label(g.pkg.Program.Sorts[sort].Name))
 	}
-	return x.builder.build(g, best.Nodes, builders), best.Cost, nil
+	term, err := x.builder.build(x.context(), g, best.Nodes, builders)
+	if err != nil {
+		return nil, 0, err
+	}
+	return term, best.Cost, nil
+}
+
+// attach gives x a search of the graph's present database. All searches come
+// from that of the graph's own extractor, so that a new one need not read every row.
+func (x *Extractor) attach() {
+	g := x.g
+	switch {
+	case x.db == g.db:
+		return
+	case x == g.extractor:
+		x.search = extract.New(g.db, nil)
+	default:
+		declared := g.DeclaredExtractor()
+		declared.attach()
+		x.search = declared.search.WithCosts(x.searchCosts())
+		x.search.SetContext(x.context())
+	}
+	x.db = g.db
+}
+
+func (x *Extractor) context() context.Context {
+	if x.costs.Context == nil {
+		return context.Background()
+	}
+	return x.costs.Context
 }
 
 func (x *Extractor) finish(before state) {
@@ -75,26 +109,23 @@ func (x *Extractor) finish(before state) {
 	x.g.restore(before)
 }
 
-func (x *Extractor) costFunc() extract.CostFunc {
+func (x *Extractor) searchCosts() extract.Costs {
+	var costs extract.Costs
 	own, combine, tables := x.costs.Own, x.costs.Combine, x.g.pkg.Program.Tables
-	if own == nil && combine == nil {
-		return nil
+	ownCost := func(table engine.TableID, _ []uint32) uint64 { return tables[table].Cost }
+	if own != nil {
+		ownCost = func(table engine.TableID, row []uint32) uint64 { return own(table, row, tables[table].Cost) }
+		costs.Own = ownCost
 	}
-	var copied []uint64 // so that Combine may sort or change its arguments
-	return func(table engine.TableID, row []uint32, args []uint64) uint64 {
-		cost := tables[table].Cost
-		if own != nil {
-			cost = own(table, row, cost)
-		}
-		if combine != nil {
+	if combine != nil {
+		var copied []uint64 // so that Combine may sort or change its arguments
+		costs = extract.Costs{Whole: func(table engine.TableID, row []uint32, args []uint64) uint64 {
+			cost := ownCost(table, row)
 			copied = append(copied[:0], args...)
 			return combine(cost, copied)
-		}
-		for _, arg := range args {
-			cost = saturatingAdd(cost, arg)
-		}
-		return cost
+		}}
 	}
+	return costs
 }
 
 // Builder gives generated code the parts of an extracted term, from the leaves up.
@@ -106,19 +137,29 @@ type Builder struct {
 	flat  *Flat       // the whole term, if it has a function value
 }
 
-func (b *Builder) build(g *Graph, nodes []extract.Node, builders Builders) Term {
-	*b = Builder{g: g, nodes: nodes, terms: b.terms[:0]}
+// nodesPerPoll is how many nodes are built between two looks at the context.
+const nodesPerPoll = 1 << 10
+
+func (b *Builder) build(ctx context.Context, g *Graph, nodes []extract.Node, builders Builders) (Term, error) {
+	*b = Builder{g: g, nodes: nodes, terms: slices.Grow(b.terms[:0], len(nodes))}
+	defer b.release()
 	for i := range nodes {
+		if i%nodesPerPoll == nodesPerPoll-1 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		var term Term
 		if n := &nodes[i]; n.Table != extract.NoTable {
 			term = builders[n.Table](b, n.Args)
 		}
 		b.terms = append(b.terms, term)
 	}
-	root := b.terms[len(nodes)-1]
+	return b.terms[len(nodes)-1], nil
+}
+
+// release lets go of the term, which is the caller's.
+func (b *Builder) release() {
 	clear(b.terms)
 	b.lists, b.flat = nil, nil
-	return root
 }
 
 // Term returns a subterm.

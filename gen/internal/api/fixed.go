@@ -109,14 +109,16 @@ place of their sum. A base value costs 1. It must return no less than any argume
 or the term may not be the best. It must not keep args.`,
 			jen.Func().Params(jen.Id("own").Uint64(), jen.Id("args").Index().Uint64()).Uint64()),
 		field("Shared", `counts a subterm once however often it occurs. This is a heuristic: by that
-measure the term is never worse than the best tree, but it may not be the best.`, jen.Bool())))
+measure the term is never worse than the best tree, but it may not be the best.`, jen.Bool()),
+		field("Context", "stops the extractor's calls, which then return its error. It may be nil.", jen.Qual("context", "Context"))))
 	w.define("Extractor", `finds best terms. It serves any number of roots, and keeps its work until the
 graph changes. Ties break the same way on every run.`, jen.Struct(jen.Id("core").Op("*").Add(support("Extractor"))))
 	option := func(name string) *jen.Statement { return jen.Id("options").Dot(name) }
 	w.graphMethod("NewExtractor", "returns an extractor for g.",
 		jen.Params(jen.Id("options").Id("ExtractOptions")).Add(pointer("Extractor")),
 		jen.Id("costs").Op(":=").Add(support("Costs")).Values(
-			jen.Id("Combine").Op(":").Add(option("Combine")), jen.Id("Shared").Op(":").Add(option("Shared"))),
+			jen.Id("Combine").Op(":").Add(option("Combine")), jen.Id("Shared").Op(":").Add(option("Shared")),
+			jen.Id("Context").Op(":").Add(option("Context"))),
 		jen.If(option("Cost").Op("!=").Nil()).Block(
 			jen.Id("costs").Dot("Own").Op("=").Func().Params(tableAndRowParams(jen.Id("declared").Uint64())...).Uint64().Block(
 				jen.Return(option("Cost").Call(decodeNode(), jen.Id("declared"))))),

@@ -70,7 +70,8 @@ func (w *writer) termMethods(s *ir.Sort) {
 	signature := func() jen.Code {
 		return jen.Params(jen.Id("v").Add(valueType(s))).Params(termType(s), jen.Uint64(), jen.Error())
 	}
-	w.graphMethod(name, `returns the term of v with the lowest declared cost, and that cost.
+	w.graphMethod(name, `returns the term of v with the lowest declared cost, and that cost,
+or math.MaxUint64 if it is more.
 It is an error if v has no term that is finite, extractable and not subsumed.`, signature(),
 		jen.Id("x").Op(":=").Id("Extractor").Values(core().Dot("DeclaredExtractor").Call()),
 		jen.Return(call("x", name, jen.Id("v"))))
