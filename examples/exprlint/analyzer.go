@@ -34,7 +34,7 @@ func lint(pass *analysis.Pass) error {
 			if err != nil {
 				failure = err
 			}
-			if after == nil {
+			if after == nil || !after.constant() && r.racesWithEffect(at, before) {
 				return failure == nil // a part may still simplify
 			}
 			report(pass, syntax, at, before, after)
@@ -55,20 +55,29 @@ func report(pass *analysis.Pass, file *ast.File, at inspector.Cursor, before, af
 	case after.constant():
 		// This is more likely a mistake, and a constant may not compile here, as a divisor say.
 		d.Message = before.String() + " is always " + after.String()
-	case !hasComment && !dropsNeededName(pass.TypesInfo, before, after):
-		edit := analysis.TextEdit{Pos: e.Pos(), End: e.End(), NewText: []byte(replacement(at, before, after))}
+	case !hasComment && !dropsNeededName(pass, before, after):
+		edit := analysis.TextEdit{Pos: e.Pos(), End: e.End(), NewText: []byte(separator(pass, e) + replacement(at, before, after))}
 		d.SuggestedFixes = []analysis.SuggestedFix{{Message: "Simplify", TextEdits: []analysis.TextEdit{edit}}}
 	}
 	pass.Report(d)
 }
 
-// replacement keeps the new text from binding to or fusing with what stands around it.
+// separator keeps the new text from fusing with the token before it, as in return!!p or x/-(-*p).
+func separator(pass *analysis.Pass, e ast.Expr) string {
+	file := pass.Fset.File(e.Pos())
+	source, _ := pass.ReadFile(file.Name()) // without it, a space is always safe
+	if before := file.Offset(e.Pos()) - 1; before < len(source) && strings.IndexByte(" \t\n([{", source[before]) >= 0 {
+		return ""
+	}
+	return " "
+}
+
+// replacement keeps the new text from binding to what stands around it.
 func replacement(at inspector.Cursor, before, after *node) string {
 	text := after.String()
 	switch parent := at.Parent().Node().(type) {
 	case *ast.BinaryExpr:
-		if after.precedence() <= parent.Op.Precedence() && after.precedence() < before.precedence() ||
-			parent.OpPos+token.Pos(len(parent.Op.String())) == at.Node().Pos() && strings.ContainsAny(text[:1], "+-^*&<") {
+		if after.precedence() <= parent.Op.Precedence() && after.precedence() < before.precedence() {
 			return "(" + text + ")"
 		}
 	case *ast.UnaryExpr:
@@ -80,26 +89,33 @@ func replacement(at inspector.Cursor, before, after *node) string {
 }
 
 // dropsNeededName reports whether the change could leave a local variable or an import unused.
-func dropsNeededName(info *types.Info, before, after *node) bool {
+func dropsNeededName(pass *analysis.Pass, before, after *node) bool {
 	kept := after.operands()
 	for _, o := range before.operands() {
 		if slices.Contains(kept, o) {
 			continue
 		}
 		for n := range ast.Preorder(o.syntax) {
-			name, ok := n.(*ast.Ident)
-			if !ok || info.Uses[name] == nil {
-				continue
-			}
-			switch object := info.Uses[name].(type) {
-			case *types.PkgName:
+			if name, ok := n.(*ast.Ident); ok && mustBeUsed(pass.Pkg, pass.TypesInfo.Uses[name]) {
 				return true
-			case *types.Var:
-				if object.Kind() == types.LocalVar {
-					return true
-				}
 			}
 		}
 	}
 	return false
+}
+
+func mustBeUsed(here *types.Package, object types.Object) bool {
+	switch object := object.(type) {
+	case nil:
+		return false
+	case *types.PkgName:
+		return true
+	case *types.Var:
+		if object.Kind() == types.LocalVar {
+			return true
+		}
+	}
+	// A name of another package may have come through a dot import.
+	from := object.Pkg()
+	return from != nil && from != here && object.Parent() == from.Scope()
 }
