@@ -3,6 +3,7 @@
 package gobuild
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,9 +17,6 @@ import (
 	"strings"
 	"time"
 )
-
-// maxOutputLines is how much of the go command's output an error quotes.
-const maxOutputLines = 20
 
 // Toolchain is the go command with the settings for one kind of build.
 type Toolchain struct {
@@ -97,41 +95,26 @@ func (t *Toolchain) Build(ctx context.Context, dir string, runtimeSource fs.FS, 
 	debug.FreeOSMemory() // the compiler needs what the generator is done with
 	executable := filepath.Join(dir, "program.exe")
 	args := append(append([]string{"build", "-o", executable}, t.flags...), "./"+mainFolder)
-	output, err := t.run(ctx, dir, args...)
-	if err == nil {
-		return executable, nil
+	if _, err := t.run(ctx, dir, args...); err != nil {
+		err = t.explain(ctx, dir, err)
+		return "", cmp.Or(ctx.Err(), err)
 	}
-	return "", t.explain(ctx, dir, output, err)
+	return executable, nil
 }
 
-// explain finds out why a build failed.
-func (t *Toolchain) explain(ctx context.Context, dir, output string, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if said, err := t.run(ctx, dir, "list", "-m"); err != nil {
-		return fmt.Errorf("cannot use %s, which must be Go %s or later: %w%s", t.path, goVersion, err, said)
-	}
-	if said, err := t.run(ctx, dir, "mod", "download", xxhashPath); err != nil {
-		module := xxhashPath + "@" + xxhashVersion
-		return fmt.Errorf("cannot find xxhash: %s is not in the module cache and no proxy serves it%s\n\thint: run \"go mod download %[1]s\" while online", module, said)
-	}
-	return fmt.Errorf("go build failed: %w%s", err, output)
-}
-
-// run returns the start of the command's output, as indented lines to append to a message.
-func (t *Toolchain) run(ctx context.Context, dir string, args ...string) (string, error) {
+// run returns the go command's standard output. Its error quotes what the command complained of.
+func (t *Toolchain) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, t.path, args...)
 	command.Dir = dir
 	// The compiler is faster if it collects less often. The user's own values, being later, win.
 	command.Env = slices.Concat([]string{"GOGC=400", "GOMEMLIMIT=2GiB"}, command.Environ(), t.settings)
 	command.Env = append(command.Env, "GOTMPDIR="+dir) // so that what an interrupt leaves goes with dir
 	command.WaitDelay = time.Second
-	output, err := command.CombinedOutput()
-	var quoted strings.Builder
-	lines := strings.FieldsFunc(string(output), func(r rune) bool { return r == '\n' })
-	for _, line := range lines[:min(len(lines), maxOutputLines)] {
-		quoted.WriteString("\n\t" + line)
+	var complaints strings.Builder
+	command.Stderr = &complaints
+	output, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, quote(complaints.String()))
 	}
-	return quoted.String(), err
+	return output, nil
 }
