@@ -12,22 +12,26 @@ import (
 	"github.com/joingen/joingen/internal/driver"
 )
 
+const folderHelp = `  -o DIR    the package's folder, as for generate (default: that of the first file,
+            or else the current one or one above the file, if it has the Go primitives)
+`
+
 const vetHelp = `
 Reports whatever generate would refuse, and gives advice: rules that can never
 fire, unused declarations, accidental cross products. Advice alone does not fail
-the command. Go primitives are looked for in the folder of the first file.
+the command.
 
-  -strict   fail on advice too
+` + folderHelp + `  -strict   fail on advice too
 `
 
 func vet(args []string) error {
 	flags := newFlags()
-	strict := flags.Bool("strict", false, "")
+	dir, strict := flags.String("o", "", ""), flags.Bool("strict", false, "")
 	files, err := parseFiles(flags, args)
 	if err != nil {
 		return err
 	}
-	advice, err := driver.Vet(context.Background(), files)
+	advice, err := driver.Vet(context.Background(), files, *dir)
 	for _, piece := range advice {
 		fmt.Fprintln(os.Stderr, piece)
 	}
@@ -38,16 +42,18 @@ func vet(args []string) error {
 }
 
 const planHelp = `
-Prints how each rule is joined, and which choices are left to run time. Go
-primitives are looked for in the folder of the first file.
-`
+Prints how each rule is joined, and which choices are left to run time.
+
+` + folderHelp
 
 func plan(args []string) error {
-	files, err := parseFiles(newFlags(), args)
+	flags := newFlags()
+	dir := flags.String("o", "", "")
+	files, err := parseFiles(flags, args)
 	if err != nil {
 		return err
 	}
-	text, err := driver.Plan(context.Background(), files)
+	text, err := driver.Plan(context.Background(), files, *dir)
 	if err == nil {
 		_, err = fmt.Print(text)
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/joingen/joingen/internal/cache"
 	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/gobuild"
-	"github.com/joingen/joingen/internal/userpkg"
 	"github.com/joingen/joingen/lang"
 )
 
@@ -90,7 +89,7 @@ func (b *Builder) executable(ctx context.Context, native bool) (string, error) {
 
 	program, err := lang.Load(b.Files, lang.Options{ReadFile: b.sources.read, Naive: b.Naive})
 	if err != nil {
-		return "", b.explainPrimitives(err)
+		return "", b.explainPrimitives(ctx, err)
 	}
 	inputs := b.sources.inputs(program.Files)
 	files, err := gen.Script(program, gen.Options{Package: "main"})
@@ -141,21 +140,18 @@ func (b *Builder) key(toolchain *gobuild.Toolchain) (cache.Digest, error) {
 }
 
 // explainPrimitives rewords the checker's errors that are calls of Go primitives.
-func (b *Builder) explainPrimitives(loadErr error) error {
+func (b *Builder) explainPrimitives(ctx context.Context, loadErr error) error {
 	var problems diag.List
-	pkg, err := userpkg.Read(filepath.Dir(b.Files[0]))
-	if err != nil || !errors.As(loadErr, &problems) {
+	if !errors.As(loadErr, &problems) {
 		return loadErr
 	}
-	markers, _ := pkg.Markers()
+	_, markers := findPrimitives(ctx, likelyFolders(b.Files[0]), loadErr)
 	for i, problem := range problems {
-		for _, marker := range markers {
-			if concerns(problem, marker.Name) {
-				problems[i] = diag.New(problem.Pos, "%s is a Go primitive, which a stand-alone executable cannot call", marker.Name).
-					Relate(marker.Pos, "%s is declared here", marker.Func).
-					WithHint(`use "joingen generate", and run the program with "go test"`)
-				problems[i].Excerpt = problem.Excerpt
-			}
+		if marker := calledAt(problem, markers); marker != nil {
+			problems[i] = diag.New(problem.Pos, "%s is a Go primitive, which a stand-alone executable cannot call", marker.Name).
+				Relate(marker.Pos, "%s is declared here", marker.Func).
+				WithHint(`use "joingen generate", and run the program with "go test"`)
+			problems[i].Excerpt = problem.Excerpt
 		}
 	}
 	return problems

@@ -17,7 +17,7 @@ import (
 // Generate returns the changes that bring the package in dir up to date with
 // the rule files. An empty pkg stands for the name that suits the folder.
 func Generate(ctx context.Context, files []string, dir, pkg string) ([]outdir.Change, error) {
-	t, err := load(ctx, files, dir)
+	t, err := load(ctx, newSources(), files, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -28,10 +28,10 @@ func Generate(ctx context.Context, files []string, dir, pkg string) ([]outdir.Ch
 	if err != nil {
 		return nil, err
 	}
-	generated, err := t.generate(portable, pkg)
+	generated, err := t.generate(ctx, portable, pkg)
 	if err != nil && portable != t.program {
 		// Say it again with the paths that the user typed.
-		if _, again := t.generate(t.program, pkg); again != nil {
+		if _, again := t.generate(ctx, t.program, pkg); again != nil {
 			err = again
 		}
 	}
@@ -41,13 +41,13 @@ func Generate(ctx context.Context, files []string, dir, pkg string) ([]outdir.Ch
 	return outdir.Compare(dir, generated)
 }
 
-func (t *target) generate(program *ir.Program, pkg string) (map[string][]byte, error) {
+func (t *target) generate(ctx context.Context, program *ir.Program, pkg string) (map[string][]byte, error) {
 	files, err := gen.Package(program, gen.Options{Package: pkg})
 	if err != nil {
 		return nil, quoted(err, program)
 	}
 	generated := byName(files)
-	return generated, t.pkg.Collisions(generated)
+	return generated, t.pkg.Collisions(ctx, generated)
 }
 
 // quoted adds source lines to the generator's diagnostics.

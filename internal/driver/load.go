@@ -5,7 +5,6 @@ package driver
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,10 +24,10 @@ type target struct {
 	program *ir.Program
 }
 
-func load(ctx context.Context, files []string, dir string) (*target, error) {
-	t := &target{files: files, sources: newSources()}
+func load(ctx context.Context, sources *sources, files []string, dir string) (*target, error) {
+	t := &target{files: files, sources: sources}
 	var err error
-	if t.pkg, err = userpkg.Read(dir); err != nil {
+	if t.pkg, err = userpkg.Read(ctx, dir); err != nil {
 		return nil, err
 	}
 	var rejected []userpkg.Rejected
@@ -36,6 +35,9 @@ func load(ctx context.Context, files []string, dir string) (*target, error) {
 		return nil, err
 	}
 	t.program, err = lang.Load(files, lang.Options{ReadFile: t.sources.read, Hosts: t.hosts})
+	if err != nil {
+		explainExcluded(t.pkg.ExcludedMarkers(), err)
+	}
 	if len(rejected) > 0 {
 		return nil, explainRejected(rejected, err)
 	}
@@ -75,28 +77,26 @@ func concerns(d *diag.Diagnostic, name string) bool {
 	return len(words) > 0 && words[0] == name
 }
 
-// Vet returns advice about a program, or the error that Generate would return
-// for a package in the folder of its first file.
-func Vet(ctx context.Context, files []string) (diag.List, error) {
-	t, err := load(ctx, files, filepath.Dir(files[0]))
-	if err != nil {
-		return nil, err
+// calledAt returns the marked function at whose call d points, or nil.
+func calledAt(d *diag.Diagnostic, markers []userpkg.Marker) *userpkg.Marker {
+	for i := range markers {
+		if concerns(d, markers[i].Name) {
+			return &markers[i]
+		}
 	}
-	advice := lang.Vet(t.program).Sorted()
-	name, err := t.pkg.Name("")
-	if err == nil {
-		_, err = t.generate(t.program, name)
-	}
-	return advice, err
+	return nil
 }
 
-// Plan describes each rule's join plan.
-func Plan(ctx context.Context, files []string) (string, error) {
-	t, err := load(ctx, files, filepath.Dir(files[0]))
-	if err != nil {
-		return "", err
+// explainExcluded adds to the errors at calls of primitives whose files are not built.
+func explainExcluded(excluded []userpkg.Marker, loadErr error) {
+	var problems diag.List
+	errors.As(loadErr, &problems)
+	for _, problem := range problems {
+		if marker := calledAt(problem, excluded); marker != nil {
+			problem.Relate(marker.Pos, "%s is declared here, in a file that this build leaves out", marker.Func).
+				WithHint("if it needs a build tag, set GOFLAGS=-tags=TAG")
+		}
 	}
-	return gen.Explain(t.program), nil
 }
 
 func byName(files []gen.File) map[string][]byte {

@@ -1,6 +1,7 @@
 package userpkg
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -9,7 +10,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/joingen/joingen/internal/diag"
@@ -17,7 +17,7 @@ import (
 
 // Collisions returns an error for each hand-written name that would keep the
 // package from compiling beside the generated files, which are by name.
-func (p *Package) Collisions(generated map[string][]byte) error {
+func (p *Package) Collisions(ctx context.Context, generated map[string][]byte) error {
 	if len(p.files) == 0 {
 		return nil
 	}
@@ -40,6 +40,7 @@ func (p *Package) Collisions(generated map[string][]byte) error {
 	}
 
 	var problems diag.List
+	dotImports := p.dotImports(ctx)
 	for _, f := range p.files {
 		taken := claimed[f.syntax.Name.Name]
 		report := func(name string, at *ast.Ident) {
@@ -55,9 +56,40 @@ func (p *Package) Collisions(generated map[string][]byte) error {
 			if spec.Name != nil && taken[spec.Name.Name].declared {
 				report(spec.Name.Name, spec.Name)
 			}
+			if isDot(spec) {
+				problems = append(problems, p.dotCollisions(f, spec, dotImports[importPath(spec)], claimed)...)
+			}
 		}
 	}
 	return problems.Sorted().Err()
+}
+
+// dotCollisions returns the errors of one dot import, given the claims of each package.
+func (p *Package) dotCollisions(f *file, spec *ast.ImportSpec, imported dotImport, claimed map[string]claims) diag.List {
+	var problems diag.List
+	report := func(name string, with claim) {
+		problems = append(problems, diag.New(p.position(f, spec.Pos()), "%s, from the dot import of %s, collides with %s", name, spec.Path.Value, with.what).
+			WithHint("import the package by name"))
+	}
+	own := f.syntax.Name.Name
+	if !imported.self {
+		for _, name := range imported.names {
+			if with := claimed[own][name]; with.declared {
+				report(name, with)
+			}
+		}
+		return problems
+	}
+	// Here it is the generated names that are imported.
+	generated := claimed[strings.TrimSuffix(own, "_test")]
+	for _, other := range p.files {
+		for name := range declarations(other.syntax) {
+			if other.syntax.Name.Name == own && importable(name) && generated[name].declared {
+				report(name, claim{what: "a declaration in " + other.path})
+			}
+		}
+	}
+	return problems
 }
 
 // claims holds the names that generated code needs for itself. Methods and
@@ -99,8 +131,7 @@ func importName(spec *ast.ImportSpec) string {
 	if spec.Name != nil {
 		return spec.Name.Name
 	}
-	importPath, _ := strconv.Unquote(spec.Path.Value)
-	return path.Base(strings.TrimSuffix(importPath, "/v2"))
+	return path.Base(strings.TrimSuffix(importPath(spec), "/v2"))
 }
 
 // declarations returns a file's package-level names, methods and struct fields.

@@ -23,11 +23,19 @@ type Marker struct {
 }
 
 // Markers returns the marked functions, and an error for each misplaced mark.
-func (p *Package) Markers() ([]Marker, diag.List) {
+func (p *Package) Markers() ([]Marker, diag.List) { return p.markersOf(p.files) }
+
+// ExcludedMarkers returns the marked functions of the files that this build leaves out.
+func (p *Package) ExcludedMarkers() []Marker {
+	markers, _ := p.markersOf(p.excluded)
+	return markers
+}
+
+func (p *Package) markersOf(files []*file) ([]Marker, diag.List) {
 	var markers []Marker
 	var problems diag.List
-	for _, f := range p.files {
-		if !f.active || !bytes.Contains(f.source, []byte(directive[len("//"):])) {
+	for _, f := range files {
+		if !bytes.Contains(f.source, []byte(directive[len("//"):])) {
 			continue
 		}
 		var syntaxErrors scanner.ErrorList

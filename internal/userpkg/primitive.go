@@ -2,6 +2,7 @@ package userpkg
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -16,6 +17,8 @@ import (
 )
 
 const supportedTypes = "int64, float64, bool, string, *big.Int or *big.Rat"
+
+var errNoPackage = errors.New(`the go command finds no package there; "go list" says why`)
 
 // Rejected is a marked function that cannot be a primitive.
 type Rejected struct {
@@ -61,23 +64,20 @@ func (p *Package) typecheck(ctx context.Context) (*types.Scope, error) {
 	}
 	var paths []string
 	for _, f := range p.files {
-		if f.active && !f.test && f.syntax.Name.Name != "" {
+		if !f.test && f.syntax.Name.Name != "" {
 			paths = append(paths, filepath.Join(dir, filepath.Base(f.path)))
 		}
 	}
-	loaded, err := packages.Load(&packages.Config{
-		Context: ctx,
-		Dir:     dir,
-		Mode:    packages.NeedName | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes,
-		ParseFile: func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
-			return parser.ParseFile(fset, name, source, parser.SkipObjectResolution)
-		},
-	}, paths...)
+	config := p.config(ctx, packages.NeedImports|packages.NeedSyntax|packages.NeedTypes)
+	config.ParseFile = func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
+		return parser.ParseFile(fset, name, source, parser.SkipObjectResolution)
+	}
+	loaded, err := packages.Load(config, paths...)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(loaded) == 0:
-		return nil, fmt.Errorf("the go command finds no package there; \"go list\" says why")
+		return nil, errNoPackage
 	case len(loaded[0].Syntax) == 0 && len(loaded[0].Errors) > 0:
 		return nil, loaded[0].Errors[0]
 	}

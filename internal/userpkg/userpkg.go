@@ -5,9 +5,9 @@ package userpkg
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -25,8 +25,9 @@ import (
 type Package struct {
 	dir       string
 	fset      *token.FileSet
-	files     []*file
-	generated string // the package clause of the generated files, if any
+	files     []*file // that the go command builds
+	excluded  []*file // the others
+	generated string  // the package clause of the generated files, if any
 }
 
 type file struct {
@@ -35,11 +36,10 @@ type file struct {
 	syntax *ast.File // partial if err is set
 	err    error
 	test   bool
-	active bool // its build constraints hold on this machine
 }
 
 // Read parses the Go files in dir, which need not exist.
-func Read(dir string) (*Package, error) {
+func Read(ctx context.Context, dir string) (*Package, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -47,24 +47,26 @@ func Read(dir string) (*Package, error) {
 	p := &Package{dir: dir, fset: token.NewFileSet()}
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() || !strings.HasSuffix(name, ".go") || name[0] == '.' || name[0] == '_' {
+		if !strings.HasSuffix(name, ".go") || name[0] == '.' || name[0] == '_' {
 			continue
 		}
 		f := &file{path: filepath.Join(dir, name), test: strings.HasSuffix(name, "_test.go")}
+		if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+			continue // a folder, or a link to one
+		}
 		if f.source, err = os.ReadFile(f.path); err != nil {
 			return nil, err
 		}
 		if outdir.IsGenerated(name, f.source) {
-			if clause, err := parser.ParseFile(p.fset, f.path, f.source, parser.PackageClauseOnly); err == nil && !f.test {
+			if clause, err := parser.ParseFile(p.fset, f.path, f.source, parser.PackageClauseOnly); err == nil && !f.test && IsName(clause.Name.Name) {
 				p.generated = clause.Name.Name
 			}
 			continue
 		}
 		f.syntax, f.err = parser.ParseFile(p.fset, f.path, f.source, parser.ParseComments|parser.SkipObjectResolution)
-		f.active, _ = build.Default.MatchFile(dir, name) // the go command reports malformed constraints
 		p.files = append(p.files, f)
 	}
-	return p, nil
+	return p, p.choose(ctx)
 }
 
 // Name returns the name for the generated package: requested if it is not
@@ -73,7 +75,7 @@ func (p *Package) Name(requested string) (string, error) {
 	var fromTests string
 	for _, f := range p.files {
 		switch name := f.syntax.Name.Name; {
-		case !f.active || name == "":
+		case name == "":
 		case f.test:
 			fromTests = strings.TrimSuffix(name, "_test")
 		case requested != "" && requested != name:
@@ -82,7 +84,7 @@ func (p *Package) Name(requested string) (string, error) {
 			return name, nil
 		}
 	}
-	for _, name := range []string{requested, fromTests, p.generated} {
+	for _, name := range []string{requested, fromTests, p.excludedName(), p.generated} {
 		if name != "" {
 			return name, nil
 		}
@@ -91,8 +93,20 @@ func (p *Package) Name(requested string) (string, error) {
 	return nameOfFolder(filepath.Base(dir)), err
 }
 
+// excludedName returns the package of the files that another build would take, such as one tagged generate.
+func (p *Package) excludedName() string {
+	for _, f := range p.excluded {
+		if name := f.syntax.Name.Name; name != "" && !f.test && !f.standsAlone() {
+			return name
+		}
+	}
+	return ""
+}
+
 // IsName reports whether a package can be called name.
-func IsName(name string) bool { return token.IsIdentifier(name) && name != "_" }
+func IsName(name string) bool {
+	return token.IsIdentifier(name) && name != "_" && name != ignoredName
+}
 
 func nameOfFolder(folder string) string {
 	name := strings.Map(func(r rune) rune {

@@ -23,7 +23,7 @@ func read(t *testing.T, files map[string]string) *Package {
 			t.Fatal(err)
 		}
 	}
-	p, err := Read(".")
+	p, err := Read(t.Context(), ".")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -160,7 +160,7 @@ var _ = 1`)}
 
 		"package a_test; type Graph int": "",
 	} {
-		err := read(t, map[string]string{"a.go": source}).Collisions(generated)
+		err := read(t, map[string]string{"a.go": source}).Collisions(t.Context(), generated)
 		if (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", source, err, want)
 		}
