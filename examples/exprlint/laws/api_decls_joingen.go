@@ -55,7 +55,8 @@ func (g *Graph) NodesOfInt(v Int) iter.Seq[GraphNode] {
 	return jgNodesOf(g, 7, v.ofInt)
 }
 
-// ExtractInt returns the term of v with the lowest declared cost, and that cost.
+// ExtractInt returns the term of v with the lowest declared cost, and that cost,
+// or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractInt(v Int) (IntTerm, uint64, error) {
 	x := Extractor{g.core.DeclaredExtractor()}
@@ -121,7 +122,8 @@ func (g *Graph) NodesOfBool(v Bool) iter.Seq[GraphNode] {
 	return jgNodesOf(g, 8, v.ofBool)
 }
 
-// ExtractBool returns the term of v with the lowest declared cost, and that cost.
+// ExtractBool returns the term of v with the lowest declared cost, and that cost,
+// or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractBool(v Bool) (BoolTerm, uint64, error) {
 	x := Extractor{g.core.DeclaredExtractor()}

@@ -263,6 +263,8 @@ type ExtractOptions struct {
 	// Shared counts a subterm once however often it occurs. This is a heuristic: by that
 	// measure the term is never worse than the best tree, but it may not be the best.
 	Shared bool
+	// Context stops the extractor's calls, which then return its error. It may be nil.
+	Context context.Context
 }
 
 // Extractor finds best terms. It serves any number of roots, and keeps its work until the
@@ -273,7 +275,7 @@ type Extractor struct {
 
 // NewExtractor returns an extractor for g.
 func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
-	costs := jg.Costs{Combine: options.Combine, Shared: options.Shared}
+	costs := jg.Costs{Combine: options.Combine, Shared: options.Shared, Context: options.Context}
 	if options.Cost != nil {
 		costs.Own = func(table engine.TableID, row []uint32, declared uint64) uint64 {
 			return options.Cost(jgNodes[table](&g.core, row), declared)

@@ -56,7 +56,8 @@ func (g *Graph) NodesOfPlan(v Plan) iter.Seq[GraphNode] {
 	return jgNodesOf(g, 7, v.ofPlan)
 }
 
-// ExtractPlan returns the term of v with the lowest declared cost, and that cost.
+// ExtractPlan returns the term of v with the lowest declared cost, and that cost,
+// or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractPlan(v Plan) (PlanTerm, uint64, error) {
 	x := Extractor{g.core.DeclaredExtractor()}

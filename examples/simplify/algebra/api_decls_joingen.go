@@ -55,7 +55,8 @@ func (g *Graph) NodesOfExpr(v Expr) iter.Seq[GraphNode] {
 	return jgNodesOf(g, 7, v.ofExpr)
 }
 
-// ExtractExpr returns the term of v with the lowest declared cost, and that cost.
+// ExtractExpr returns the term of v with the lowest declared cost, and that cost,
+// or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractExpr(v Expr) (ExprTerm, uint64, error) {
 	x := Extractor{g.core.DeclaredExtractor()}
