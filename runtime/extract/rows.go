@@ -20,7 +20,7 @@ const (
 // term, but must be done again after any change to the graph. Looking a class up
 // in each constructor's index costs more to begin with, but the engine keeps those
 // indexes up to date. So a sort that has changed little since the last search is
-// looked up, until that has cost as much as listing it would.
+// looked up, until that has cost a quarter of what listing it would.
 type rowIndex struct {
 	db      *engine.DB
 	sorts   []sortRows
@@ -91,7 +91,7 @@ func (x *rowIndex) allow(s *sortRows) {
 	cost, change := rows+x.db.IDs()/idsPerRow, max(rows-s.rows, s.rows-rows)
 	s.epoch, s.listed, s.rows, s.allowance = x.epoch, false, rows, 0
 	if cost > alwaysList && change <= cost/8 {
-		s.allowance = cost
+		s.allowance = cost / 4
 	}
 }
 

@@ -31,6 +31,7 @@ func (h *sharing) improve(s *solver, root uint32) (choices []uint32, cost uint64
 	for improved := true; improved; {
 		improved = false
 		for i := 0; i < len(h.touched) && h.steps > 0; i++ {
+			h.watch.spend(1)
 			if v := h.touched[i]; h.references[v] > 0 && h.rechoose(v) {
 				improved = true
 			}
@@ -44,7 +45,11 @@ func (h *sharing) start(s *solver) {
 		h.marks[v], h.references[v] = 0, 0
 	}
 	if n := len(s.vertices); n > len(h.marks) {
-		h.choices, h.references, h.marks = arena.Make[uint32](2*n, 2*n), arena.Make[uint32](2*n, 2*n), arena.Make[uint32](2*n, 2*n)
+		h.touched = h.touched[:0]
+		for _, list := range []*[]uint32{&h.choices, &h.references, &h.marks} {
+			s.watch.spend(n)
+			*list = arena.Make[uint32](2*n, 2*n)
+		}
 	}
 	h.solver, h.touched, h.walk, h.steps = s, h.touched[:0], 1, freeSteps
 }
@@ -54,8 +59,8 @@ func (h *sharing) start(s *solver) {
 func (h *sharing) touch(v uint32) {
 	if h.marks[v] == 0 {
 		vertex := &h.vertices[v]
+		h.touched = push(&h.watch, h.touched, v)
 		h.marks[v], h.choices[v] = 1, vertex.best
-		h.touched = append(h.touched, v)
 		links := h.edges[vertex.endEdge-1].endLink - h.edges[vertex.firstEdge].firstLink
 		h.steps += stepsPerLink * int64(links+1)
 	}

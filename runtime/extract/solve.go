@@ -52,7 +52,6 @@ func (s *solver) solve(sort engine.SortID, word uint32) uint32 {
 	s.path, s.open = s.path[:0], s.open[:0]
 	s.enter(root)
 	for len(s.path) > 0 {
-		s.watch.spend(1)
 		top := &s.path[len(s.path)-1]
 		if top.link < top.endLink {
 			operand := s.links[top.link]
@@ -80,13 +79,16 @@ func (s *solver) enter(v uint32) {
 	firstLink, order := uint32(len(s.links)), uint32(len(s.open))
 	s.expand(v)
 	s.vertices[v].state, s.vertices[v].order = open, order
-	s.open = append(s.open, v)
+	s.open = push(&s.watch, s.open, v)
 	s.path = push(&s.watch, s.path, visit{v, firstLink, uint32(len(s.links)), order})
 }
 
 // priceComponent is Knuth's generalisation of Dijkstra's algorithm: the
 // cheapest offer is final, and an edge makes its offer when all its operands are.
 func (s *solver) priceComponent(members []uint32) {
+	if len(members) == 1 && s.priceOnlyEdge(&s.vertices[members[0]]) {
+		return
+	}
 	s.uses, s.offers = append(s.uses[:0], use{}), s.offers[:0]
 	for _, member := range members {
 		for i := s.vertices[member].firstEdge; i < s.vertices[member].endEdge; i++ {
@@ -109,13 +111,14 @@ func (s *solver) priceComponent(members []uint32) {
 	}
 	for len(s.offers) > 0 {
 		taken := s.takeOffer()
-		s.watch.spend(1)
 		v := &s.vertices[s.edges[taken.edge].owner]
 		if v.state == priced || taken.edge != v.best {
 			continue
 		}
 		v.state = priced
-		s.breakTie(v)
+		if v.best != v.firstEdge {
+			s.breakTie(v)
+		}
 		for u := v.firstUse; u != 0; u = s.uses[u].next {
 			s.watch.spend(1)
 			i := s.uses[u].edge
@@ -129,6 +132,23 @@ func (s *solver) priceComponent(members []uint32) {
 			v.state = termless
 		}
 	}
+}
+
+// priceOnlyEdge is the short way for a vertex with one edge, whose operands have
+// their costs. It reports false for any other.
+func (s *solver) priceOnlyEdge(v *vertex) bool {
+	if v.endEdge-v.firstEdge != 1 {
+		return false
+	}
+	s.watch.spend(1)
+	for _, operand := range s.operands(&s.edges[v.firstEdge]) {
+		if s.vertices[operand].state != priced {
+			return false
+		}
+	}
+	made := s.offerOf(v.firstEdge)
+	v.cost, v.found, v.best, v.state = made.cost, made.found, made.edge, priced
+	return true
 }
 
 // breakTie takes egglog's choice: the first of the cheapest edges whose
@@ -150,11 +170,14 @@ func (s *solver) lastFound(e *edge) uint64 {
 	return last
 }
 
-func (s *solver) makeOffer(i uint32) {
+// offerOf prices an edge whose operands have their costs.
+func (s *solver) offerOf(i uint32) offer {
 	e := &s.edges[i]
 	s.children = s.children[:0]
+	var lastFound uint64
 	for _, operand := range s.operands(e) {
-		s.children = append(s.children, s.vertices[operand].cost)
+		v := &s.vertices[operand]
+		s.children, lastFound = append(s.children, v.cost), max(lastFound, v.found)
 	}
 	var own uint64
 	if e.cost, own = s.price(e, s.children); e.cost == huge && s.costs.Own != nil {
@@ -163,7 +186,7 @@ func (s *solver) makeOffer(i uint32) {
 		}
 		s.exact.own[i] = own
 	}
-	made := offer{e.cost, s.lastFound(e), i}
+	made := offer{e.cost, lastFound, i}
 	if e.table != NoTable {
 		const sweep = 1 << 32
 		place := made.found&^(sweep-1) | uint64(s.places[e.table]+e.row)
@@ -172,7 +195,11 @@ func (s *solver) makeOffer(i uint32) {
 		}
 		made.found = place
 	}
-	v := &s.vertices[e.owner]
+	return made
+}
+
+func (s *solver) makeOffer(i uint32) {
+	made, v := s.offerOf(i), &s.vertices[s.edges[i].owner]
 	if v.state == priced || v.offered && !s.before(made, offer{v.cost, v.found, v.best}) {
 		return
 	}

@@ -24,6 +24,9 @@ func (w *watch) spend(steps int) {
 	}
 }
 
+// poll stays out of line, so that spend can be inlined.
+//
+//go:noinline
 func (w *watch) poll() {
 	w.steps = stepsPerPoll
 	if w.err = w.ctx.Err(); w.err != nil {

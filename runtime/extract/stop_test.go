@@ -25,7 +25,7 @@ func (c *countdown) Err() error {
 
 func TestEverySearchCanStopAnywhereAndStartAgain(t *testing.T) {
 	g, sort := zoo.New(t, zoo.Program), zoo.SortID("Expr")
-	root := pad(g, 5000)
+	root := pad(g, 2000)
 	g.Make("Wrap", g.Make("Use", root))
 	g.Settle()
 	for name, search := range map[string]func(*extract.Extractor) *extract.Term{

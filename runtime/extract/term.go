@@ -52,7 +52,7 @@ func (b *builder) start(s *solver, cost uint64) {
 
 func (b *builder) literal(s *solver, sort engine.SortID, word uint32) *Term {
 	b.start(s, 1)
-	b.add(Node{Sort: sort, Table: NoTable, Value: word})
+	b.term.Nodes = append(b.term.Nodes, Node{Sort: sort, Table: NoTable, Value: word})
 	return &b.term
 }
 
@@ -62,18 +62,20 @@ func (b *builder) build(s *solver, root uint32, choices []uint32, cost uint64) *
 	b.start(s, cost)
 	b.path, b.built = append(b.path[:0], step{root, s.edges[root].firstLink}), b.built[:0]
 	for len(b.path) > 0 {
-		s.watch.spend(1)
 		top := &b.path[len(b.path)-1]
 		e := &s.edges[top.edge]
 		if top.link == e.endLink {
 			b.path = b.path[:len(b.path)-1]
-			s.vertices[e.owner].node = b.add(b.nodeOf(s, e)) + 1
+			node := b.nodeOf(s, e)
+			b.term.Nodes = push(&s.watch, b.term.Nodes, node)
+			s.vertices[e.owner].node = uint32(len(b.term.Nodes))
 			b.built = push(&s.watch, b.built, e.owner)
 			continue
 		}
 		operand := s.links[top.link]
 		top.link++
 		if v := &s.vertices[operand]; operand != baseVertex && v.node == 0 {
+			s.watch.spend(1)
 			choice := v.best
 			if choices != nil {
 				choice = choices[operand]
@@ -118,13 +120,9 @@ func (b *builder) nodeOf(s *solver, e *edge) Node {
 func (b *builder) addArg(s *solver, operand uint32, sort engine.SortID, word uint32) {
 	s.watch.spend(1)
 	if operand == baseVertex {
-		b.args = append(b.args, b.add(Node{Sort: sort, Table: NoTable, Value: word}))
+		b.args = append(b.args, uint32(len(b.term.Nodes)))
+		b.term.Nodes = push(&s.watch, b.term.Nodes, Node{Sort: sort, Table: NoTable, Value: word})
 	} else {
 		b.args = append(b.args, s.vertices[operand].node-1)
 	}
-}
-
-func (b *builder) add(node Node) uint32 {
-	b.term.Nodes = push(b.term.watch, b.term.Nodes, node)
-	return uint32(len(b.term.Nodes) - 1)
 }
