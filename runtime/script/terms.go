@@ -3,6 +3,7 @@ package script
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +16,24 @@ func (r *runner) terms() *extract.Extractor {
 	if r.extractor == nil {
 		r.extractor = extract.New(r.db, nil)
 	}
+	r.extractor.SetContext(r.ctx)
 	return r.extractor
+}
+
+// searchStopped returns the limit that cut the extractor's last call short, if one did.
+func (r *runner) searchStopped() error {
+	if r.extractor.Err() == nil {
+		return nil
+	}
+	return r.checkTime()
+}
+
+// prepare readies a term for printing.
+func (r *runner) prepare(term *extract.Term) error {
+	if err := r.printer.Prepare(term); err != nil {
+		return cmp.Or(r.checkTime(), err)
+	}
+	return nil
 }
 
 // evaluate returns the values of expressions, canonical after the last has run.
@@ -54,6 +72,9 @@ func (r *runner) extract(c *Command) error {
 }
 
 func (r *runner) noTerm(sort engine.SortID) error {
+	if err := r.searchStopped(); err != nil {
+		return err
+	}
 	return fmt.Errorf("cannot extract this %s: every term for it needs a row that is unextractable, subsumed or deleted", r.db.Program.Sorts[sort].Name)
 }
 
@@ -77,14 +98,14 @@ func (r *runner) printVariants(sort engine.SortID, root uint32, n int64) error {
 		err = r.printTerm(r.out, "   ", term, "\n")
 		return err == nil
 	})
-	if err != nil {
+	if err = cmp.Or(err, r.searchStopped()); err != nil {
 		return err
 	}
 	return put(r.out, ")\n")
 }
 
 func (r *runner) printTerm(w *bufio.Writer, before string, term *extract.Term, after string) error {
-	if err := r.printer.Prepare(term); err != nil {
+	if err := r.prepare(term); err != nil {
 		return err
 	}
 	if err := put(w, before); err != nil {
@@ -183,9 +204,16 @@ func (r *runner) printRow(w *bufio.Writer, id engine.TableID, row uint32) error 
 
 func (r *runner) printCell(w *bufio.Writer, before string, term *extract.Term) error {
 	if term == nil {
-		return put(w, before, noTermText)
+		return r.printNoTerm(w, before)
 	}
 	return r.printTerm(w, before, term, "")
+}
+
+func (r *runner) printNoTerm(w *bufio.Writer, before string) error {
+	if err := r.searchStopped(); err != nil {
+		return err
+	}
+	return put(w, before, noTermText)
 }
 
 const csvSpecials = "\",\r\n"
@@ -212,9 +240,9 @@ func (r *runner) printRecord(w *bufio.Writer, id engine.TableID, row uint32) err
 
 func (r *runner) printTermField(w *bufio.Writer, term *extract.Term) error {
 	if term == nil {
-		return put(w, ",", noTermText)
+		return r.printNoTerm(w, ",")
 	}
-	if err := r.printer.Prepare(term); err != nil {
+	if err := r.prepare(term); err != nil {
 		return err
 	}
 	if err := put(w, ","); err != nil {
