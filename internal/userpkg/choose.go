@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/build/constraint"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,10 +57,19 @@ func (p *Package) config(ctx context.Context, mode packages.LoadMode) *packages.
 
 // conditional reports whether anything about f could keep it out of a build.
 func (f *file) conditional() bool {
-	stem := strings.TrimSuffix(filepath.Base(f.path), "_test.go")
-	return strings.Contains(stem, "_") || // such as _linux
+	return namesAPlatform(f.path) ||
 		len(f.constraints()) > 0 || f.syntax.Name.Name == ignoredName || f.syntax.Name.Name == "" ||
 		slices.ContainsFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
+}
+
+// namesAPlatform reports whether a file's name ends as a_linux.go does, by
+// asking whether a platform that does not exist would take it.
+func namesAPlatform(path string) bool {
+	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
+	taken, _ := nowhere.MatchFile(filepath.Split(path))
+	return !taken
 }
 
 // constraints returns the file's build constraint lines.

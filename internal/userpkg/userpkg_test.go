@@ -111,7 +111,7 @@ func TestPrimitives(t *testing.T) {
 
 func TestNoMarkerNeedsNoGo(t *testing.T) {
 	t.Setenv("PATH", "")
-	p := read(t, map[string]string{"a.go": "package a\nconst s = `\n//joingen:primitive f\n`\n"})
+	p := read(t, map[string]string{"two_words.go": "package a\nconst s = `\n//joingen:primitive f\n`\n"})
 	if hosts, rejected, err := p.Primitives(t.Context()); len(hosts)+len(rejected) > 0 || err != nil {
 		t.Errorf("got %v, %v, %v", hosts, rejected, err)
 	}
