@@ -1,9 +1,6 @@
 package extract
 
-import (
-	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/internal/arena"
-)
+import "github.com/joingen/joingen/runtime/engine"
 
 const (
 	// alwaysList is the cost of listing below which that is never worth avoiding.
@@ -123,7 +120,11 @@ func (x *rowIndex) lookUp(w *watch, s *sortRows, class uint32) (first uint32) {
 func (x *rowIndex) list(w *watch, s *sortRows) {
 	x.listing = true
 	if len(x.first) == 0 {
-		x.first = arena.Resize(x.first, x.db.IDs())
+		ids := x.db.IDs()
+		if ids > cap(x.first) {
+			x.first = w.zeros(max(ids, 2*cap(x.first)))
+		}
+		x.first = x.first[:ids]
 		for at := 0; at < len(x.first); at += copyPiece {
 			piece := x.first[at:min(at+copyPiece, len(x.first))]
 			w.spend(len(piece))

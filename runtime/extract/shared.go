@@ -1,7 +1,5 @@
 package extract
 
-import "github.com/joingen/joingen/runtime/internal/arena"
-
 // The search for sharing may take this many steps, which keeps it linear.
 const (
 	stepsPerLink = 64
@@ -45,11 +43,7 @@ func (h *sharing) start(s *solver) {
 		h.marks[v], h.references[v] = 0, 0
 	}
 	if n := len(s.vertices); n > len(h.marks) {
-		h.touched = h.touched[:0]
-		for _, list := range []*[]uint32{&h.choices, &h.references, &h.marks} {
-			s.watch.spend(n)
-			*list = arena.Make[uint32](2*n, 2*n)
-		}
+		h.choices, h.references, h.marks = s.watch.zeros(2*n), s.watch.zeros(2*n), s.watch.zeros(2*n)
 	}
 	h.solver, h.touched, h.walk, h.steps = s, h.touched[:0], 1, freeSteps
 }

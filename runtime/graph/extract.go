@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math/big"
-	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/stoppable"
 )
 
 // Costs says how an Extractor prices terms, and when it gives up. The zero value means declared costs.
@@ -141,7 +141,13 @@ type Builder struct {
 const nodesPerPoll = 1 << 10
 
 func (b *Builder) build(ctx context.Context, g *Graph, nodes []extract.Node, builders Builders) (Term, error) {
-	*b = Builder{g: g, nodes: nodes, terms: slices.Grow(b.terms[:0], len(nodes))}
+	*b = Builder{g: g, nodes: nodes, terms: b.terms[:0]}
+	if len(nodes) > cap(b.terms) {
+		var err error
+		if b.terms, err = stoppable.Make(ctx, stoppable.Plain[Term], 0, max(len(nodes), 2*cap(b.terms))); err != nil {
+			return nil, err
+		}
+	}
 	defer b.release()
 	for i := range nodes {
 		if i%nodesPerPoll == nodesPerPoll-1 && ctx.Err() != nil {
