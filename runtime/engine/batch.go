@@ -56,12 +56,13 @@ func (b *Batch) transpose(pieces [][]uint32, lo, hi int) {
 	width, first := len(b.columns), 0
 	for i := 0; first < hi && width > 0; i++ {
 		end := first + len(pieces[i])/width
-		for c := 0; c < width && lo < end; c++ {
-			from := max(lo, first)
-			values, rows := b.columns[c].values[from:min(hi, end)], pieces[i][(from-first)*width:]
-			for k := range values {
-				values[k] = rows[k*width+c]
+		if from := max(lo, first); from < end {
+			var room [8][]uint32
+			columns := room[:0]
+			for _, column := range b.columns {
+				columns = append(columns, column.values[from:min(hi, end)])
 			}
+			arena.Deinterleave(columns, pieces[i][(from-first)*width:])
 		}
 		first = end
 	}

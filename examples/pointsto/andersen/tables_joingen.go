@@ -138,6 +138,7 @@ func jgGather2(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind2 reads a column of the rows that a probe has found.
 func jgBind2(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow2](t), values[:len(list)]
+	_ = jgRow2{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -147,6 +148,7 @@ func jgBind2(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual2(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow2](t), from[:len(list)]
+	_ = jgRow2{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -298,6 +300,7 @@ func jgGather3(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind3 reads a column of the rows that a probe has found.
 func jgBind3(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow3](t), values[:len(list)]
+	_ = jgRow3{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -307,6 +310,7 @@ func jgBind3(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual3(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow3](t), from[:len(list)]
+	_ = jgRow3{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -465,6 +469,7 @@ func jgGather4(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind4 reads a column of the rows that a probe has found.
 func jgBind4(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow4](t), values[:len(list)]
+	_ = jgRow4{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -474,6 +479,7 @@ func jgBind4(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual4(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow4](t), from[:len(list)]
+	_ = jgRow4{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match

@@ -126,6 +126,7 @@ func jgGather0v(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind0v reads a column of the rows that a probe has found.
 func jgBind0v(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow0v](t), values[:len(list)]
+	_ = jgRow0v{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -135,6 +136,7 @@ func jgBind0v(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual0v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow0v](t), from[:len(list)]
+	_ = jgRow0v{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -287,6 +289,7 @@ func jgGather1v(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind1v reads a column of the rows that a probe has found.
 func jgBind1v(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow1v](t), values[:len(list)]
+	_ = jgRow1v{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -296,6 +299,7 @@ func jgBind1v(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual1v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow1v](t), from[:len(list)]
+	_ = jgRow1v{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -455,6 +459,7 @@ func jgGather2v(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind2v reads a column of the rows that a probe has found.
 func jgBind2v(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow2v](t), values[:len(list)]
+	_ = jgRow2v{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -464,6 +469,7 @@ func jgBind2v(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual2v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow2v](t), from[:len(list)]
+	_ = jgRow2v{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -630,6 +636,7 @@ func jgGather3v(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind3v reads a column of the rows that a probe has found.
 func jgBind3v(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow3v](t), values[:len(list)]
+	_ = jgRow3v{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -639,6 +646,7 @@ func jgBind3v(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual3v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow3v](t), from[:len(list)]
+	_ = jgRow3v{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match

@@ -131,6 +131,7 @@ func jgGather1(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind1 reads a column of the rows that a probe has found.
 func jgBind1(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow1](t), values[:len(list)]
+	_ = jgRow1{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -140,6 +141,7 @@ func jgBind1(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual1(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow1](t), from[:len(list)]
+	_ = jgRow1{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -292,6 +294,7 @@ func jgGather1v(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind1v reads a column of the rows that a probe has found.
 func jgBind1v(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow1v](t), values[:len(list)]
+	_ = jgRow1v{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -301,6 +304,7 @@ func jgBind1v(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual1v(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow1v](t), from[:len(list)]
+	_ = jgRow1v{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match
@@ -445,6 +449,7 @@ func jgGather2(t *engine.Table, column int, list []uint32, entries []uint64) {
 // jgBind2 reads a column of the rows that a probe has found.
 func jgBind2(t *engine.Table, column int, list, values []uint32) {
 	rows, values := engine.Rows[jgRow2](t), values[:len(list)]
+	_ = jgRow2{}[column] // spares the loop that check
 	for k, r := range list {
 		values[k] = rows[r][column]
 	}
@@ -454,6 +459,7 @@ func jgBind2(t *engine.Table, column int, list, values []uint32) {
 // the rows whose column holds the value of the match that they came from.
 func jgResidual2(t *engine.Table, column int, list, from, values []uint32) (kept int) {
 	rows, from := engine.Rows[jgRow2](t), from[:len(list)]
+	_ = jgRow2{}[column] // spares the loop that check
 	for k, r := range list {
 		match := from[k]
 		list[kept], from[kept] = r, match

@@ -1,6 +1,8 @@
 package join
 
 import (
+	"math"
+
 	"github.com/joingen/joingen/runtime/internal/table"
 	"github.com/joingen/joingen/runtime/internal/trie"
 )
@@ -13,6 +15,9 @@ func (o *output) table(atom int) *table.Table { return o.w.task.job.atoms[atom].
 func (o *output) scan(rows source) {
 	if o.step.once {
 		o.keepAllIfAny(rows)
+		return
+	}
+	if o.takeDetour(o.in.n * min(rows.count(), math.MaxInt32/batchRows)) {
 		return
 	}
 	o.reserve(o.in.n * min(rows.count(), batchRows))
@@ -52,8 +57,11 @@ func (o *output) keepAllIfAny(rows source) {
 func (o *output) narrow(by *access) [][]uint32 {
 	w := o.w
 	indexes, lists := w.task.job.atoms[by.atom].indexes, w.columns.push(o.in.n)
-	w.reader.Narrow(indexes, by.columns, w.columnsOf(o.in, by.values), lists)
-	if lo, hi := w.task.rangeOf(by.atom); lo > 0 || hi < indexes.Table.Visible() {
+	values := w.columnsOf(o.in, by.values)
+	lo, hi := w.task.rangeOf(by.atom)
+	if by.windowed {
+		w.reader.NarrowWithin(indexes, lo, hi, by.columns, values, lists)
+	} else if w.reader.Narrow(indexes, by.columns, values, lists); lo > 0 || hi < indexes.Table.Visible() {
 		trie.Clip(lists, lo, hi)
 	}
 	return lists
@@ -69,23 +77,35 @@ func (o *output) probe() {
 	for _, rows := range lists {
 		total += len(rows)
 	}
+	if o.takeDetour(total) {
+		return
+	}
 	o.reserve(total)
 	o.offer(total)
-	from, items, n := o.from, o.items[:len(o.from)], 0
-	for i, rows := range lists {
-		if len(rows) > min(len(from)-n, trie.Small) {
-			o.n = n
-			o.add(i, rows)
-			n = o.n
-			continue
+	for i := o.addShort(lists, 0); i < len(lists); i = o.addShort(lists, i+1) {
+		o.add(i, lists[i])
+	}
+	o.flush(true)
+}
+
+// addShort is add for each list from the given one on. It returns the first that is long or does not fit.
+// It copies the same number of rows from each, since the CPU cannot predict their lengths.
+func (o *output) addShort(lists [][]uint32, i int) int {
+	from, items, n := o.from[:len(o.from)+short], o.items[:len(o.from)+short], o.n
+	for ; i < len(lists); i++ {
+		rows := lists[i]
+		if len(rows) > short || cap(rows) < short || n+len(rows) > len(o.from) {
+			if len(rows) == 0 {
+				continue
+			}
+			break
 		}
-		for _, row := range rows {
-			from[n], items[n] = uint32(i), row
-			n++
-		}
+		*(*[short]uint32)(items[n:]) = [short]uint32(rows[:short])
+		*(*[short]uint32)(from[n:]) = [short]uint32{uint32(i), uint32(i), uint32(i), uint32(i)}
+		n += len(rows)
 	}
 	o.n = n
-	o.flush(true)
+	return i
 }
 
 // keepIfAny keeps the inputs that have a row which passes the filter. It tries

@@ -39,9 +39,7 @@ type Body struct {
 	free     []bool  // by item: it is not ground
 	mentions [][]int // by register: the free items that have it, once for each place
 	loops    int     // the number of free atoms
-	// guessed and learnt hold plans for small tasks, by starting atom. A guessed one follows
-	// from the body alone. A learnt one was made from the data when that ran over its budget.
-	guessed, learnt []*plan
+	guessed  []*plan // for small tasks, by starting atom. They follow from the body alone.
 }
 
 // Atom matches a row.
@@ -151,6 +149,3 @@ func (b *Body) eachMention(visit func(item int, reg Reg)) {
 		}
 	}
 }
-
-// Forget drops what was learnt from the data.
-func (b *Body) Forget() { b.learnt = nil }

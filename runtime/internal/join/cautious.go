@@ -215,7 +215,7 @@ func (p *planner) recall(c piece, outs []Reg, settle bool) {
 		p.bind(reg, p.spreads[reg])
 	}
 	p.charge(p.rows, recallCost)
-	p.rows *= s.part.fanOut
+	p.rows *= p.solutions(s.part)
 	p.charge(p.rows, rowCost)
 }
 
@@ -234,7 +234,7 @@ func (p *planner) partFor(c piece, outs []Reg) *part {
 	if known := p.parts[string(name)]; known != nil {
 		return known
 	}
-	result := &part{items: c.items, key: c.key, outs: outs, memo: p.plan.parts}
+	result := &part{name: string(name), items: c.items, key: c.key, outs: outs, memo: p.plan.parts}
 	result.part, p.parts[string(name)] = result, result
 	p.plan.parts++
 

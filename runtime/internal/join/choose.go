@@ -18,15 +18,17 @@ const (
 )
 
 const (
-	// measureFromRows is the number of starting rows that are worth making a plan for.
-	measureFromRows = 256
+	// measureFromRows is the number of starting rows that are worth making a plan for. So is an atom with many new rows to index.
+	measureFromRows = 2048
 	// A plan may do so many times the work that was estimated, and no more than so many times
 	// its input. A frame that is no repeat pays for a few rows in each step.
 	estimateSlack, inputSlack, rowsPerFrame = 4, 16, 4
 	// A chunk is about so much work, within so many starting rows.
 	chunkWork, maxChunkRows = 1 << 14, 1024
-	maxDetour               = 2
-	noBudget                = math.MaxInt64
+	// Every budget allows for the time of making so many plans, since running over it leads to that.
+	triedPlans = 8
+	maxPass    = 2
+	noBudget   = math.MaxInt64
 )
 
 // planningWork returns about how many rows could be matched in the time of making one plan.
@@ -38,23 +40,24 @@ func (t *task) choosePlan(reader *trie.Reader) {
 	if b.mentions == nil {
 		b.listMentions()
 	}
-	first, fewest, input := -1, 1, int64(0)
+	first, fewest, input, fresh := -1, 1, int64(0), 0
 	for atom := range b.Atoms {
 		if b.free[atom] {
 			n := t.countOf(atom)
+			fresh = max(fresh, t.job.atoms[atom].all-t.job.atoms[atom].old)
 			if input += int64(n); first < 0 || n < fewest {
 				first, fewest = atom, n
 			}
 		}
 	}
-	if t.attempt == reuse && fewest >= measureFromRows && b.loops > 1 {
+	if t.attempt == reuse && b.loops > 1 && (fewest >= measureFromRows || fresh >= smallTableRows) {
 		t.attempt = measure
 	}
 	affordable := float64(inputSlack * input)
 	if t.attempt == reuse || fewest == 0 {
 		t.plan = b.smallPlan(first)
-	} else if t.plan = t.cheapestPlan(reader, affordable); fewest < measureFromRows {
-		b.learn(first, t.plan)
+	} else {
+		t.plan = t.cheapestPlan(reader, affordable)
 	}
 
 	if t.plan.start >= 0 {
@@ -64,7 +67,7 @@ func (t *task) choosePlan(reader *trie.Reader) {
 	t.origin, t.chunk = t, int(min(max(chunkWork/perRow, 1), maxChunkRows))
 	t.account, t.opened = &t.opened, account{budget: noBudget, rows: t.units()}
 	if t.attempt < beFrugal && b.loops > 1 {
-		t.opened.budget = b.planningWork() + int64(min(estimateSlack*perRow*float64(t.units()), affordable))
+		t.opened.budget = triedPlans*b.planningWork() + int64(min(estimateSlack*perRow*float64(t.units()), affordable))
 	}
 }
 
@@ -79,25 +82,11 @@ func (t *task) workPerRow() float64 {
 
 // smallPlan returns the plan for a few rows of an atom.
 func (b *Body) smallPlan(first int) *plan {
-	if b.learnt != nil && b.learnt[first] != nil {
-		return b.learnt[first]
-	}
-	if b.guessed[first+1] == nil {
+	if known := b.guessed[first+1]; known == nil || known.detourSteps > maxDetourSteps {
 		p := (&draft{body: b}).newPlan(first)
 		p.plan.unfinished, b.guessed[first+1] = p, p.plan
 	}
 	return b.guessed[first+1]
-}
-
-// learn keeps a plan for the next task whose smallest atom is the same, if it starts there.
-func (b *Body) learn(first int, p *plan) {
-	if p.start != first {
-		return
-	}
-	if b.learnt == nil {
-		b.learnt = make([]*plan, len(b.Atoms))
-	}
-	b.learnt[first] = p
 }
 
 // search tries plans for as long as that takes far less time than running the best one would.
@@ -119,14 +108,14 @@ func (t *task) cheapestPlan(reader *trie.Reader, affordable float64) *plan {
 		return s.cheapest(frugal)
 	}
 	fits := func(p *plan) bool { return p.work-float64(p.frames*float64(b.frameCredit())) <= affordable }
+	// Remembering has costs that the estimates miss, and a frugal plan has only one thread.
+	const margin = 4
 	var best *plan
 	if t.attempt < beCautious {
-		if best = s.cheapest(plain); fits(best) && (b.Distinct || !s.mayTry(best)) {
+		if best = s.cheapest(plain); fits(best) && (b.Distinct || best.work <= affordable/margin || !s.mayTry(best)) {
 			return best
 		}
 	}
-	// Remembering has costs that the estimates miss, and a frugal plan has only one thread.
-	const margin = 1.5
 	for _, style := range []style{cautious, frugal} {
 		if other := s.cheapest(style); best == nil || !fits(best) || margin*other.cost < best.cost {
 			best = other
@@ -151,8 +140,8 @@ func (s *search) mayTry(best *plan) bool {
 	return s.effort < min(share*best.cost, most)
 }
 
-func (s *search) try(first int, style style, detours []int) *draft {
-	d := &draft{body: s.sizes.task.job.body, sizes: s.sizes, style: style, detours: detours}
+func (s *search) try(first int, style style, passes []int) *draft {
+	d := &draft{body: s.sizes.task.job.body, sizes: s.sizes, style: style, passes: passes}
 	d.newPlan(first).finish()
 	s.effort += float64(d.body.planningWork() * int64(1+d.plan.parts))
 	return d
@@ -182,9 +171,9 @@ func (s *search) cheapest(style style) *plan {
 	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Compare(a.plan.cost, b.plan.cost) })
 	for _, d := range drafts {
 		for choice := 0; choice < d.choices; choice++ {
-			detours := append(slices.Clone(d.detours), make([]int, choice-len(d.detours))...)
-			for detour := 1; detour <= maxDetour && s.mayTry(best); detour++ {
-				if other := s.try(d.plan.start, plain, append(slices.Clip(detours), detour)); other.plan.cost < d.plan.cost {
+			passes := append(slices.Clone(d.passes), make([]int, choice-len(d.passes))...)
+			for pass := 1; pass <= maxPass && s.mayTry(best); pass++ {
+				if other := s.try(d.plan.start, plain, append(slices.Clip(passes), pass)); other.plan.cost < d.plan.cost {
 					d = other
 				}
 			}

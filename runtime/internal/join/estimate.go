@@ -15,8 +15,9 @@ const (
 	rowCost       = 1
 	conditionCost = 1
 	probeCost     = 3
-	recallCost    = 5
-	indexCost     = 4 // of adding a row to a persistent index
+	recallCost    = 8
+	indexCost     = 1 // of adding a row to a persistent index
+	windowCost    = 3 // of adding one to an index that lasts one iteration
 	setCost       = 6 // of sorting a row into a set
 	frameCost     = 8 // of the actions
 	// compareCost is that of testing a value against a set.
@@ -30,8 +31,12 @@ const (
 	passingShare = 0.5
 	// leastShare bounds the estimate for a further bound column, since columns are rarely independent.
 	leastShare = 1.0 / 16
-	leastRows  = 1e-9
-	mostRows   = 1e100
+	// A range of rows gets its own index if it is no more than this share of its table.
+	windowShare = 1.0 / 4
+	// setReuse is how often a short list must be met for a set of it to pay.
+	setReuse  = 4
+	leastRows = 1e-9
+	mostRows  = 1e100
 )
 
 // sizes is what is known about the data of a task.
@@ -44,7 +49,8 @@ type sizes struct {
 
 type observation struct {
 	atom   int
-	values []Reg // that it was probed by
+	values []Reg  // that it was probed by
+	part   string // or the name of a part, in place of an atom
 	rows   float64
 }
 
@@ -71,10 +77,22 @@ func (p *planner) fanOut(atom int) float64 {
 		rows := p.agreeing(atom)
 		if !p.counts() && !p.bindsAny(atom) {
 			rows = min(rows, 1)
+		} else if !p.isNarrowed(atom) {
+			rows = crossRows(rows)
 		}
 		p.fanOuts[atom] = max(rows, leastRows)
 	}
 	return p.fanOuts[atom]
+}
+
+// crossRows returns what the rows of an atom count for if the match so far does not narrow it.
+// Such an atom tests nothing and brings no other closer, so it must be far smaller to come first.
+func crossRows(rows float64) float64 {
+	const penalty = 16
+	if rows <= 1 {
+		return rows
+	}
+	return penalty * rows
 }
 
 func (p *planner) bindsAny(atom int) bool {
@@ -95,7 +113,7 @@ func (p *planner) agreeing(atom int) float64 {
 	}
 	a := &p.body.Atoms[atom]
 	for _, o := range slices.Backward(p.sizes.seen) {
-		if o.atom == atom && slices.Equal(o.values, p.access(atom).values) {
+		if o.part == "" && o.atom == atom && slices.Equal(o.values, p.filter(atom, p.kindOf(atom)).values) {
 			return o.rows
 		}
 	}
@@ -112,6 +130,28 @@ func (p *planner) agreeing(atom int) float64 {
 		return min(rows, 1)
 	}
 	return rows
+}
+
+func (p *planner) kindOf(atom int) stepKind {
+	if p.hasKey(atom) {
+		return lookup
+	}
+	return probe
+}
+
+// solutions returns how many a part has for each match. Where it drops repeats, the estimate
+// is an upper bound and often a loose one. A plan's own pipeline can afford to hope, since
+// its budget will tell if the hope was false.
+func (p *planner) solutions(of *part) float64 {
+	for _, o := range slices.Backward(p.sizes.seen) {
+		if o.part == of.name {
+			return o.rows
+		}
+	}
+	if p.pipeline.part == nil && len(of.sets) > 0 && of.fanOut > 1 && p.sizes.task.attempt < beCautious {
+		return math.Sqrt(of.fanOut)
+	}
+	return of.fanOut
 }
 
 // guess is agreeing for tables that have not been looked at.
@@ -144,15 +184,28 @@ func (p *planner) charge(rows, cost float64) {
 	}
 }
 
-// chargeProbes charges a probe of the atom for each match. With indexed, it adds the
-// cost of keeping an index up with the rows that are new to the rule.
-func (p *planner) chargeProbes(atom int, indexed bool) {
-	a, factor := &p.sizes.task.job.atoms[atom], 1.0
-	if a.indexes.Table.Visible() >= coldRows {
+// chargeProbes charges a probe of an atom for each match, and the index that they need. It chooses that index.
+func (p *planner) chargeProbes(by *access) {
+	a, factor := &p.sizes.task.job.atoms[by.atom], 1.0
+	count, visible := float64(p.sizes.task.countOf(by.atom)), float64(a.indexes.Table.Visible())
+	lo, hi := p.sizes.task.rangeOf(by.atom)
+	if span := float64(hi - lo); len(by.columns) > 0 && span <= visible*windowShare && span <= 2*p.rows {
+		by.windowed, visible = true, span
+	}
+	if visible >= coldRows {
 		factor = coldFactor
 	}
-	if p.charge(p.rows, probeCost*factor); indexed {
-		p.plan.cost += float64(float64(a.all-a.old) * indexCost * factor)
+	p.charge(p.rows, probeCost*factor)
+	switch {
+	case by.windowed:
+		p.plan.cost += float64(visible * windowCost * factor)
+	case len(by.columns) > 1:
+		// The rows of the first column's group are filtered, or sorted into a trie.
+		p.plan.cost += min(float64(p.rows*count/p.spread(by.atom, by.columns[0])), float64(setCost*count))
+		fallthrough
+	case len(by.columns) > 0:
+		// A persistent index must keep up with the rows that are new to the rule.
+		p.plan.cost += float64(float64(a.all-a.old) * indexCost * factor * factor)
 	}
 }
 
@@ -161,12 +214,7 @@ func (p *planner) chargeVisit(s *step, rows float64) {
 		return
 	}
 	if s.kind == probe || s.kind == lookup {
-		p.chargeProbes(s.atom, s.kind == probe)
-	}
-	if len(s.columns) > 1 && s.kind == probe {
-		// The rows of the first column's group are filtered, or sorted into a trie.
-		count := float64(p.sizes.task.countOf(s.atom))
-		p.plan.cost += min(float64(p.rows*count/p.spread(s.atom, s.columns[0])), float64(setCost*count))
+		p.chargeProbes(&s.access)
 	}
 	if s.once {
 		rows = min(rows, 1)
@@ -181,8 +229,11 @@ func (p *planner) chargeIntersection(s *step) (spread float64) {
 		return 0
 	}
 	least, share, spread := math.Inf(1), 1.0, math.Inf(1)
-	for _, side := range s.sides {
-		p.chargeProbes(side.atom, true)
+	for k := range s.sides {
+		side := &s.sides[k]
+		if p.chargeProbes(&side.access); p.rows >= setReuse*p.spread(side.atom, side.columns[0]) {
+			side.few = 1
+		}
 		rows, values := p.agreeing(side.atom), p.spread(side.atom, side.column)
 		p.plan.cost += float64(setCost * min(float64(p.rows*rows), float64(p.sizes.task.countOf(side.atom))))
 		least, spread = min(least, rows, values), min(spread, values)

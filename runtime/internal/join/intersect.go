@@ -27,7 +27,7 @@ func (o *output) intersect() {
 	for k := range sides {
 		lists := m.lists[k*n:][:n]
 		copy(lists, o.narrow(&sides[k].access))
-		w.reader.BuiltSets(m.side(k), lists, m.sets[k*n:][:n])
+		w.reader.BuiltSets(m.side(k), sides[k].few, lists, m.sets[k*n:][:n])
 	}
 	o.reserve(batchRows)
 	compared := 0
@@ -74,7 +74,7 @@ func (m *meeting) common(i, driver int) []uint32 {
 	shortest := m.lists[driver*n+i]
 	room := w.words.push(len(shortest))
 	var values []uint32
-	if len(shortest) > trie.Small {
+	if len(shortest) > m.step.sides[driver].few {
 		values = m.set(driver, i).Values()
 	} else {
 		values = w.reader.Values(m.side(driver), shortest, room)
@@ -82,7 +82,7 @@ func (m *meeting) common(i, driver int) []uint32 {
 	for k := 0; k < len(m.step.sides) && len(values) > 0; k++ {
 		switch rows, settled := m.lists[k*n+i], m.step.sides[k].settled; {
 		case k == driver, !settled && len(rows)/ignoreBeyond > len(shortest):
-		case len(rows) <= trie.Small:
+		case len(rows) <= m.step.sides[k].few:
 			values = trie.Common(values, w.reader.Values(m.side(k), rows, w.words.push(len(rows))), room)
 		case m.sets[k*n+i] != nil:
 			values = trie.Set(m.sets[k*n+i]).Keep(values, room)

@@ -93,6 +93,7 @@ func (m *Matcher) End() {
 				n.Apply(m.round)
 			}
 		}
+		w.frames = w.frames[:0]
 		w.notes, w.reader.Notes = w.notes[:0], w.reader.Notes[:0]
 	}
 	m.arena.Reset()
@@ -112,8 +113,7 @@ func (m *Matcher) Next(j *Job) (frames []uint32, ok bool) {
 		c, matchedAhead := m.takeAhead(t)
 		// Only a chunk that is run here leaves the counts that a change of plan needs.
 		if !matchedAhead || c.outcome != exceeded && t.judge(c, end) != complete {
-			m.Settle()
-			m.workers[0].frames = m.workers[0].frames[:0]
+			m.makeRoom()
 			c = m.workers[0].match(t, t.done, end)
 		}
 		t.trusted = t.isOneChunk() && c.outcome != stopped
@@ -142,6 +142,15 @@ func (m *Matcher) Next(j *Job) (frames []uint32, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+// makeRoom empties the calling thread's buffer of frames before it outgrows the cache.
+func (m *Matcher) makeRoom() {
+	const cachedWords = 1 << 15
+	if w := m.workers[0]; len(w.frames) > cachedWords {
+		m.Settle()
+		w.frames = w.frames[:0]
+	}
 }
 
 // judge also finds a task over its budget if it is spending that much faster than it gets on.

@@ -3,9 +3,8 @@ package join
 // plan is one way to match a body, from the rows of one atom on.
 type plan struct {
 	pipeline
-	start int // the atom, or -1 if all are ground
-	// unfinished holds the planner of a guessed plan, which adds each step when a match first gets there.
-	unfinished *planner
+	start       int // the atom, or -1 if all are ground
+	detourSteps int // about how many its detours hold
 
 	parts, sets int // how many memos and sets of seen matches a worker needs
 	// serial means that what a chunk does depends on the chunks before it, so one worker must run them all.
@@ -19,12 +18,15 @@ type plan struct {
 type pipeline struct {
 	steps []*step
 	part  *part // that it solves, or nil for a plan's own
+	// unfinished holds the planner of a guessed plan, which adds each step when a match first gets there.
+	unfinished *planner
 }
 
 // part is a piece of a body that shares no unbound variable with the rest. Its
 // solutions depend on its key alone, so each key is solved once and remembered.
 type part struct {
 	pipeline
+	name      string
 	items     []int
 	key, outs []Reg // without outs, a solution only says that there is one
 	memo      int
@@ -48,8 +50,8 @@ const (
 
 type step struct {
 	kind stepKind
-	// carry lists the registers, bound before the step, that are needed after it.
-	carry []Reg
+	// needs lists the registers that its input has, and carry those of them that are needed after it.
+	needs, carry []Reg
 
 	access
 	once    bool        // one row is enough
@@ -57,9 +59,13 @@ type step struct {
 	repeats [][2]int    // columns that must equal each other
 	binds   []columnReg // columns, of the atom or of a part's solutions, that set a register
 
+	expected float64 // rows for each match, if the step may take a detour
+	detours  []detour
+
 	reg   Reg
 	sides []side
 
+	item      int
 	condition *Condition
 	compare   bool // its result is bound already
 
@@ -72,6 +78,8 @@ type access struct {
 	atom    int
 	columns []int
 	values  []Reg
+	// windowed means that the rows in range get an index of their own.
+	windowed bool
 }
 
 type columnReg struct {
@@ -86,6 +94,8 @@ type side struct {
 	// settled means that the atom has no columns but these two, so the intersection matches it.
 	// Any other side only thins out the values, and a later step matches its atom.
 	settled bool
+	// few is the most rows that are sorted anew for each match, and not kept as a set.
+	few int
 }
 
 // atoms returns the atoms whose rows the step visits.

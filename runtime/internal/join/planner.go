@@ -1,6 +1,10 @@
 package join
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/joingen/joingen/runtime/internal/trie"
+)
 
 // planner lays out one pipeline, a step at a time. It always takes next the atom
 // that it expects to leave the fewest partial matches.
@@ -27,8 +31,8 @@ type draft struct {
 	// sizes is nil if the plan is to follow from the body alone.
 	sizes *sizes
 	style style
-	// detours says, for each of the first choices among atoms that multiply matches, how many of the best to pass over.
-	detours []int
+	// passes says, for each of the first choices among atoms that multiply matches, how many of the best to pass over.
+	passes  []int
 	choices int
 	spreads []float64 // by register: how many values it takes
 	parts   map[string]*part
@@ -144,15 +148,15 @@ func (p *planner) isNarrowed(atom int) bool {
 	return slices.ContainsFunc(p.body.Atoms[atom].Cols, func(reg Reg) bool { return p.bound[reg] && !p.body.ground[reg] })
 }
 
-// nextAtom returns the atom with the least fan-out, or the one that a detour asks for.
+// nextAtom returns the atom with the least fan-out, or the one that the passes ask for.
 func (p *planner) nextAtom() int {
 	best := p.leastFanOut(nil)
 	if p.fanOut(best) <= 1 || p.atomsLeft == 1 {
 		return best
 	}
-	if p.choices++; p.choices <= len(p.detours) {
+	if p.choices++; p.choices <= len(p.passes) {
 		var passed []int
-		for range min(p.detours[p.choices-1], p.atomsLeft-1) {
+		for range min(p.passes[p.choices-1], p.atomsLeft-1) {
 			passed = append(passed, best)
 			best = p.leastFanOut(passed)
 		}
@@ -174,7 +178,7 @@ func (p *planner) leastFanOut(except []int) int {
 
 // expand goes on from an atom: by its rows or, where a cycle closes, by one of its variables.
 func (p *planner) expand(atom int) {
-	if reg, atoms := p.sharedVariable(atom); len(atoms) > 1 && (p.style != plain || p.fanOut(atom) > intersectFromRows) {
+	if reg, atoms := p.sharedVariable(atom); len(atoms) > 1 && (p.style != plain || p.sizes != nil && p.fanOut(atom) > intersectFromRows) {
 		p.intersect(reg, atoms)
 	} else {
 		p.visit(atom, probe)
@@ -228,9 +232,8 @@ func (p *planner) filter(atom int, kind stepKind) *step {
 	case kind == probe && !p.isNarrowed(atom):
 		s.kind = cross
 	case kind == probe:
-		if s.access = p.access(atom); len(s.columns) == 1 {
-			exact = s.columns[0]
-		}
+		s.access = p.access(atom)
+		exact = s.columns[0]
 	}
 	for c := from; c < len(a.Cols); c++ {
 		if reg := a.Cols[c]; p.bound[reg] && c != exact {
@@ -252,6 +255,11 @@ func (p *planner) visit(atom int, kind stepKind) {
 		}
 	}
 	s.once = kind == probe && len(s.binds) == 0 && !p.counts()
+	if p.style == plain && kind == probe && !s.once && p.atomsLeft > 0 {
+		if s.expected = 1; p.sizes != nil {
+			s.expected = max(1, rows)
+		}
+	}
 	if p.style != plain && !s.once {
 		p.identify(a.Cols[:a.Keys]...)
 	}
@@ -269,7 +277,7 @@ func (p *planner) intersect(reg Reg, atoms []int) {
 	s := &step{kind: intersect, reg: reg}
 	for _, atom := range atoms {
 		cols := p.body.Atoms[atom].Cols
-		s.sides = append(s.sides, side{access: p.access(atom), column: slices.Index(cols, reg), settled: len(cols) == 2})
+		s.sides = append(s.sides, side{access: p.access(atom), column: slices.Index(cols, reg), settled: len(cols) == 2, few: trie.Small})
 	}
 	spread := p.chargeIntersection(s)
 	for _, side := range s.sides {
@@ -286,7 +294,7 @@ func (p *planner) intersect(reg Reg, atoms []int) {
 
 func (p *planner) test(item int) {
 	c := p.body.condition(item)
-	s := &step{kind: test, condition: c, compare: c.Result && p.bound[c.Out]}
+	s := &step{kind: test, item: item, condition: c, compare: c.Result && p.bound[c.Out]}
 	p.plan.serial = p.plan.serial || c.Interns && p.pipeline.part != nil
 	p.remove(item)
 	p.add(s)
@@ -320,6 +328,7 @@ func (p *planner) remove(item int) {
 
 // add appends a step, after its items are removed and before its registers are bound.
 func (p *planner) add(s *step) {
+	s.needs = p.carried
 	// Steps share the list until a register drops out of it.
 	if dead := func(reg Reg) bool { return !p.isLive(reg) }; slices.ContainsFunc(p.carried, dead) {
 		p.carried = slices.DeleteFunc(slices.Clone(p.carried), dead)

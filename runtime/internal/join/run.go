@@ -5,6 +5,9 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 // batchRows is the most partial matches that go through a step together. What they load must stay cached.
 const batchRows = 256
 
+// short is the length up to which a list is copied without a loop. Buffers have that much room to spare.
+const short = 4
+
 // batch is partial matches, as a column for each register that is carried.
 type batch struct {
 	n    int
@@ -12,22 +15,27 @@ type batch struct {
 }
 
 // run passes a batch through a step and all that follow. The step may overwrite the batch.
-func (w *worker) run(p *pipeline, at int, b batch) {
+func (w *worker) run(p *pipeline, at int, b batch) { w.runFrom(p, at, b, false) }
+
+// runFrom is run for a batch that may have just taken a detour, and so must not take another.
+func (w *worker) runFrom(p *pipeline, at int, b batch, detoured bool) {
 	if at == len(p.steps) {
-		if w.speculating {
-			w.end(givenUp)
+		if !w.mayPlan() {
 			return
 		}
-		w.task.plan.unfinished.advance()
+		p.unfinished.advance()
 	}
 	if p.part == nil {
 		if at == len(w.counts) {
 			w.counts = append(w.counts, stepCount{})
 		}
+		if w.counts[at].step != p.steps[at] {
+			w.counts[at] = stepCount{step: p.steps[at]}
+		}
 		w.counts[at].in += int64(b.n)
 	}
 	words, columns := w.words.top, w.columns.top
-	o := output{w: w, pipeline: p, at: at, step: p.steps[at], in: b}
+	o := output{w: w, pipeline: p, at: at, step: p.steps[at], in: b, detoured: detoured}
 	switch o.step.kind {
 	case start:
 		o.scan(w.starts)
@@ -82,21 +90,12 @@ func (w *worker) report(b batch) {
 		w.frames = arena.Moved(w.frames, words) // earlier chunks keep the old slab
 	}
 	w.frames = w.frames[:before+b.n*len(frame)]
-	for c, reg := range frame {
-		scatter(w.frames[before+c:], len(frame), w.column(b, reg))
-	}
+	arena.Interleave(w.frames[before:], w.columnsOf(b, frame))
 	w.paid += int64(b.n) * w.body.frameCredit()
-	if most := w.task.job.most; most != Unlimited && w.counts[len(w.task.plan.steps)-1].in > int64(most) {
+	if w.reported += b.n; w.task.job.most != Unlimited && w.reported > w.task.job.most {
 		w.end(exceeded)
-	} else if w.frameRoom -= b.n; w.frameRoom < 0 {
+	} else if w.reported > leastFrameRoom && w.reported > maxChunkWords/len(frame) {
 		w.end(tooLarge)
-	}
-}
-
-// scatter writes the values a stride apart.
-func scatter(to []uint32, stride int, values []uint32) {
-	for i, value := range values {
-		to[i*stride] = value
 	}
 }
 
@@ -117,6 +116,7 @@ type output struct {
 	at       int
 	step     *step
 	in       batch
+	detoured bool
 
 	from, items []uint32
 	n           int
@@ -125,7 +125,7 @@ type output struct {
 // reserve makes room for up to so many matches, or for a full batch.
 func (o *output) reserve(matches int) {
 	size := min(matches, batchRows)
-	o.from, o.items = o.w.words.push(size), o.w.words.push(size)
+	o.from, o.items = o.w.words.push(size + short)[:size], o.w.words.push(size + short)[:size]
 }
 
 // wants reports whether extending input i can still matter.
@@ -193,6 +193,9 @@ func (o *output) flush(last bool) {
 		from, items = from[:n], items[:n]
 	}
 	if len(from) > 0 {
+		if s.kind == lookup {
+			o.offer(len(from))
+		}
 		out := o.carry(from, last)
 		o.bind(out, items)
 		w.run(o.pipeline, o.at+1, out)

@@ -26,7 +26,7 @@ type worker struct {
 	counts     []stepCount // by step of the plan's own pipeline
 	work, paid int64       // the rows that those steps have visited, and how many of them frames have paid for
 	allowed    int64       // the most by which the one may pass the other
-	frameRoom  int         // how many more frames fit
+	reported   int         // frames
 	setCredit  int         // rows that may be sorted into sets
 
 	// What the parts of a task have found.
@@ -50,7 +50,11 @@ type note struct {
 	task *task
 }
 
-type stepCount struct{ in, out int64 }
+// stepCount is how many matches entered a step, and how many items it found for them.
+type stepCount struct {
+	step    *step
+	in, out int64
+}
 
 // chunk is the result of matching some starting rows.
 type chunk struct {
@@ -86,7 +90,7 @@ func (w *worker) match(t *task, lo, hi int) chunk {
 	b, before := t.job.body, len(w.frames)
 	w.task, w.body, w.starts, w.outcome = t, b, t.rows.slice(lo, hi), complete
 	w.counts, w.work, w.paid, w.allowed = w.counts[:0], 0, 0, t.account.budget
-	w.frameRoom = max(maxChunkWords/len(b.Frame), leastFrameRoom)
+	w.reported = 0
 	w.words.top, w.columns.top = 0, 0
 	w.run(&t.plan.pipeline, 0, batch{n: 1, cols: w.columns.push(b.Regs + 1)})
 	w.takeNotes(t)
@@ -136,12 +140,24 @@ func (w *worker) end(why outcome) {
 	}
 }
 
+// mayPlan reports whether steps may be added to a plan. Beside other workers they may not, and the chunk is given up.
+func (w *worker) mayPlan() bool {
+	if w.speculating {
+		w.end(givenUp)
+	}
+	return !w.speculating
+}
+
 // observe returns the task's observations with those of the last chunk.
 func (w *worker) observe(t *task) []observation {
 	seen := slices.Clone(t.seen)
-	for i, count := range w.counts {
-		if s := t.plan.steps[i]; s.kind == probe && !s.once && count.in > 0 {
-			seen = append(seen, observation{s.atom, s.values, float64(count.out) / float64(count.in)})
+	for _, count := range w.counts {
+		s, rows := count.step, float64(count.out)/float64(count.in)
+		switch {
+		case s.kind == probe && !s.once, s.kind == lookup:
+			seen = append(seen, observation{atom: s.atom, values: s.values, rows: rows})
+		case s.kind == recall && len(s.part.outs) > 0:
+			seen = append(seen, observation{part: s.part.name, rows: rows})
 		}
 	}
 	return seen
@@ -149,13 +165,19 @@ func (w *worker) observe(t *task) []observation {
 
 // firstToMultiply returns the atom at which the last chunk, of one row, became many matches, or -1.
 func (w *worker) firstToMultiply(t *task) int {
-	first := max(0, slices.IndexFunc(w.counts, func(c stepCount) bool { return c.out > 1 }))
-	steps := t.plan.steps
-	for _, s := range slices.Concat(steps[first:], steps[:first]) {
-		for _, atom := range s.atoms(t.job.body) {
-			if t.countOf(atom) > 1 {
-				return atom
-			}
+	b := t.job.body
+	var atoms []int
+	for _, count := range w.counts {
+		if (count.out > 1 || len(atoms) > 0) && w.task == t {
+			atoms = append(atoms, count.step.atoms(b)...)
+		}
+	}
+	for atom := range b.Atoms {
+		atoms = append(atoms, atom)
+	}
+	for _, atom := range atoms {
+		if atom != t.plan.start && t.countOf(atom) > 1 {
+			return atom
 		}
 	}
 	return -1

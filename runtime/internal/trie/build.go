@@ -13,41 +13,35 @@ const ParallelRows = 1 << 16
 // denseLimit returns the keys below which so many rows may number their groups.
 func denseLimit(rows int) int64 { return 2*int64(rows) + min(6*int64(rows), 1<<16) + 256 }
 
-// build is a counting sort of all rows by key.
-func (ix *index) build(keys []uint32, pool *par.Pool) {
+// build is a counting sort by key of the rows from base on.
+func (ix *index) build(keys []uint32, base uint32, pool *par.Pool) {
 	var largest uint32
 	for _, key := range keys {
 		largest = max(largest, key)
 	}
 	groups := int(largest) + 1
 	if ix.shift = 0; int64(largest) >= denseLimit(len(keys)) {
-		groups = 1 << bits.Len(uint(max(2*ix.keys, min(len(keys), 1024), 4)))
+		groups = 1 << bits.Len(uint(max(2*min(ix.keys, len(keys)), min(len(keys), 1024), 4)))
 		ix.shift = 32 - uint32(bits.TrailingZeros(uint(groups)))
 	}
 	ix.keys = 0
-	ix.groups = arena.Resize(ix.groups, 4*groups)
-	clear(ix.groups)
-	if ix.shift == 0 && pool != nil && groups*pool.Workers() <= 2*len(keys) {
-		ix.buildInParallel(keys, pool)
+	if ix.groups = arena.Resize(ix.groups, 4*groups); ix.shift == 0 {
+		ix.buildDense(keys, base, pool)
 		return
 	}
+	clear(ix.groups)
 	for _, key := range keys {
 		ix.claim(key)[groupCount]++
 	}
 	ix.allot()
 	// Filling from the back leaves each group's start where allot's end was.
 	for row := len(keys) - 1; row >= 0; row-- {
-		var g *group
-		if ix.shift == 0 {
-			g = ix.group(int(keys[row]))
-		} else {
-			g = ix.probe(keys[row])
-		}
+		g := ix.probe(keys[row])
 		if g[groupCount] <= inlineRows {
-			g[groupA], g[groupB] = uint32(row), g[groupA]
+			g[groupA], g[groupB] = base+uint32(row), g[groupA]
 		} else {
 			g[groupA]--
-			ix.rows[g[groupA]] = uint32(row)
+			ix.rows[g[groupA]] = base + uint32(row)
 		}
 	}
 }
@@ -64,12 +58,15 @@ func (ix *index) allot() {
 	ix.rows = arena.Resize(ix.rows, int(end))
 }
 
-// buildInParallel gives each worker a run of rows and a histogram of its own.
-func (ix *index) buildInParallel(keys []uint32, pool *par.Pool) {
+// buildDense gives each worker a run of rows and a histogram of its own.
+func (ix *index) buildDense(keys []uint32, base uint32, pool *par.Pool) {
 	groups := len(ix.groups) / 4
+	if groups*pool.Workers() > 4*len(keys) {
+		pool = nil // the histograms would be larger than the rows
+	}
 	places := make([][]uint32, pool.Workers())
 	pool.Ranges(len(keys), func(worker, lo, hi int) {
-		counts := make([]uint32, groups)
+		counts := arena.Make[uint32](groups, groups)
 		for _, key := range keys[lo:hi] {
 			counts[key]++
 		}
@@ -77,29 +74,36 @@ func (ix *index) buildInParallel(keys []uint32, pool *par.Pool) {
 	})
 	var end uint32
 	for at := range groups {
-		g := ix.group(at)
-		g[groupA] = end
 		for _, counts := range places {
 			counts[at], end = end, end+counts[at]
 		}
-		g[groupCount] = end - g[groupA]
 	}
-	ix.rows = arena.Resize(ix.rows, len(keys))
+	rows := arena.Resize(ix.rows, len(keys)+inlineRows)
 	pool.Ranges(len(keys), func(worker, lo, hi int) {
 		next := places[worker]
-		for row := lo; row < hi; row++ {
-			ix.rows[next[keys[row]]] = uint32(row)
-			next[keys[row]]++
+		for row, key := range keys[lo:hi] {
+			rows[next[key]] = base + uint32(lo+row)
+			next[key]++
 		}
 	})
+	ends := places[len(places)-1]
 	pool.Ranges(groups, func(_, lo, hi int) {
+		first := uint32(0)
+		if lo > 0 {
+			first = ends[lo-1]
+		}
 		for at := lo; at < hi; at++ {
-			g := ix.group(at)
-			if g[groupB] = g[groupCount]; g[groupCount] <= inlineRows {
-				copy(g[groupA:], ix.rows[g[groupA]:][:g[groupCount]])
+			count, a, b := ends[at]-first, rows[first], rows[first+1]
+			if count > inlineRows {
+				a, b = first, count
 			}
+			*ix.group(at), first = group{groupCount: count, groupA: a, groupB: b}, ends[at]
 		}
 	})
+	ix.rows = rows[:len(keys)]
+	for _, counts := range places {
+		arena.Release(counts)
+	}
 }
 
 // absorb appends the rows from first on. It reports false if the index must be built afresh.

@@ -1,6 +1,7 @@
 package trie
 
 import (
+	"math/bits"
 	"runtime"
 	"slices"
 	"sync"
@@ -116,8 +117,26 @@ func (ix *index) lookupAll(keys []uint32, lists [][]uint32) {
 		}
 		runtime.KeepAlive(sum)
 	}
+	if ix.shift != 0 {
+		for i, key := range keys {
+			lists[i] = ix.lookup(key)
+		}
+		return
+	}
+	// This is lookup without the branch on a group's size, which the CPU cannot predict.
+	groups, homes := ix.groups, [2][]uint32{ix.groups, ix.rows}
+	lists = lists[:len(keys)]
 	for i, key := range keys {
-		lists[i] = ix.lookup(key)
+		if uint(key) >= uint(len(groups)/4) {
+			lists[i] = nil
+			continue
+		}
+		at := 4 * uint(key)
+		g := (*group)(groups[at:])
+		count := uint(g[groupCount])
+		isLarge := (inlineRows - count) >> (bits.UintSize - 1)
+		first := (at+groupA)&(isLarge-1) | uint(g[groupA])&-isLarge
+		lists[i] = homes[isLarge&1][first : first+count]
 	}
 }
 
@@ -129,8 +148,8 @@ func (ix *index) refresh(t *table.Table, scratch *[]uint32, pool *par.Pool) {
 	if covered == visible {
 		return
 	}
-	if visible-covered > covered || !ix.absorb(ix.keysOf(t, covered, scratch), covered) {
-		ix.build(ix.keysOf(t, 0, scratch), pool.For(int(visible), ParallelRows))
+	if visible-covered > covered || !ix.absorb(ix.keysOf(t, covered, visible, scratch), covered) {
+		ix.build(ix.keysOf(t, 0, visible, scratch), 0, pool.For(int(visible), ParallelRows))
 		for at := 0; len(ix.purged) > 0 && at < len(ix.groups)/4; at++ {
 			ix.dropPurged(ix.group(at))
 		}
@@ -138,23 +157,17 @@ func (ix *index) refresh(t *table.Table, scratch *[]uint32, pool *par.Pool) {
 	ix.covered.Store(visible)
 }
 
-// keysOf returns the key of each visible row from the given one on.
-func (ix *index) keysOf(t *table.Table, from uint32, scratch *[]uint32) []uint32 {
-	*scratch = arena.Resize(*scratch, int(t.Visible()-from))
-	keys, words, stride := *scratch, t.Words()[int(from)*t.Stride:], t.Stride
-	if len(ix.columns) == 1 {
-		words = words[ix.columns[0]:]
-		for i := range keys {
-			keys[i] = words[i*stride]
-		}
-		return keys
+// keysOf returns the key of each row in [lo, hi).
+func (ix *index) keysOf(t *table.Table, lo, hi uint32, scratch *[]uint32) []uint32 {
+	*scratch = arena.Resize(*scratch, int(hi-lo))
+	keys, words, stride := *scratch, t.Words()[int(lo)*t.Stride:], t.Stride
+	for i, first := 0, ix.columns[0]; i < len(keys); i++ {
+		keys[i] = words[i*stride+first]
 	}
-	for i := range keys {
-		var state uint64
-		for _, c := range ix.columns {
-			state = table.Mix(state, words[i*stride+c], 0)
+	for _, c := range ix.columns[1:] {
+		for i := range keys {
+			keys[i] = fold(keys[i], words[i*stride+c])
 		}
-		keys[i] = table.Sum(state)
 	}
 	return keys
 }

@@ -24,7 +24,9 @@ type Indexes struct {
 
 	columns    []column
 	composites atomic.Pointer[composite]
-	adding     sync.Mutex // to composites
+	windows    []*window
+	open       int        // how many of them are in use
+	mu         sync.Mutex // guards the windows, and additions to composites
 }
 
 type column struct {
@@ -55,23 +57,22 @@ func New(t *table.Table) *Indexes {
 	return x
 }
 
-func (x *Indexes) composite(columns []int) *composite {
-	find := func() *composite {
-		c := x.composites.Load()
-		for c != nil && !slices.Equal(c.index.columns, columns) {
-			c = c.next
-		}
-		return c
+// findComposite returns nil if no probe on the columns has needed a trie yet.
+func (x *Indexes) findComposite(columns []int) *composite {
+	c := x.composites.Load()
+	for c != nil && !slices.Equal(c.index.columns, columns) {
+		c = c.next
 	}
-	if c := find(); c != nil {
-		return c
-	}
-	x.adding.Lock()
-	defer x.adding.Unlock()
-	if find() == nil {
+	return c
+}
+
+func (x *Indexes) addComposite(columns []int) *composite {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.findComposite(columns) == nil {
 		x.composites.Store(&composite{next: x.composites.Load(), index: index{columns: columns}})
 	}
-	return find()
+	return x.findComposite(columns)
 }
 
 func (x *Indexes) each(yield func(*index) bool) {
@@ -107,6 +108,9 @@ func (x *Indexes) Bytes() (total int64) {
 	for ix := range x.each {
 		total += ix.bytes()
 	}
+	for _, w := range x.windows {
+		total += w.index.bytes()
+	}
 	return total
 }
 
@@ -122,7 +126,7 @@ func (x *Indexes) Verify() error {
 
 func (ix *index) agrees(t *table.Table) bool {
 	want, unlisted := map[uint32][]uint32{}, 0
-	for row, key := range ix.keysOf(t, 0, new([]uint32))[:ix.covered.Load()] {
+	for row, key := range ix.keysOf(t, 0, ix.covered.Load(), new([]uint32)) {
 		if !ix.isPurged(uint32(row)) || !t.IsDead(uint32(row)) {
 			want[key] = append(want[key], uint32(row))
 			unlisted++

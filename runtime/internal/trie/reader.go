@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/joingen/joingen/runtime/internal/arena"
 	"github.com/joingen/joingen/runtime/internal/par"
 	"github.com/joingen/joingen/runtime/internal/table"
 )
@@ -21,6 +20,7 @@ type Reader struct {
 	keys      []uint32 // for building an index
 	hashes    []uint32
 	refreshed []tableIndex
+	windowed  []*Indexes
 }
 
 type tableIndex struct {
@@ -95,28 +95,24 @@ func (r *Reader) Group(x *Indexes, column int, value uint32) []uint32 {
 }
 
 // Narrow sets lists[i] to ascending visible rows, among which are all that have
-// values[k][i] in each columns[k]. With one column there are no others.
+// values[k][i] in each columns[k]. Any other row differs in a column after the first.
 func (r *Reader) Narrow(x *Indexes, columns []int, values, lists [][]uint32) {
-	t := x.Table
-	first := r.fresh(t, &x.columns[columns[0]].index)
-	first.lookupAll(values[0], lists)
-	r.noteDeadGroups(t, first, values[0], lists)
-	if len(columns) == 1 || !slices.ContainsFunc(lists, isLarge) {
+	t, ix := x.Table, &x.columns[columns[0]].index
+	var c *composite
+	if len(columns) > 1 {
+		c = x.findComposite(columns)
+	}
+	keys, promoted := values[0], c != nil && c.rounds >= promoteAfterRounds
+	if promoted {
+		ix, keys = &c.index, r.keysFor(values)
+	}
+	r.fresh(t, ix).lookupAll(keys, lists)
+	r.noteDeadGroups(t, ix, keys, lists)
+	if len(columns) == 1 || promoted || !slices.ContainsFunc(lists, isLarge) {
 		return
 	}
-	c := x.composite(columns)
-	if c.rounds >= promoteAfterRounds {
-		r.hashes = arena.Resize(r.hashes, len(lists))
-		for i := range r.hashes {
-			var state uint64
-			for _, column := range values {
-				state = table.Mix(state, column[i], 0)
-			}
-			r.hashes[i] = table.Sum(state)
-		}
-		r.fresh(t, &c.index).lookupAll(r.hashes, lists)
-		r.noteDeadGroups(t, &c.index, r.hashes, lists)
-		return
+	if c == nil {
+		c = x.addComposite(columns)
 	}
 	r.note(Note{wanted: c})
 	for k := 1; k < len(columns); k++ {
@@ -165,7 +161,7 @@ func touchEnds(lists [][]uint32) {
 // Within returns those of the ascending rows that are in [lo, hi).
 func Within(rows []uint32, lo, hi uint32) []uint32 {
 	if len(rows) == 0 || rows[len(rows)-1] < lo {
-		return nil
+		return rows[:0]
 	}
 	if rows[len(rows)-1] >= hi {
 		rows = rows[:lowerBoundNearEnd(rows, hi)]

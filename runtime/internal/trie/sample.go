@@ -14,7 +14,10 @@ type sample struct {
 	chance float64 // that two different rows agree
 }
 
-// Spread returns about how many values a column has. It counts them as one over the
+// sparsest bounds how many values there are taken to be for each row, since a few chance repeats say little.
+const sparsest = 4
+
+// Spread returns about how many values a column draws on. It counts them as one over the
 // chance that two rows agree, so a column in which a few values dominate has few. The
 // column is sampled again when the table has doubled or halved.
 func (r *Reader) Spread(x *Indexes, column int) float64 {
@@ -23,7 +26,10 @@ func (r *Reader) Spread(x *Indexes, column int) float64 {
 		*s = sample{rows, r.chanceOfAgreeing(x.Table, column)}
 	}
 	n := float64(max(1, rows))
-	return n / (1 + float64((n-1)*s.chance))
+	if s.chance == 0 {
+		return n
+	}
+	return min(1/s.chance, sparsest*n)
 }
 
 func (r *Reader) chanceOfAgreeing(t *table.Table, column int) float64 {
@@ -31,10 +37,8 @@ func (r *Reader) chanceOfAgreeing(t *table.Table, column int) float64 {
 	if rows < 2 {
 		return 0
 	}
-	// Telling a key from a column of pairs takes about the square root of the rows.
-	// A large table can afford more, and has more to lose by a wrong plan.
-	root := math.Sqrt(float64(rows))
-	n := min(rows, 8+uint64(root*min(8, 2+root/64)))
+	// Telling a key from a column of pairs takes a few times the square root of the rows.
+	n := min(rows, uint64(8*math.Sqrt(float64(rows))))
 	// Rows are drawn at random, since neighbours often agree. One drawn twice agrees with itself, which does not count.
 	drawn, values := r.counters(int(n))
 	words, pairs := t.Words()[column:], uint64(0)

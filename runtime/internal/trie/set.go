@@ -51,7 +51,7 @@ func (c *cache) Values(side Side, rows, room []uint32) []uint32 {
 	return room
 }
 
-// Set returns the side's values among more than Small rows.
+// Set returns the side's values among rows, of which there are some.
 func (r *Reader) Set(side Side, rows []uint32) Set {
 	e := r.entry(rows, side.form())
 	if e.words != nil {
@@ -82,21 +82,21 @@ func (r *Reader) Set(side Side, rows []uint32) Set {
 	return s
 }
 
-// BuiltSets gives each large list its Set if that has been built, and any other list nil.
+// BuiltSets gives each list of over so many rows its Set if that has been built, and any other list nil.
 // It starts loading what it finds, in loops whose cache misses overlap.
-func (r *Reader) BuiltSets(side Side, lists, sets [][]uint32) {
+func (r *Reader) BuiltSets(side Side, over int, lists, sets [][]uint32) {
 	clear(sets)
 	if len(r.filled) == 0 {
 		return
 	}
 	form, sum := side.form(), uint32(0)
 	for _, rows := range lists {
-		if isLarge(rows) {
+		if len(rows) > over {
 			sum += r.entries[r.home(&rows[0], uint32(len(rows)), form)].rows
 		}
 	}
 	for i, rows := range lists {
-		if isLarge(rows) {
+		if len(rows) > over {
 			sets[i] = r.entries[r.locate(&rows[0], uint32(len(rows)), form)].words
 		}
 	}
