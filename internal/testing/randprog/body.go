@@ -70,7 +70,7 @@ func (b *body) grow(size int) {
 	for range pick(b.generator, 0, 0, 0, 1, 1, 2) {
 		b.addPrimitive()
 	}
-	if v := b.variable(b.integer()); v != "" && b.chance(1) { // more calls than a loop nest takes
+	if v := b.variable(b.integer()); v != "" && b.chance(1) { // more calls than one condition takes
 		for i := range 40 {
 			b.facts = append(b.facts, call("!=", v, fmt.Sprint(3*i+5)))
 		}
