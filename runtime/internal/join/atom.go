@@ -82,10 +82,30 @@ func (o *output) probe() {
 	}
 	o.reserve(total)
 	o.offer(total)
+	if part := o.pipeline.part; part != nil && len(part.outs) == 0 && total > 2*o.in.n {
+		o.tryOneOfEach(lists)
+	}
 	for i := o.addShort(lists, 0); i < len(lists); i = o.addShort(lists, i+1) {
 		o.add(i, lists[i])
 	}
 	o.flush(true)
+}
+
+// tryOneOfEach takes a row from each list through the pipeline, and empties the lists that need no more.
+// Where one solution is enough, that spares the search of all the other rows.
+func (o *output) tryOneOfEach(lists [][]uint32) {
+	for i, rows := range lists {
+		if last := len(rows) - 1; last >= 0 {
+			o.add(i, rows[last:])
+			lists[i] = rows[:last]
+		}
+	}
+	o.flush(false)
+	for i := range lists {
+		if !o.wants(i) {
+			lists[i] = nil
+		}
+	}
 }
 
 // addShort is add for each list from the given one on. It returns the first that is long or does not fit.

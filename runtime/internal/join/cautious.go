@@ -105,7 +105,8 @@ func (p *planner) decompose(atom int) {
 			p.require(p.pieceOf(item, seen))
 		}
 	}
-	if p.pipeline.part != nil || p.style == frugal {
+	// Until a wanted variable is bound, going on with distinct matches is linear, and remembering their results is not.
+	if p.pipeline.part != nil || p.style == frugal || !slices.ContainsFunc(p.carried, func(reg Reg) bool { return p.wanted[reg] }) {
 		p.dropRepeats()
 	}
 	head := p.headOf(atom)
@@ -152,9 +153,13 @@ func (p *planner) isFresh(c piece) bool {
 	return !slices.ContainsFunc(p.identity, func(reg Reg) bool { return !slices.Contains(c.key, reg) })
 }
 
-// isSimple reports whether the piece is one atom whose rows an index finds exactly.
+// isSimple reports whether the piece is one atom whose rows an index finds exactly, with none to skip.
 func (p *planner) isSimple(c piece) bool {
-	return len(c.items) == 1 && len(c.key) <= maxProbeColumns && len(c.key) > 0 && len(p.filter(c.items[0], probe).repeats) == 0
+	if len(c.items) > 1 || len(c.key) == 0 {
+		return false
+	}
+	rows := p.sizes.task.job.atoms[c.items[0]].indexes.Table
+	return rows.States(p.body.Hide) == nil && len(p.filter(c.items[0], probe).repeats) == 0
 }
 
 func (p *planner) vouch(c piece, vouched bool) {

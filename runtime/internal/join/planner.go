@@ -47,12 +47,8 @@ const (
 	frugal         // also, partial matches that have become equal go on as one
 )
 
-const (
-	// maxProbeColumns is the most columns that narrow a probe. Further ones only filter.
-	maxProbeColumns = 4
-	// intersectFromRows is the fan-out below which a plain plan visits rows and looks each up.
-	intersectFromRows = 4
-)
+// intersectFromRows is the fan-out below which a plain plan visits rows and looks each up.
+const intersectFromRows = 4
 
 // newPlan starts a plan. Its planner adds the further steps.
 func (d *draft) newPlan(first int) *planner {
@@ -215,7 +211,7 @@ func (p *planner) access(atom int) access {
 func (b *Body) access(atom int, bound []bool) access {
 	result, a := access{atom: atom}, &b.Atoms[atom]
 	for _, c := range a.By {
-		if bound[a.Cols[c]] && len(result.columns) < maxProbeColumns {
+		if bound[a.Cols[c]] {
 			result.columns, result.values = append(result.columns, int(c)), append(result.values, a.Cols[c])
 		}
 	}
