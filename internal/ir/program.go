@@ -161,9 +161,10 @@ type Primitive struct {
 // Builtin names the function of runtime/prim that computes a primitive. That takes
 // the worker, sort numbers and the primitive's arguments, in this order.
 type Builtin struct {
-	Func   string
-	Worker bool  // it takes the worker
-	Sorts  []int // it takes the sorts of the arguments at these positions, or at OutputPosition
+	Package string // below runtime/prim, or "" for that itself
+	Func    string
+	Worker  bool  // it takes the worker
+	Sorts   []int // it takes the sorts of the arguments at these positions, or at OutputPosition
 
 	// An i64, f64 or bool is passed as itself, unless the function serves every sort.
 	WordInputs, WordOutput bool

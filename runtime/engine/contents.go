@@ -3,7 +3,7 @@ package engine
 import (
 	"fmt"
 
-	"github.com/joingen/joingen/runtime/internal/container"
+	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/table"
 	"github.com/joingen/joingen/runtime/internal/trie"
 	"github.com/joingen/joingen/runtime/internal/unionfind"
@@ -12,7 +12,7 @@ import (
 // contents is the facts of a graph, and how far its rules have got. It is what Pop restores.
 type contents struct {
 	Tables     []Table
-	Containers *container.Store
+	Containers base.Containers
 
 	states []tableState // by table
 	used   []*Table     // those that have ever had a row
@@ -44,29 +44,15 @@ func emptyContents(p *Program) contents {
 	return c
 }
 
+// NewContainers makes a graph's store of containers. Package container replaces it on being
+// imported, as it is by graph and script, one of which every program with a container sort imports.
+var NewContainers = func(*Program, *unionfind.Forest) base.Containers { return base.NoContainers{} }
+
 func newContents(p *Program) contents {
 	c := emptyContents(p)
 	c.ids = new(unionfind.Forest)
 	c.ids.Fresh(1) // see IDSet
-
-	kinds := [...]container.Kind{
-		Vec: container.Vec, Set: container.Set, MultiSet: container.MultiSet,
-		Map: container.Map, Pair: container.Pair, Fn: container.Fn,
-	}
-	sorts := make([]container.Sort, len(p.Sorts))
-	for i, sort := range p.Sorts {
-		sorts[i].Kind = kinds[sort.Kind]
-		for j, arg := range sort.Args[:min(2, len(sort.Args))] {
-			sorts[i].IDs[j] = p.Sorts[arg].HoldsIDs
-		}
-	}
-	captured := make([][]bool, len(p.Targets))
-	for i, target := range p.Targets {
-		for _, sort := range target.Captured {
-			captured[i] = append(captured[i], p.Sorts[sort].HoldsIDs)
-		}
-	}
-	c.Containers = container.NewStore(sorts, captured, c.ids)
+	c.Containers = NewContainers(p, c.ids)
 	return c
 }
 

@@ -25,7 +25,10 @@ func (q *queries) init(db *DB) {
 func (q *queries) Indexes(t TableID) *trie.Indexes { return q.db.indexesOf(t) }
 
 // Freeze is part of join.Host.
-func (q *queries) Freeze(frozen bool) { q.db.Values.Frozen, q.db.Containers.Frozen = frozen, frozen }
+func (q *queries) Freeze(frozen bool) {
+	q.db.Values.Frozen = frozen
+	q.db.Containers.Freeze(frozen)
+}
 
 // Settle is part of join.Host.
 func (q *queries) Settle() { q.db.runner.stream.settle() }

@@ -1,16 +1,13 @@
 package engine
 
-import (
-	"github.com/joingen/joingen/runtime/internal/base"
-	"github.com/joingen/joingen/runtime/internal/container"
-)
+import "github.com/joingen/joingen/runtime/internal/base"
 
 // Worker is one thread's view of a graph, and what generated code and
 // primitives are handed. Only worker 0 ever writes.
 type Worker struct {
 	Program    *Program
 	Values     *base.Values
-	Containers *container.Store
+	Containers base.Containers
 	// Scratch belongs to the primitives.
 	Scratch []uint32
 	contract1Worker

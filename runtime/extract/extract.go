@@ -1,4 +1,4 @@
-// Package extract finds the cheapest terms of an e-graph and prints them.
+// Package extract finds the cheapest terms of an e-graph.
 //
 // Only generated code may use this package: see the engine package's contract.
 package extract

@@ -8,6 +8,8 @@ import (
 	"github.com/joingen/joingen/internal/testing/expect"
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/printer"
+	"github.com/joingen/joingen/runtime/terms"
 )
 
 // countdown is a context that is done after so many looks at it.
@@ -67,5 +69,5 @@ func TestPreparingToPrintCanStop(t *testing.T) {
 	terms.SetContext(ctx)
 	term := terms.Best(zoo.SortID("Expr"), root)
 	cancel()
-	expect.Equal(t, "error", new(extract.Printer).Prepare(term), context.Canceled)
+	expect.Equal(t, "error", new(printer.Printer).Prepare(term), context.Canceled)
 }

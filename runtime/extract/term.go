@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"context"
+
 	"github.com/joingen/joingen/runtime/engine"
 )
 
@@ -14,9 +16,10 @@ type Term struct {
 	// variant may be a second node of its class.
 	Nodes []Node
 	// Cost is math.MaxUint64 for a term that costs that or more.
-	Cost  uint64
-	db    *engine.DB
-	watch *watch
+	Cost uint64
+	DB   *engine.DB
+	// Context is that of the extractor, for further work on the term.
+	Context context.Context
 }
 
 // Node is a constructor call, a container or a base value.
@@ -26,8 +29,8 @@ type Node struct {
 	// Value is the word of the base value, the container or the class.
 	Value uint32
 	// Args indexes Term.Nodes. A Map's keys and values alternate. A function
-	// value has its captured arguments. Sets, multisets and maps are in the
-	// order in which they print.
+	// value has its captured arguments. Package order puts sets, multisets
+	// and maps in the order in which they print.
 	Args []uint32
 	// Counts goes with the Args of a MultiSet, which are distinct.
 	Counts []uint64
@@ -46,7 +49,7 @@ type builder struct {
 type step struct{ edge, link uint32 }
 
 func (b *builder) start(s *solver, cost uint64) {
-	b.term = Term{Nodes: b.term.Nodes[:0], Cost: cost, db: s.db, watch: &s.watch}
+	b.term = Term{Nodes: b.term.Nodes[:0], Cost: cost, DB: s.db, Context: s.watch.ctx}
 	b.args, b.counts = b.args[:0], b.counts[:0]
 }
 
@@ -113,7 +116,6 @@ func (b *builder) nodeOf(s *solver, e *edge) Node {
 		}
 		node.Counts = b.counts[firstCount:]
 	}
-	b.term.sortElements(&node)
 	return node
 }
 

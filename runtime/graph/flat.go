@@ -1,40 +1,17 @@
 package graph
 
 import (
-	"math"
 	"math/big"
 
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/internal/container"
+	"github.com/joingen/joingen/runtime/terms"
 )
 
-// Term is a pointer to one of a generated package's term structs.
-type Term interface{ String() string }
-
-// Ref numbers a node of a Flat, or of the term that a Builder reads.
-type Ref = uint32
-
-// Flat is a typed term as a list of nodes, in which sharing is explicit and
-// which can be walked without recursion. Generated code describes one term
-// struct at a time: its arguments first, and then Call.
+// Flat is a terms.Flat that can hold values of every sort.
 type Flat struct {
-	program *engine.Program
-	nodes   []node
-	terms   map[Term]Ref
+	terms.Flat
 	lists   map[listKey]Ref
 	imports map[*Flat]Ref // where the nodes of each start
-	queue   []Term        // referred to, but not yet described
-	current Ref
-}
-
-type node struct {
-	kind   engine.Kind
-	id     int32  // the table of a call, or the sort of a container
-	bits   uint64 // a bool, an i64, an f64, or the target of a function value
-	text   string
-	number *big.Rat // a BigInt or a BigRat
-	args   []Ref
-	counts []int64 // of a MultiSet's args
 }
 
 // listKey identifies a slice, so that one which many terms share is described once.
@@ -46,96 +23,33 @@ type listKey struct {
 
 // Flatten describes root and everything below it. The root is node 0.
 func Flatten(p *engine.Program, root Term, describe func(Term, *Flat)) *Flat {
-	f := &Flat{program: p, terms: map[Term]Ref{}}
-	f.Term(root)
-	for len(f.queue) > 0 {
-		term := f.queue[len(f.queue)-1]
-		f.queue, f.current = f.queue[:len(f.queue)-1], f.terms[term]
-		describe(term, f)
-	}
+	f := &Flat{Flat: terms.Flat{Program: p}}
+	f.Describe(root, func(term Term) { describe(term, f) })
 	return f
 }
 
-func (f *Flat) add(n node) Ref {
-	f.nodes = append(f.nodes, n)
-	return Ref(len(f.nodes) - 1)
-}
-
-// missing is the kind of a nil term or number. It prints, but cannot be inserted.
-const missing = engine.Fn + 1
-
-// Term returns the node of a subterm, which is described later.
-//
-//go:noinline
-func (f *Flat) Term(term Term) Ref {
-	ref, seen := f.terms[term]
-	if !seen {
-		ref = f.add(node{kind: missing})
-		f.terms[term] = ref
-		if term != nil {
-			f.queue = append(f.queue, term)
-		}
-	}
-	return ref
-}
-
-// Call completes the term that is being described.
-//
-//go:noinline
-func (f *Flat) Call(table engine.TableID, args ...Ref) {
-	f.nodes[f.current] = node{kind: engine.Eq, id: int32(table), args: append([]Ref(nil), args...)}
-}
-
-// Unit adds the unit value.
-//
-//go:noinline
-func (f *Flat) Unit(struct{}) Ref { return f.add(node{kind: engine.Unit}) }
-
-// Bool adds a bool.
-//
-//go:noinline
-func (f *Flat) Bool(b bool) Ref {
-	n := node{kind: engine.Bool}
-	if b {
-		n.bits = 1
-	}
-	return f.add(n)
-}
-
-// Int adds an i64.
-//
-//go:noinline
-func (f *Flat) Int(n int64) Ref { return f.add(node{kind: engine.I64, bits: uint64(n)}) }
-
-// Float adds an f64.
-//
-//go:noinline
-func (f *Flat) Float(x float64) Ref { return f.add(node{kind: engine.F64, bits: math.Float64bits(x)}) }
-
-// String adds a String.
-//
-//go:noinline
-func (f *Flat) String(s string) Ref { return f.add(node{kind: engine.String, text: s}) }
+// InsertTerm adds a term and returns its class.
+func (g *Graph) InsertTerm(f *Flat) Value { return g.Graph.InsertTerm(&f.Flat) }
 
 // BigInt adds a BigInt.
 func (f *Flat) BigInt(n *big.Int) Ref {
 	if n == nil {
-		return f.add(node{kind: missing})
+		return f.Missing()
 	}
-	return f.add(node{kind: engine.BigInt, number: new(big.Rat).SetInt(n)})
+	return f.Extra(bigIntNode{n})
 }
 
 // BigRat adds a BigRat.
-func (f *Flat) BigRat(q *big.Rat) Ref {
-	if q == nil {
-		return f.add(node{kind: missing})
+func (f *Flat) BigRat(n *big.Rat) Ref {
+	if n == nil {
+		return f.Missing()
 	}
-	return f.add(node{kind: engine.BigRat, number: q})
+	return f.Extra(bigRatNode{n})
 }
 
 // Pair adds a Pair.
 func (f *Flat) Pair(sort engine.SortID, first, second Ref) Ref {
-	return f.add(node{kind: engine.Pair, id: int32(sort), args: []Ref{first, second}})
+	return f.Extra(&containerNode{program: f.Program, sort: sort}, first, second)
 }
 
 // Elements collects the contents of a Vec, Set, MultiSet or Map.
@@ -174,7 +88,7 @@ func (f *Flat) addList(key listKey, e Elements) Ref {
 	if f.lists == nil {
 		f.lists = map[listKey]Ref{}
 	}
-	f.lists[key] = f.add(node{kind: f.program.Sorts[key.sort].Kind, id: int32(key.sort), args: e.args, counts: e.counts})
+	f.lists[key] = f.Extra(&containerNode{program: f.Program, sort: key.sort, counts: e.counts}, e.args...)
 	return f.lists[key]
 }
 
@@ -188,111 +102,23 @@ type Closure struct {
 // Text returns the closure as egglog text.
 func (c Closure) Text() string {
 	if c.flat == nil {
-		return missingText
+		return terms.MissingText
 	}
-	return c.flat.text(c.root)
+	return c.flat.TextOf(c.root)
 }
 
 // Closure adds a function value.
 func (f *Flat) Closure(c Closure) Ref {
 	if c.flat == nil {
-		return f.add(node{kind: missing})
+		return f.Missing()
 	}
 	offset, seen := f.imports[c.flat]
 	if !seen {
 		if f.imports == nil {
 			f.imports = map[*Flat]Ref{}
 		}
-		offset = Ref(len(f.nodes))
+		offset = f.Include(&c.flat.Flat)
 		f.imports[c.flat] = offset
-		for _, n := range c.flat.nodes {
-			args := make([]Ref, len(n.args))
-			for i, arg := range n.args {
-				args[i] = offset + arg
-			}
-			n.args = args
-			f.add(n)
-		}
 	}
 	return offset + c.root
-}
-
-// order returns the nodes that root reaches, each after its arguments. It reports false for a cycle.
-func (f *Flat) order(root Ref) ([]Ref, bool) {
-	const unseen, open, done = 0, 1, 2
-	type step struct {
-		ref  Ref
-		next int
-	}
-	var order []Ref
-	marks, path := make([]uint8, len(f.nodes)), []step{{ref: root}}
-	marks[root] = open
-	for len(path) > 0 {
-		top := &path[len(path)-1]
-		args := f.nodes[top.ref].args
-		if top.next == len(args) {
-			marks[top.ref] = done
-			order, path = append(order, top.ref), path[:len(path)-1]
-			continue
-		}
-		arg := args[top.next]
-		top.next++
-		switch marks[arg] {
-		case open:
-			return nil, false
-		case unseen:
-			marks[arg], path = open, append(path, step{ref: arg})
-		}
-	}
-	return order, true
-}
-
-// InsertTerm adds a term and returns its class.
-func (g *Graph) InsertTerm(f *Flat) Value {
-	g.Build()
-	order, finite := f.order(0)
-	if !finite {
-		panic(misuse("a term contains itself"))
-	}
-	for _, ref := range order {
-		Require(f.nodes[ref].kind != missing, "part of a term")
-	}
-	words := make([]uint32, len(f.nodes))
-	var args []uint32
-	for _, ref := range order {
-		n := &f.nodes[ref]
-		args = args[:0]
-		if n.kind == engine.Fn {
-			args = append(args, uint32(n.bits))
-		}
-		for i, arg := range n.args {
-			if n.kind == engine.MultiSet {
-				args = container.AppendCounted(args, words[arg], n.counts[i])
-			} else {
-				args = append(args, words[arg])
-			}
-		}
-		words[ref] = g.insertNode(n, args)
-	}
-	return g.Value(words[0])
-}
-
-func (g *Graph) insertNode(n *node, args []uint32) uint32 {
-	switch n.kind {
-	case engine.Unit, engine.Bool:
-		return uint32(n.bits)
-	case engine.I64:
-		return g.IntWord(int64(n.bits))
-	case engine.F64:
-		return g.FloatWord(math.Float64frombits(n.bits))
-	case engine.String:
-		return g.StringWord(n.text)
-	case engine.BigInt:
-		return g.BigIntWord(n.number.Num())
-	case engine.BigRat:
-		return g.BigRatWord(n.number)
-	case engine.Eq:
-		return g.Construct(engine.TableID(n.id), args...).id
-	}
-	return g.Intern(engine.SortID(n.id), args)
 }

@@ -1,261 +1,145 @@
-// Package graph is the part of the typed API that is the same for every
-// program: it converts between Go values and words, catches misuse, and turns
-// terms into text and back into rows.
+// Package graph is the whole of the typed API's support: it adds containers and
+// big numbers to packages typed and terms. Programs with such sorts import it, and
+// so does every package of contract 1, which is why it has all of their names.
 //
 // Only generated code may use this package: see the engine package's contract.
-//
-// The methods that generated code calls for each declaration are kept from
-// being inlined, since a program may have thousands of declarations.
 package graph
 
 import (
-	"fmt"
-	goruntime "runtime"
-	"sync"
+	"math/big"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/container"
+	"github.com/joingen/joingen/runtime/terms"
+	"github.com/joingen/joingen/runtime/typed"
 )
 
-// Package describes a generated package. It is immutable.
-type Package struct {
-	Program *engine.Program
-	// Tables and Rules are those declared outside push and pop, in order.
-	Tables  []engine.TableID
-	Rules   []engine.RuleID
-	Prelude []Step
-}
-
-// Step is part of what a new graph contains.
-type Step struct {
-	Code engine.Code
-	// Global is the global that Code defines, or NoGlobal.
-	Global engine.TableID
-}
-
-// NoGlobal marks a Step that adds facts.
-const NoGlobal engine.TableID = -1
-
-// UsageError is the value of a panic caused by misuse of a generated API.
-type UsageError struct{ message string }
-
-func (e *UsageError) Error() string { return "joingen: " + e.message }
-
-func misuse(format string, args ...any) *UsageError {
-	return &UsageError{fmt.Sprintf(format, args...)}
-}
-
-// state says what may be done with a graph.
-type state uint8
-
-const (
-	unmade  state = iota
-	idle          // anything
-	reading       // a callback is running that may read
-	running       // the engine is at work, and may call primitives
-	broken        // a panic passed through the engine
+// The types that containers and big numbers leave as they are.
+type (
+	Cursor     = typed.Cursor
+	Option     = typed.Option
+	Package    = typed.Package
+	Root       = typed.Root
+	Step       = typed.Step
+	UsageError = typed.UsageError
+	Value      = typed.Value
+	Costs      = terms.Costs
+	Ref        = terms.Ref
+	Term       = terms.Term
 )
 
-// Graph is a database with the state that keeps its use safe.
+// NoGlobal is typed.NoGlobal.
+const NoGlobal = typed.NoGlobal
+
+// Threads is typed.Threads.
+func Threads(n int) Option { return typed.Threads(n) }
+
+// Require is typed.Require.
+func Require(present bool, what string) { typed.Require(present, what) }
+
+// RulesetName is typed.RulesetName.
+func RulesetName(p *engine.Program, ruleset engine.RulesetID) string {
+	return typed.RulesetName(p, ruleset)
+}
+
+// Graph is a terms.Graph that converts values of every sort.
 type Graph struct {
-	_ [0]sync.Mutex // makes go vet report a copy
-
-	db      *engine.DB
-	pkg     *Package
-	threads int
-	state   state
-	staged  bool // rows await a commit
-	probing bool // conversions must not intern
-	missed  bool // while probing, a value was not there
-
-	lineage   lineage
-	cursors   []*Cursor // that still read the tables in place
-	extractor *Extractor
-	bySort    [][]engine.TableID // the constructors, once needed
+	terms.Graph
+	declared Extractor
 }
 
-// Option configures a new graph.
-type Option struct{ threads int }
+func (g *Graph) basic() *typed.Graph { return &g.Graph.Graph }
 
-// Threads returns the option of using n threads, or all cores if n is 0.
-func Threads(n int) Option {
-	if n < 0 {
-		panic(misuse("the thread count is negative: %d", n))
-	}
-	if n == 0 {
-		n = goruntime.GOMAXPROCS(0)
-	}
-	return Option{threads: n}
-}
+// CloneTo makes a zero Graph an independent copy of g.
+func (g *Graph) CloneTo(clone *Graph) { g.basic().CloneTo(clone.basic()) }
 
-// Init makes g a new graph of pkg. It panics if the prelude fails.
-func (g *Graph) Init(pkg *Package, options []Option) {
-	g.configure(pkg, options)
-	g.open()
-	g.runPrelude()
-}
-
-func (g *Graph) configure(pkg *Package, options []Option) {
-	g.pkg = pkg
-	for _, option := range options {
-		if option.threads != 0 {
-			g.threads = option.threads
-		}
-	}
-	g.lineage.restart()
-}
-
-// open gives g an empty database.
-func (g *Graph) open() {
-	g.db = engine.New(g.pkg.Program, engine.Options{Threads: g.threads})
-	for _, table := range g.pkg.Tables {
-		g.db.Declare(table)
-	}
-	for _, rule := range g.pkg.Rules {
-		g.db.Activate(rule)
-	}
-	g.state, g.extractor = idle, nil
-}
-
-func (g *Graph) runPrelude() {
-	for _, step := range g.pkg.Prelude {
-		if err := g.eval(step.Code); err != nil {
-			panic(err)
-		}
-	}
-}
-
-func (g *Graph) eval(code engine.Code) error {
-	defer g.breakIfRunning()
-	g.state = running
-	_, err := g.db.Eval(code)
-	g.state = idle
-	return err
-}
-
-// breakIfRunning is deferred around each call that lets the engine run user code.
-func (g *Graph) breakIfRunning() {
-	if g.state == running {
-		g.state = broken
-	}
-}
-
-// Reset makes g new again, keeping its memory.
-func (g *Graph) Reset() {
-	if g.state == broken {
-		g.open()
-	} else {
-		g.require(idle)
-		g.db.Reset()
-	}
-	g.staged, g.cursors = false, nil
-	g.lineage.restart()
-	g.runPrelude()
-}
-
-// CloneTo makes clone an independent copy of g.
-func (g *Graph) CloneTo(clone *Graph) {
-	g.require(idle)
-	g.flush()
-	*clone = Graph{db: g.db.Clone(), pkg: g.pkg, threads: g.threads, state: idle, lineage: g.lineage.fork(g.db.IDs())}
-}
-
-// Rows returns the number of rows in all tables.
-func (g *Graph) Rows() int { return g.Read().db.Rows() }
-
-// Read starts a call that adds nothing to the graph, not even its arguments.
-//
-//go:noinline
+// Read is that of typed.Graph.
 func (g *Graph) Read() *Graph {
-	if g.state != reading {
-		g.require(idle)
-	}
-	g.flush()
-	g.probing, g.missed = true, false
+	g.basic().Read()
 	return g
 }
 
-// Build starts a call that adds rows which cannot conflict, so their commit can wait.
-//
-//go:noinline
+// Build is that of typed.Graph.
 func (g *Graph) Build() *Graph {
-	g.require(idle)
-	if len(g.cursors) > 0 {
-		g.detachCursors()
-	}
-	g.probing = false
+	g.basic().Build()
 	return g
 }
 
-// Write starts any other call that changes the graph.
-//
-//go:noinline
+// Write is that of typed.Graph.
 func (g *Graph) Write() *Graph {
-	g.Build().flush()
+	g.basic().Write()
 	return g
 }
 
-// Remove starts a call that changes the graph without adding its arguments.
+// Remove is that of typed.Graph.
+func (g *Graph) Remove() *Graph {
+	g.basic().Remove()
+	return g
+}
+
+// BigInt returns a copy of the value of a BigInt word.
 //
 //go:noinline
-func (g *Graph) Remove() *Graph { return g.Build().Read() }
+func (g *Graph) BigInt(word uint32) *big.Int { return new(big.Int).Set(g.DB().Values.BigInt(word)) }
 
-func (g *Graph) require(want state) {
-	if g.state != want {
-		panic(g.unavailable())
+// BigIntWord returns the word of n.
+func (g *Graph) BigIntWord(n *big.Int) uint32 {
+	typed.Require(n != nil, "a big number")
+	if g.Probing() {
+		return g.Found(g.DB().Values.FindBigInt(n))
 	}
+	return g.DB().Values.BigIntWord(n)
 }
 
-func (g *Graph) unavailable() *UsageError {
-	switch g.state {
-	case reading:
-		return misuse("the graph can only be read from a cost function, an Until condition or a writer")
-	case running:
-		return misuse("the graph cannot be used from a primitive or a progress callback")
-	case broken:
-		return misuse("a panic interrupted the graph, so it must be Reset")
+// BigRat returns a copy of the value of a BigRat word.
+//
+//go:noinline
+func (g *Graph) BigRat(word uint32) *big.Rat { return new(big.Rat).Set(g.DB().Values.BigRat(word)) }
+
+// BigRatWord returns the word of n.
+func (g *Graph) BigRatWord(n *big.Rat) uint32 {
+	typed.Require(n != nil, "a big number")
+	if g.Probing() {
+		return g.Found(g.DB().Values.FindBigRat(n))
 	}
-	return misuse("the graph was not made by New, Load or Clone")
+	return g.DB().Values.BigRatWord(n)
 }
 
-// flush commits what Build calls have staged. That fails only if the graph is full.
-func (g *Graph) flush() {
-	if g.staged {
-		g.mustCommit()
+// Intern returns the word of the container with the given contents, which it may reorder.
+func (g *Graph) Intern(sort engine.SortID, words []uint32) uint32 {
+	return intern(g.basic(), sort, words)
+}
+
+func intern(g *typed.Graph, sort engine.SortID, words []uint32) uint32 {
+	store := container.Of(g.DB().Containers)
+	words = store.Normalize(int32(sort), words)
+	if g.Probing() {
+		return g.Found(store.Find(int32(sort), words))
 	}
+	return store.Intern(int32(sort), words)
 }
 
-func (g *Graph) mustCommit() {
-	if err := g.commit(); err != nil {
-		panic(err)
+// Contents returns the words of a container, which must not be modified.
+//
+//go:noinline
+func (g *Graph) Contents(sort engine.SortID, word uint32) []uint32 {
+	return container.Of(g.DB().Containers).Contents(int32(sort), g.DB().Canonical(sort, word))
+}
+
+// AppendCounted appends a multiset entry, unless its count is zero.
+func AppendCounted(words []uint32, element uint32, count int64) []uint32 {
+	if requireCount(count) == 0 {
+		return words
 	}
+	return container.AppendCounted(words, element, count)
 }
 
-func (g *Graph) commit() error {
-	defer g.breakIfRunning()
-	g.state, g.staged = running, false
-	err := g.db.Commit()
-	g.state = idle
-	return err
-}
+// Count returns the count of the multiset entry that words starts with.
+func Count(words []uint32) int64 { return container.Count(words) }
 
-// lend lets user code read the graph until restore is called with the result.
-func (g *Graph) lend() state {
-	before := g.state
-	g.state = reading
-	return before
-}
-
-func (g *Graph) restore(before state) { g.state = before }
-
-// constructors returns the constructors of a sort that generated code knows.
-func (g *Graph) constructors(sort engine.SortID) []engine.TableID {
-	if g.bySort == nil {
-		g.bySort = make([][]engine.TableID, len(g.pkg.Program.Sorts))
-		for _, id := range g.pkg.Tables {
-			if def := &g.pkg.Program.Tables[id]; def.Kind == engine.Constructor {
-				g.bySort[def.Output] = append(g.bySort[def.Output], id)
-			}
-		}
+func requireCount(count int64) int64 {
+	if count < 0 {
+		panic(typed.Misuse("a multiset entry has the negative count %d", count))
 	}
-	return g.bySort[sort]
+	return count
 }

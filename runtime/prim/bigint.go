@@ -8,13 +8,14 @@ import (
 	"unsafe"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
 // temporaries returns two numbers in scratch space, so that a result of up to
 // 512 bits allocates only if it is new.
 func temporaries(w *engine.Worker) (first, second big.Int) {
 	const room, wordSize = 512 / bits.UintSize, bits.UintSize / 8
-	space := unsafe.Pointer(unsafe.SliceData(scratchBytes(w, (2*room+1)*wordSize)))
+	space := unsafe.Pointer(unsafe.SliceData(scratch.Bytes(w, (2*room+1)*wordSize)))
 	digits := (*[2 * room]big.Word)(unsafe.Add(space, -uintptr(space)%wordSize))
 	first.SetBits(digits[:0:room])
 	second.SetBits(digits[room:room])
@@ -33,7 +34,7 @@ func BigIntToString(w *engine.Worker, a uint32) uint32 {
 	if n.IsInt64() {
 		return IntToString(w, n.Int64())
 	}
-	return w.Values.BytesWord(n.Append(scratchBytes(w, n.BitLen()/3+2), 10))
+	return w.Values.BytesWord(n.Append(scratch.Bytes(w, n.BitLen()/3+2), 10))
 }
 
 // BigIntFromString is from-string: an optional sign, a digit, then digits and underscores.
@@ -210,4 +211,6 @@ func boundedInt(w *engine.Worker, n *big.Int) (uint32, bool) {
 	return w.Values.BigIntWord(n), true
 }
 
-func intTooLarge(w *engine.Worker) (uint32, bool) { return tooLarge(w, "a BigInt", maxIntBits, "bits") }
+func intTooLarge(w *engine.Worker) (uint32, bool) {
+	return scratch.TooLarge(w, "a BigInt", maxIntBits, "bits")
+}

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
 // fraction is a BigRat whose parts are under 2^31, so that int64 arithmetic on
@@ -271,5 +272,5 @@ func boundedRat(w *engine.Worker, x *big.Rat) (uint32, bool) {
 }
 
 func ratTooLarge(w *engine.Worker) (uint32, bool) {
-	return tooLarge(w, "a BigRat's numerator or denominator", maxRatBits, "bits")
+	return scratch.TooLarge(w, "a BigRat's numerator or denominator", maxRatBits, "bits")
 }

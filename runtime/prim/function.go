@@ -5,6 +5,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/container"
+	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
 // closure is a function value made ready for calls. It holds scratch space.
@@ -17,8 +18,8 @@ type closure struct {
 
 // open prepares f for calls with arity more arguments. The caller defers release.
 func open(w *engine.Worker, sort int32, f uint32, arity int) closure {
-	words := w.Containers.Contents(sort, f)
-	return closure{w: w, target: &w.Program.Targets[words[0]], captured: words[1:], room: hold(w, len(words)-1+arity)}
+	words := store(w).Contents(sort, f)
+	return closure{w: w, target: &w.Program.Targets[words[0]], captured: words[1:], room: scratch.Hold(w, len(words)-1+arity)}
 }
 
 func (c *closure) arguments(rest ...uint32) []uint32 {
@@ -62,16 +63,16 @@ func (c *closure) allowed(reads, writes bool) bool {
 
 // Apply is unstable-app.
 func Apply(w *engine.Worker, sort int32, f uint32, args ...uint32) (uint32, bool) {
-	defer release(w, len(w.Scratch))
+	defer scratch.Release(w, len(w.Scratch))
 	c := open(w, sort, f, len(args))
 	return c.call(args...)
 }
 
 // VecMap is unstable-vec-map, which drops the elements where f fails.
 func VecMap(w *engine.Worker, fnSort, sort, resultSort int32, f, v uint32) (uint32, bool) {
-	defer release(w, len(w.Scratch))
-	c, elements := open(w, fnSort, f, 1), w.Containers.Contents(sort, v)
-	result := hold(w, len(elements))
+	defer scratch.Release(w, len(w.Scratch))
+	c, elements := open(w, fnSort, f, 1), store(w).Contents(sort, v)
+	result := scratch.Hold(w, len(elements))
 	for _, x := range elements {
 		if y, ok := c.call(x); ok {
 			result = append(result, y)
@@ -79,14 +80,14 @@ func VecMap(w *engine.Worker, fnSort, sort, resultSort int32, f, v uint32) (uint
 			return 0, false
 		}
 	}
-	return w.Containers.Intern(resultSort, result), true
+	return store(w).Intern(resultSort, result), true
 }
 
 // MultiSetMap is unstable-multiset-map, which drops the elements where f fails.
 func MultiSetMap(w *engine.Worker, fnSort, sort, resultSort int32, f, m uint32) (uint32, bool) {
-	defer release(w, len(w.Scratch))
-	c, entries := open(w, fnSort, f, 1), w.Containers.Contents(sort, m)
-	result := hold(w, len(entries))
+	defer scratch.Release(w, len(w.Scratch))
+	c, entries := open(w, fnSort, f, 1), store(w).Contents(sort, m)
+	result := scratch.Hold(w, len(entries))
 	for ; len(entries) > 0; entries = entries[counted:] {
 		if y, ok := c.call(entries[0]); ok {
 			result = container.AppendCounted(result, y, container.Count(entries))
@@ -108,9 +109,9 @@ func MultiSetFilterNot(w *engine.Worker, fnSort, sort int32, f, m uint32) (uint3
 }
 
 func filter(w *engine.Worker, fnSort, sort int32, f, m uint32, keep bool) (uint32, bool) {
-	defer release(w, len(w.Scratch))
-	c, entries := open(w, fnSort, f, 1), w.Containers.Contents(sort, m)
-	result := hold(w, len(entries))
+	defer scratch.Release(w, len(w.Scratch))
+	c, entries := open(w, fnSort, f, 1), store(w).Contents(sort, m)
+	result := scratch.Hold(w, len(entries))
 	for ; len(entries) > 0; entries = entries[counted:] {
 		_, ok := c.call(entries[0])
 		if !ok && w.Aborted() {
@@ -120,15 +121,15 @@ func filter(w *engine.Worker, fnSort, sort int32, f, m uint32, keep bool) (uint3
 			result = append(result, entries[:counted]...)
 		}
 	}
-	return w.Containers.Intern(sort, result), true
+	return store(w).Intern(sort, result), true
 }
 
 // MultiSetFlatMap is unstable-multiset-flat-map, which keeps the elements where f fails.
 func MultiSetFlatMap(w *engine.Worker, fnSort, sort int32, f, m uint32) (uint32, bool) {
-	defer release(w, len(w.Scratch))
-	c, entries := open(w, fnSort, f, 1), w.Containers.Contents(sort, m)
+	defer scratch.Release(w, len(w.Scratch))
+	c, entries := open(w, fnSort, f, 1), store(w).Contents(sort, m)
 	// The calls come first, so that the size of the result is known.
-	kept, images := hold(w, len(entries)), hold(w, len(entries))
+	kept, images := scratch.Hold(w, len(entries)), scratch.Hold(w, len(entries))
 	var words int64
 	for ; len(entries) > 0; entries = entries[counted:] {
 		switch image, ok := c.call(entries[0]); {
@@ -144,23 +145,23 @@ func MultiSetFlatMap(w *engine.Worker, fnSort, sort int32, f, m uint32) (uint32,
 	if words += int64(len(kept)); words > counted*maxElements {
 		return tooManyDistinct(w)
 	}
-	sum := tally{entries: scratch(w, int(words))}
+	sum := tally{entries: scratch.Words(w, int(words))}
 	sum.add(kept, 1)
 	for ; len(images) > 0; images = images[counted:] {
-		sum.add(w.Containers.Contents(sort, images[0]), container.Count(images))
+		sum.add(store(w).Contents(sort, images[0]), container.Count(images))
 	}
 	return sum.intern(w, sort)
 }
 
 // MultiSetReduce is unstable-multiset-reduce, which uses initial only if m is empty.
 func MultiSetReduce(w *engine.Worker, fnSort, sort int32, f, initial, m uint32) (uint32, bool) {
-	defer release(w, len(w.Scratch))
-	c, entries := open(w, fnSort, f, 2), w.Containers.Contents(sort, m)
+	defer scratch.Release(w, len(w.Scratch))
+	c, entries := open(w, fnSort, f, 2), store(w).Contents(sort, m)
 	if len(entries) == 0 {
 		return initial, true
 	}
 	if MultiSetLength(w, sort, m) > maxElements {
-		return tooLarge(w, "the MultiSet to reduce", maxElements, "elements")
+		return scratch.TooLarge(w, "the MultiSet to reduce", maxElements, "elements")
 	}
 	result, skip := entries[0], int64(1)
 	for ; len(entries) > 0; entries, skip = entries[counted:], 0 {
@@ -176,12 +177,12 @@ func MultiSetReduce(w *engine.Worker, fnSort, sort int32, f, initial, m uint32) 
 
 // MultiSetFillIndex is unstable-multiset-fill-index, which stops at the first row that exists.
 func MultiSetFillIndex(w *engine.Worker, sort, fnSort int32, m, f uint32) bool {
-	defer release(w, len(w.Scratch))
+	defer scratch.Release(w, len(w.Scratch))
 	c := open(w, fnSort, f, 3)
 	if c.target.Table < 0 {
 		return false
 	}
-	for entries := w.Containers.Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
+	for entries := store(w).Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
 		key := c.arguments(m, entries[0])
 		if _, exists := w.Lookup(c.target.Table, key...); exists {
 			break
@@ -193,12 +194,12 @@ func MultiSetFillIndex(w *engine.Worker, sort, fnSort int32, m, f uint32) bool {
 
 // MultiSetClearIndex is unstable-multiset-clear-index.
 func MultiSetClearIndex(w *engine.Worker, sort, fnSort int32, m, f uint32) bool {
-	defer release(w, len(w.Scratch))
+	defer scratch.Release(w, len(w.Scratch))
 	c := open(w, fnSort, f, 2)
 	if c.target.Table < 0 {
 		return false
 	}
-	for entries := w.Containers.Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
+	for entries := store(w).Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
 		w.Delete(c.target.Table, c.arguments(m, entries[0])...)
 	}
 	return true

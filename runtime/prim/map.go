@@ -21,7 +21,7 @@ func search(entries []uint32, stride int, key uint32) (at int, found bool) {
 
 // MapGet is map-get.
 func MapGet(w *engine.Worker, sort int32, m, key uint32) (uint32, bool) {
-	entries := w.Containers.Contents(sort, m)
+	entries := store(w).Contents(sort, m)
 	if at, found := search(entries, container.MapStride, key); found {
 		return entries[at+1], true
 	}
@@ -41,7 +41,7 @@ func MapLength(w *engine.Worker, sort int32, m uint32) int64 {
 
 // MapInsert is map-insert.
 func MapInsert(w *engine.Worker, sort int32, m, key, value uint32) uint32 {
-	entries := w.Containers.Contents(sort, m)
+	entries := store(w).Contents(sort, m)
 	at, found := search(entries, container.MapStride, key)
 	if found {
 		return spliced(w, sort, entries, at+1, at+2, value)
@@ -51,7 +51,7 @@ func MapInsert(w *engine.Worker, sort int32, m, key, value uint32) uint32 {
 
 // MapRemove is map-remove.
 func MapRemove(w *engine.Worker, sort int32, m, key uint32) uint32 {
-	entries := w.Containers.Contents(sort, m)
+	entries := store(w).Contents(sort, m)
 	at, found := search(entries, container.MapStride, key)
 	if !found {
 		return m

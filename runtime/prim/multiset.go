@@ -5,6 +5,8 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/container"
+	"github.com/joingen/joingen/runtime/internal/scratch"
+	"github.com/joingen/joingen/runtime/prim/ints"
 )
 
 // counted is the number of words in a multiset's entry. The counts of one
@@ -13,7 +15,7 @@ const counted = container.MultiSetStride
 
 // MultiSetOf is multiset-of.
 func MultiSetOf(w *engine.Worker, sort int32, elements ...uint32) uint32 {
-	entries := scratch(w, counted*len(elements))
+	entries := scratch.Words(w, counted*len(elements))
 	for _, x := range elements {
 		entries = container.AppendCounted(entries, x, 1)
 	}
@@ -25,13 +27,13 @@ func MultiSetSingle(w *engine.Worker, sort int32, x uint32, n int64) (uint32, bo
 	if n < 0 {
 		return 0, false
 	}
-	return Normalized(w, sort, container.AppendCounted(scratch(w, counted), x, n)...), true
+	return Normalized(w, sort, container.AppendCounted(scratch.Words(w, counted), x, n)...), true
 }
 
 // MultiSetLength is multiset-length, which counts repeats.
 func MultiSetLength(w *engine.Worker, sort int32, m uint32) int64 {
 	var length int64
-	for entries := w.Containers.Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
+	for entries := store(w).Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
 		length += container.Count(entries)
 	}
 	return length
@@ -39,7 +41,7 @@ func MultiSetLength(w *engine.Worker, sort int32, m uint32) int64 {
 
 // MultiSetCount is multiset-count.
 func MultiSetCount(w *engine.Worker, sort int32, m, x uint32) int64 {
-	entries := w.Containers.Contents(sort, m)
+	entries := store(w).Contents(sort, m)
 	if at, found := search(entries, counted, x); found {
 		return container.Count(entries[at:])
 	}
@@ -65,7 +67,7 @@ func MultiSetRemove(w *engine.Worker, sort int32, m, x uint32) (uint32, bool) {
 }
 
 func recount(w *engine.Worker, sort int32, m, x uint32, change int64) (uint32, bool) {
-	entries := w.Containers.Contents(sort, m)
+	entries := store(w).Contents(sort, m)
 	at, found := search(entries, counted, x)
 	end, count := at, change
 	if found {
@@ -83,7 +85,7 @@ func recount(w *engine.Worker, sort int32, m, x uint32, change int64) (uint32, b
 
 // MultiSetSum is multiset-sum.
 func MultiSetSum(w *engine.Worker, sort int32, a, b uint32) (uint32, bool) {
-	if _, ok := IntAdd(MultiSetLength(w, sort, a), MultiSetLength(w, sort, b)); !ok {
+	if _, ok := ints.IntAdd(MultiSetLength(w, sort, a), MultiSetLength(w, sort, b)); !ok {
 		return multiSetTooLarge(w)
 	}
 	return combineCounts(w, sort, a, b, func(m, n int64) int64 { return m + n })
@@ -102,8 +104,8 @@ func MultiSetSubtract(w *engine.Worker, sort int32, a, b uint32) (uint32, bool) 
 
 // combineCounts combines each element's counts in a and b. It fails if a result is negative.
 func combineCounts(w *engine.Worker, sort int32, a, b uint32, combine func(m, n int64) int64) (uint32, bool) {
-	left, right := w.Containers.Contents(sort, a), w.Containers.Contents(sort, b)
-	result := scratch(w, len(left)+len(right))
+	left, right := store(w).Contents(sort, a), store(w).Contents(sort, b)
+	result := scratch.Words(w, len(left)+len(right))
 	for len(left) > 0 || len(right) > 0 {
 		inLeft := len(right) == 0 || len(left) > 0 && left[0] <= right[0]
 		inRight := len(left) == 0 || len(right) > 0 && right[0] <= left[0]
@@ -122,17 +124,17 @@ func combineCounts(w *engine.Worker, sort int32, a, b uint32, combine func(m, n 
 			result = container.AppendCounted(result, x, count)
 		}
 	}
-	return w.Containers.Intern(sort, result), true
+	return store(w).Intern(sort, result), true
 }
 
 // MultiSetResetCounts is multiset-reset-counts.
 func MultiSetResetCounts(w *engine.Worker, sort int32, m uint32) uint32 {
-	entries := w.Containers.Contents(sort, m)
-	result := scratch(w, len(entries))
+	entries := store(w).Contents(sort, m)
+	result := scratch.Words(w, len(entries))
 	for i := 0; i < len(entries); i += counted {
 		result = container.AppendCounted(result, entries[i], 1)
 	}
-	return w.Containers.Intern(sort, result)
+	return store(w).Intern(sort, result)
 }
 
 // MultiSetPick is multiset-pick: the first element in value order.
@@ -142,7 +144,7 @@ func MultiSetPick(w *engine.Worker, sort int32, m uint32) (uint32, bool) { retur
 func MultiSetPickMax(w *engine.Worker, sort int32, m uint32) (uint32, bool) {
 	var best uint32
 	var most int64
-	for entries := w.Containers.Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
+	for entries := store(w).Contents(sort, m); len(entries) > 0; entries = entries[counted:] {
 		if count := container.Count(entries); count >= most {
 			best, most = entries[0], count
 		}
@@ -152,7 +154,7 @@ func MultiSetPickMax(w *engine.Worker, sort int32, m uint32) (uint32, bool) {
 
 // MultiSetUnionValues is multiset-union-values.
 func MultiSetUnionValues(w *engine.Worker, sort int32, m uint32) (uint32, bool) {
-	entries := w.Containers.Contents(sort, m)
+	entries := store(w).Contents(sort, m)
 	if len(entries) == 0 {
 		return 0, false
 	}
@@ -164,7 +166,7 @@ func MultiSetUnionValues(w *engine.Worker, sort int32, m uint32) (uint32, bool) 
 
 // MultiSetFlatten is multiset-sum-multisets.
 func MultiSetFlatten(w *engine.Worker, outerSort, sort int32, m uint32) (uint32, bool) {
-	outer := w.Containers.Contents(outerSort, m)
+	outer := store(w).Contents(outerSort, m)
 	var words int64
 	for i := 0; i < len(outer); i += counted {
 		words += Length(w, sort, outer[i])
@@ -172,9 +174,9 @@ func MultiSetFlatten(w *engine.Worker, outerSort, sort int32, m uint32) (uint32,
 	if words > counted*maxElements {
 		return tooManyDistinct(w)
 	}
-	sum := tally{entries: scratch(w, int(words))}
+	sum := tally{entries: scratch.Words(w, int(words))}
 	for ; len(outer) > 0; outer = outer[counted:] {
-		sum.add(w.Containers.Contents(sort, outer[0]), container.Count(outer))
+		sum.add(store(w).Contents(sort, outer[0]), container.Count(outer))
 	}
 	return sum.intern(w, sort)
 }
@@ -189,8 +191,8 @@ type tally struct {
 // add adds each of the entries so many times.
 func (t *tally) add(entries []uint32, times int64) {
 	for ; len(entries) > 0; entries = entries[counted:] {
-		count, countFits := IntMul(container.Count(entries), times)
-		length, lengthFits := IntAdd(t.length, count)
+		count, countFits := ints.IntMul(container.Count(entries), times)
+		length, lengthFits := ints.IntAdd(t.length, count)
 		t.entries = container.AppendCounted(t.entries, entries[0], count)
 		t.length, t.overflow = length, t.overflow || !countFits || !lengthFits
 	}
@@ -204,9 +206,9 @@ func (t *tally) intern(w *engine.Worker, sort int32) (uint32, bool) {
 }
 
 func multiSetTooLarge(w *engine.Worker) (uint32, bool) {
-	return tooLarge(w, "a MultiSet", math.MaxInt64, "elements")
+	return scratch.TooLarge(w, "a MultiSet", math.MaxInt64, "elements")
 }
 
 func tooManyDistinct(w *engine.Worker) (uint32, bool) {
-	return tooLarge(w, "a sum of MultiSets", maxElements, "entries")
+	return scratch.TooLarge(w, "a sum of MultiSets", maxElements, "entries")
 }

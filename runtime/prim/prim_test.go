@@ -67,10 +67,10 @@ func TestKnownResultsAllocateNothing(t *testing.T) {
 
 func TestScratchSurvivesGrowthInANestedCall(t *testing.T) {
 	w := newWorker()
-	long := w.Containers.Intern(vec, make([]uint32, 5000))
+	long := store(w).Intern(vec, make([]uint32, 5000))
 	got, _ := VecMap(w, fn, vec, vec, Sequence(w, fn, 0, long), Sequence(w, vec, 1, 2, 3))
 	if got != Sequence(w, vec, 5001, 5001, 5001) || len(w.Scratch) != 0 {
-		t.Errorf("got %v, and %d words are still held", w.Containers.Contents(vec, got), len(w.Scratch))
+		t.Errorf("got %v, and %d words are still held", store(w).Contents(vec, got), len(w.Scratch))
 	}
 }
 

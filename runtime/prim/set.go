@@ -4,22 +4,23 @@ import (
 	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
 // Normalized is set-of and map-of. It reorders words.
 func Normalized(w *engine.Worker, sort int32, words ...uint32) uint32 {
-	return w.Containers.Intern(sort, w.Containers.Normalize(sort, words))
+	return store(w).Intern(sort, store(w).Normalize(sort, words))
 }
 
 // SetContains is set-contains.
 func SetContains(w *engine.Worker, sort int32, set, x uint32) bool {
-	_, found := slices.BinarySearch(w.Containers.Contents(sort, set), x)
+	_, found := slices.BinarySearch(store(w).Contents(sort, set), x)
 	return found
 }
 
 // SetInsert is set-insert.
 func SetInsert(w *engine.Worker, sort int32, set, x uint32) uint32 {
-	elements := w.Containers.Contents(sort, set)
+	elements := store(w).Contents(sort, set)
 	at, found := slices.BinarySearch(elements, x)
 	if found {
 		return set
@@ -29,7 +30,7 @@ func SetInsert(w *engine.Worker, sort int32, set, x uint32) uint32 {
 
 // SetRemove is set-remove.
 func SetRemove(w *engine.Worker, sort int32, set, x uint32) uint32 {
-	elements := w.Containers.Contents(sort, set)
+	elements := store(w).Contents(sort, set)
 	at, found := slices.BinarySearch(elements, x)
 	if !found {
 		return set
@@ -60,8 +61,8 @@ func SetIntersect(w *engine.Worker, sort int32, a, b uint32) uint32 {
 }
 
 func combineSets(w *engine.Worker, sort int32, a, b uint32, keep int) uint32 {
-	left, right := w.Containers.Contents(sort, a), w.Containers.Contents(sort, b)
-	result := scratch(w, len(left)+len(right))
+	left, right := store(w).Contents(sort, a), store(w).Contents(sort, b)
+	result := scratch.Words(w, len(left)+len(right))
 	i, j := 0, 0
 	for i < len(left) && j < len(right) {
 		x, y := left[i], right[j]
@@ -88,5 +89,5 @@ func combineSets(w *engine.Worker, sort int32, a, b uint32, keep int) uint32 {
 	if len(result) == len(left) {
 		return a
 	}
-	return w.Containers.Intern(sort, result)
+	return store(w).Intern(sort, result)
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	_ "github.com/joingen/joingen/runtime/internal/container" // any script may use containers
+	"github.com/joingen/joingen/runtime/printer"
 )
 
 const outputBuffer = 1 << 16
@@ -28,7 +30,7 @@ type runner struct {
 	ledger   ledger
 
 	extractor *extract.Extractor // made on first use
-	printer   extract.Printer
+	printer   printer.Printer
 
 	scratch    string            // of Replay
 	redirected map[string]string // the files that Replay has written there

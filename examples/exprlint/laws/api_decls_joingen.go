@@ -4,7 +4,8 @@ package laws
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
+	jgterms "github.com/joingen/joingen/runtime/terms"
+	jg "github.com/joingen/joingen/runtime/typed"
 	"iter"
 )
 
@@ -163,13 +164,13 @@ func (t *NumTerm) String() string {
 
 func (*NumTerm) jgIsInt() {}
 
-func (t *NumTerm) jgDescribe(f *jg.Flat) {
+func (t *NumTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(0, f.Int(t.Kind), f.Int(t.Value))
 	}
 }
 
-func jgTermOfNum(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfNum(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &NumTerm{b.Int(args[0]), b.Int(args[1])}
 }
 
@@ -258,13 +259,13 @@ func (t *VarTerm) String() string {
 
 func (*VarTerm) jgIsInt() {}
 
-func (t *VarTerm) jgDescribe(f *jg.Flat) {
+func (t *VarTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(1, f.Int(t.Kind), f.Int(t.Operand))
 	}
 }
 
-func jgTermOfVar(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfVar(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &VarTerm{b.Int(args[0]), b.Int(args[1])}
 }
 
@@ -350,13 +351,13 @@ func (t *NegTerm) String() string {
 
 func (*NegTerm) jgIsInt() {}
 
-func (t *NegTerm) jgDescribe(f *jg.Flat) {
+func (t *NegTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(2, f.Term(t.X))
 	}
 }
 
-func jgTermOfNeg(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfNeg(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &NegTerm{b.Term(args[0]).(IntTerm)}
 }
 
@@ -441,13 +442,13 @@ func (t *ComplTerm) String() string {
 
 func (*ComplTerm) jgIsInt() {}
 
-func (t *ComplTerm) jgDescribe(f *jg.Flat) {
+func (t *ComplTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(3, f.Term(t.X))
 	}
 }
 
-func jgTermOfCompl(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfCompl(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &ComplTerm{b.Term(args[0]).(IntTerm)}
 }
 
@@ -533,13 +534,13 @@ func (t *AddTerm) String() string {
 
 func (*AddTerm) jgIsInt() {}
 
-func (t *AddTerm) jgDescribe(f *jg.Flat) {
+func (t *AddTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(4, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfAdd(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfAdd(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &AddTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -626,13 +627,13 @@ func (t *SubTerm) String() string {
 
 func (*SubTerm) jgIsInt() {}
 
-func (t *SubTerm) jgDescribe(f *jg.Flat) {
+func (t *SubTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(5, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfSub(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfSub(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &SubTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -719,13 +720,13 @@ func (t *MulTerm) String() string {
 
 func (*MulTerm) jgIsInt() {}
 
-func (t *MulTerm) jgDescribe(f *jg.Flat) {
+func (t *MulTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(6, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfMul(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfMul(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &MulTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -812,13 +813,13 @@ func (t *BitAndTerm) String() string {
 
 func (*BitAndTerm) jgIsInt() {}
 
-func (t *BitAndTerm) jgDescribe(f *jg.Flat) {
+func (t *BitAndTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(7, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfBitAnd(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfBitAnd(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &BitAndTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -905,13 +906,13 @@ func (t *BitOrTerm) String() string {
 
 func (*BitOrTerm) jgIsInt() {}
 
-func (t *BitOrTerm) jgDescribe(f *jg.Flat) {
+func (t *BitOrTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(8, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfBitOr(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfBitOr(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &BitOrTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -998,13 +999,13 @@ func (t *XorTerm) String() string {
 
 func (*XorTerm) jgIsInt() {}
 
-func (t *XorTerm) jgDescribe(f *jg.Flat) {
+func (t *XorTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(9, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfXor(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfXor(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &XorTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -1091,13 +1092,13 @@ func (t *AndNotTerm) String() string {
 
 func (*AndNotTerm) jgIsInt() {}
 
-func (t *AndNotTerm) jgDescribe(f *jg.Flat) {
+func (t *AndNotTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(10, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfAndNot(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfAndNot(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &AndNotTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -1183,13 +1184,13 @@ func (t *TruthTerm) String() string {
 
 func (*TruthTerm) jgIsBool() {}
 
-func (t *TruthTerm) jgDescribe(f *jg.Flat) {
+func (t *TruthTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(11, f.Bool(t.Value))
 	}
 }
 
-func jgTermOfTruth(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfTruth(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &TruthTerm{b.Bool(args[0])}
 }
 
@@ -1276,13 +1277,13 @@ func (t *FlagTerm) String() string {
 
 func (*FlagTerm) jgIsBool() {}
 
-func (t *FlagTerm) jgDescribe(f *jg.Flat) {
+func (t *FlagTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(12, f.Int(t.Operand))
 	}
 }
 
-func jgTermOfFlag(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfFlag(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &FlagTerm{b.Int(args[0])}
 }
 
@@ -1367,13 +1368,13 @@ func (t *NotTerm) String() string {
 
 func (*NotTerm) jgIsBool() {}
 
-func (t *NotTerm) jgDescribe(f *jg.Flat) {
+func (t *NotTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(13, f.Term(t.X))
 	}
 }
 
-func jgTermOfNot(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfNot(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &NotTerm{b.Term(args[0]).(BoolTerm)}
 }
 
@@ -1459,13 +1460,13 @@ func (t *AndTerm) String() string {
 
 func (*AndTerm) jgIsBool() {}
 
-func (t *AndTerm) jgDescribe(f *jg.Flat) {
+func (t *AndTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(14, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfAnd(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfAnd(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &AndTerm{b.Term(args[0]).(BoolTerm), b.Term(args[1]).(BoolTerm)}
 }
 
@@ -1552,13 +1553,13 @@ func (t *OrTerm) String() string {
 
 func (*OrTerm) jgIsBool() {}
 
-func (t *OrTerm) jgDescribe(f *jg.Flat) {
+func (t *OrTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(15, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfOr(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfOr(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &OrTerm{b.Term(args[0]).(BoolTerm), b.Term(args[1]).(BoolTerm)}
 }
 
@@ -1645,13 +1646,13 @@ func (t *SameTerm) String() string {
 
 func (*SameTerm) jgIsBool() {}
 
-func (t *SameTerm) jgDescribe(f *jg.Flat) {
+func (t *SameTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(16, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfSame(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfSame(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &SameTerm{b.Term(args[0]).(BoolTerm), b.Term(args[1]).(BoolTerm)}
 }
 
@@ -1738,13 +1739,13 @@ func (t *DifferTerm) String() string {
 
 func (*DifferTerm) jgIsBool() {}
 
-func (t *DifferTerm) jgDescribe(f *jg.Flat) {
+func (t *DifferTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(17, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfDiffer(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfDiffer(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &DifferTerm{b.Term(args[0]).(BoolTerm), b.Term(args[1]).(BoolTerm)}
 }
 
@@ -1831,13 +1832,13 @@ func (t *EqTerm) String() string {
 
 func (*EqTerm) jgIsBool() {}
 
-func (t *EqTerm) jgDescribe(f *jg.Flat) {
+func (t *EqTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(18, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfEq(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfEq(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &EqTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -1924,13 +1925,13 @@ func (t *NeTerm) String() string {
 
 func (*NeTerm) jgIsBool() {}
 
-func (t *NeTerm) jgDescribe(f *jg.Flat) {
+func (t *NeTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(19, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfNe(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfNe(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &NeTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -2017,13 +2018,13 @@ func (t *LtTerm) String() string {
 
 func (*LtTerm) jgIsBool() {}
 
-func (t *LtTerm) jgDescribe(f *jg.Flat) {
+func (t *LtTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(20, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfLt(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfLt(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &LtTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -2110,13 +2111,13 @@ func (t *LeTerm) String() string {
 
 func (*LeTerm) jgIsBool() {}
 
-func (t *LeTerm) jgDescribe(f *jg.Flat) {
+func (t *LeTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(21, f.Term(t.X), f.Term(t.Y))
 	}
 }
 
-func jgTermOfLe(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfLe(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &LeTerm{b.Term(args[0]).(IntTerm), b.Term(args[1]).(IntTerm)}
 }
 
@@ -2249,7 +2250,7 @@ func (t *KindTable) Delete(arg0 Int) {
 	c.Delete(22, c.ValueWord(arg0.ofInt))
 }
 
-var jgBuilders = jg.Builders{
+var jgBuilders = jgterms.Builders{
 	0:  jgTermOfNum,
 	1:  jgTermOfVar,
 	2:  jgTermOfNeg,
@@ -2302,7 +2303,7 @@ var jgNodes = []func(c *jg.Graph, row []uint32) GraphNode{
 func jgNodesOf(g *Graph, sort engine.SortID, class jg.Value) iter.Seq[GraphNode] {
 	return func(yield func(GraphNode) bool) {
 		g.core.Nodes(sort, class, func(table engine.TableID, row []uint32) bool {
-			return yield(jgNodes[table](&g.core, row))
+			return yield(jgNodes[table](&g.core.Graph, row))
 		})
 	}
 }

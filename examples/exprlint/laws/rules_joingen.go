@@ -4,7 +4,7 @@ package laws
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/prim"
+	jgints "github.com/joingen/joingen/runtime/prim/ints"
 )
 
 // jgApplyNumToKind runs the actions of
@@ -1137,7 +1137,7 @@ func jgMatchWrapOfIntNot(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value := prim.IntNot(w.Values.Int(a[i]))
+		value := jgints.IntNot(w.Values.Int(a[i]))
 		value2, ok := Wrap(w.Values.Int(b[i]), value)
 		if !ok {
 			continue
@@ -1199,8 +1199,8 @@ func jgMatchGuardOfNotOfSigned(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	for i := range m.N {
 		value := Signed(w.Values.Int(a[i]))
-		value2 := prim.Not(value)
-		if !prim.Guard(value2) {
+		value2 := jgints.Not(value)
+		if !jgints.Guard(value2) {
 			continue
 		}
 		m.Keep(i)
@@ -1214,7 +1214,7 @@ func jgMatchIntNotEqual(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		if !prim.IntNotEqual(w.Values.Int(a[i]), w.Values.Int(b[i])) {
+		if !jgints.IntNotEqual(w.Values.Int(a[i]), w.Values.Int(b[i])) {
 			continue
 		}
 		m.Keep(i)
@@ -1250,7 +1250,7 @@ func jgCallWrappingMul(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallIntNot is (not-i64 i64).
 func jgCallIntNot(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntNot(w.Values.Int(args[0]))
+	result := jgints.IntNot(w.Values.Int(args[0]))
 	return w.Values.IntWord(result), true
 }
 
@@ -1260,7 +1260,7 @@ func jgMapIntNot(w *engine.Worker, batch *engine.Batch, arg0 engine.Col) engine.
 	results := batch.Values(column)
 	values0 := batch.Values(arg0)
 	for i := range results {
-		result := prim.IntNot(w.Values.Int(values0[i]))
+		result := jgints.IntNot(w.Values.Int(values0[i]))
 		results[i] = w.Values.IntWord(result)
 	}
 	return column
@@ -1277,7 +1277,7 @@ func jgCallWrap(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallIntAnd is (& i64 i64).
 func jgCallIntAnd(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntAnd(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntAnd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
@@ -1288,7 +1288,7 @@ func jgMapIntAnd(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 en
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result := prim.IntAnd(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result := jgints.IntAnd(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		results[i] = w.Values.IntWord(result)
 	}
 	return column
@@ -1296,7 +1296,7 @@ func jgMapIntAnd(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 en
 
 // jgCallIntOr is (| i64 i64).
 func jgCallIntOr(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntOr(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntOr(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
@@ -1307,7 +1307,7 @@ func jgMapIntOr(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 eng
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result := prim.IntOr(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result := jgints.IntOr(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		results[i] = w.Values.IntWord(result)
 	}
 	return column
@@ -1315,7 +1315,7 @@ func jgMapIntOr(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 eng
 
 // jgCallIntXor is (^ i64 i64).
 func jgCallIntXor(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntXor(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntXor(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
@@ -1326,7 +1326,7 @@ func jgMapIntXor(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 en
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result := prim.IntXor(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result := jgints.IntXor(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		results[i] = w.Values.IntWord(result)
 	}
 	return column
@@ -1334,7 +1334,7 @@ func jgMapIntXor(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 en
 
 // jgCallIntEqual is (bool-= i64 i64).
 func jgCallIntEqual(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntEqual(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntEqual(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return engine.BoolWord(result), true
 }
 
@@ -1345,7 +1345,7 @@ func jgMapIntEqual(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result := prim.IntEqual(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result := jgints.IntEqual(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		results[i] = engine.BoolWord(result)
 	}
 	return column
@@ -1379,7 +1379,7 @@ func jgCallSigned(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallNot is (not bool).
 func jgCallNot(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.Not(args[0] != 0)
+	result := jgints.Not(args[0] != 0)
 	return engine.BoolWord(result), true
 }
 
@@ -1389,7 +1389,7 @@ func jgMapNot(w *engine.Worker, batch *engine.Batch, arg0 engine.Col) engine.Col
 	results := batch.Values(column)
 	values0 := batch.Values(arg0)
 	for i := range results {
-		result := prim.Not(values0[i] != 0)
+		result := jgints.Not(values0[i] != 0)
 		results[i] = engine.BoolWord(result)
 	}
 	return column
@@ -1397,7 +1397,7 @@ func jgMapNot(w *engine.Worker, batch *engine.Batch, arg0 engine.Col) engine.Col
 
 // jgCallGuard is (guard bool).
 func jgCallGuard(w *engine.Worker, args []uint32) (uint32, bool) {
-	if !prim.Guard(args[0] != 0) {
+	if !jgints.Guard(args[0] != 0) {
 		return 0, false
 	}
 	return 0, true
@@ -1405,7 +1405,7 @@ func jgCallGuard(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallIntNotEqual is (!= i64 i64).
 func jgCallIntNotEqual(w *engine.Worker, args []uint32) (uint32, bool) {
-	if !prim.IntNotEqual(w.Values.Int(args[0]), w.Values.Int(args[1])) {
+	if !jgints.IntNotEqual(w.Values.Int(args[0]), w.Values.Int(args[1])) {
 		return 0, false
 	}
 	return 0, true

@@ -2,11 +2,7 @@
 
 package andersen
 
-import (
-	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
-	"iter"
-)
+import "iter"
 
 // PointsToRow is a row of [PointsToTable].
 type PointsToRow struct {
@@ -1571,16 +1567,4 @@ func (t *InvokedTable) Subsume(cell, method int64) {
 func (t *InvokedTable) Subsumed(cell, method int64) bool {
 	c := t.core.Read()
 	return c.Subsumed(20, c.IntWord(cell), c.IntWord(method))
-}
-
-var jgBuilders = jg.Builders{}
-
-var jgNodes = []func(c *jg.Graph, row []uint32) GraphNode{}
-
-func jgNodesOf(g *Graph, sort engine.SortID, class jg.Value) iter.Seq[GraphNode] {
-	return func(yield func(GraphNode) bool) {
-		g.core.Nodes(sort, class, func(table engine.TableID, row []uint32) bool {
-			return yield(jgNodes[table](&g.core, row))
-		})
-	}
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	runtime "github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
+	jg "github.com/joingen/joingen/runtime/typed"
 	"io"
 )
 
@@ -229,20 +229,7 @@ const (
 type GraphTerm interface {
 	// String returns egglog text. A very large term first binds its shared subterms with let.
 	String() string
-	jgDescribe(f *jg.Flat)
-}
-
-func jgFlatten(root GraphTerm) *jg.Flat {
-	return jg.Flatten(&jgProgram, root, func(t jg.Term, f *jg.Flat) {
-		t.(GraphTerm).jgDescribe(f)
-	})
-}
-
-// jgText stays out of line, since every constructor's term calls it.
-//
-//go:noinline
-func jgText(t GraphTerm) string {
-	return jgFlatten(t).Text()
+	jgDescribe()
 }
 
 // GraphNode is an e-node of any sort: the Node struct of a constructor.
@@ -269,19 +256,12 @@ type ExtractOptions struct {
 
 // Extractor finds best terms. It serves any number of roots, and keeps its work until the
 // graph changes. Ties break the same way on every run.
-type Extractor struct {
-	core *jg.Extractor
-}
+type Extractor struct{}
 
 // NewExtractor returns an extractor for g.
 func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
-	costs := jg.Costs{Combine: options.Combine, Shared: options.Shared, Context: options.Context}
-	if options.Cost != nil {
-		costs.Own = func(table engine.TableID, row []uint32, declared uint64) uint64 {
-			return options.Cost(jgNodes[table](&g.core, row), declared)
-		}
-	}
-	return &Extractor{g.core.NewExtractor(costs)}
+	g.core.Read()
+	return new(Extractor)
 }
 
 // Globals has a method for each global that [New] defines.

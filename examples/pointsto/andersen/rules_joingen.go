@@ -4,7 +4,7 @@ package andersen
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/prim"
+	jgints "github.com/joingen/joingen/runtime/prim/ints"
 )
 
 // jgApplyAssign runs the actions of
@@ -145,7 +145,7 @@ func jgApplyResult(batch *engine.Batch) {
 
 // jgCallIntAdd is (+ i64 i64).
 func jgCallIntAdd(w *engine.Worker, args []uint32) (uint32, bool) {
-	result, ok := prim.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result, ok := jgints.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
 	}
@@ -159,7 +159,7 @@ func jgMapIntAdd(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result, ok := prim.IntAdd(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result, ok := jgints.IntAdd(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		if !ok {
 			w.Failed(pos, 0)
 			batch.EndAt(i)

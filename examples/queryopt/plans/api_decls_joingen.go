@@ -4,7 +4,8 @@ package plans
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
+	jgterms "github.com/joingen/joingen/runtime/terms"
+	jg "github.com/joingen/joingen/runtime/typed"
 	"iter"
 )
 
@@ -96,13 +97,13 @@ func (t *ScanTerm) String() string {
 
 func (*ScanTerm) jgIsPlan() {}
 
-func (t *ScanTerm) jgDescribe(f *jg.Flat) {
+func (t *ScanTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(0, f.Int(t.Table))
 	}
 }
 
-func jgTermOfScan(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfScan(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &ScanTerm{b.Int(args[0])}
 }
 
@@ -188,13 +189,13 @@ func (t *FilterTerm) String() string {
 
 func (*FilterTerm) jgIsPlan() {}
 
-func (t *FilterTerm) jgDescribe(f *jg.Flat) {
+func (t *FilterTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(1, f.Int(t.Condition), f.Term(t.Input))
 	}
 }
 
-func jgTermOfFilter(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfFilter(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &FilterTerm{b.Int(args[0]), b.Term(args[1]).(PlanTerm)}
 }
 
@@ -284,13 +285,13 @@ func (t *JoinTerm) String() string {
 
 func (*JoinTerm) jgIsPlan() {}
 
-func (t *JoinTerm) jgDescribe(f *jg.Flat) {
+func (t *JoinTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(2, f.Int(t.Conditions), f.Term(t.Left), f.Term(t.Right))
 	}
 }
 
-func jgTermOfJoin(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfJoin(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &JoinTerm{b.Int(args[0]), b.Term(args[1]).(PlanTerm), b.Term(args[2]).(PlanTerm)}
 }
 
@@ -581,13 +582,13 @@ func (t *CompleteTerm) String() string {
 
 func (*CompleteTerm) jgIsPlan() {}
 
-func (t *CompleteTerm) jgDescribe(f *jg.Flat) {
+func (t *CompleteTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(6, f.Int(t.Arg0))
 	}
 }
 
-func jgTermOfComplete(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfComplete(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &CompleteTerm{b.Int(args[0])}
 }
 
@@ -652,7 +653,7 @@ func (t *CompleteNodes) Subsumed(arg0 int64) bool {
 	return c.Subsumed(6, c.IntWord(arg0))
 }
 
-var jgBuilders = jg.Builders{
+var jgBuilders = jgterms.Builders{
 	0: jgTermOfScan,
 	1: jgTermOfFilter,
 	2: jgTermOfJoin,
@@ -669,7 +670,7 @@ var jgNodes = []func(c *jg.Graph, row []uint32) GraphNode{
 func jgNodesOf(g *Graph, sort engine.SortID, class jg.Value) iter.Seq[GraphNode] {
 	return func(yield func(GraphNode) bool) {
 		g.core.Nodes(sort, class, func(table engine.TableID, row []uint32) bool {
-			return yield(jgNodes[table](&g.core, row))
+			return yield(jgNodes[table](&g.core.Graph, row))
 		})
 	}
 }

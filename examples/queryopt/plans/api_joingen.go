@@ -6,7 +6,8 @@ import (
 	"context"
 	runtime "github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
+	jgterms "github.com/joingen/joingen/runtime/terms"
+	jg "github.com/joingen/joingen/runtime/typed"
 	"io"
 )
 
@@ -14,7 +15,7 @@ import (
 // on them. Graphs are independent of each other. One graph must not be used by two
 // goroutines at once, even to read, and must not be copied: see [Graph.Clone].
 type Graph struct {
-	core jg.Graph
+	core jgterms.Graph
 }
 
 // GraphOption configures a graph in [New] or [Load].
@@ -49,7 +50,7 @@ func (g *Graph) Reset() {
 // Clone returns an independent copy of g. The values that g has made so far work in both.
 func (g *Graph) Clone() *Graph {
 	clone := new(Graph)
-	g.core.CloneTo(&clone.core)
+	g.core.CloneTo(&clone.core.Graph)
 	return clone
 }
 
@@ -237,11 +238,11 @@ const (
 type GraphTerm interface {
 	// String returns egglog text. A very large term first binds its shared subterms with let.
 	String() string
-	jgDescribe(f *jg.Flat)
+	jgDescribe(f *jgterms.Flat)
 }
 
-func jgFlatten(root GraphTerm) *jg.Flat {
-	return jg.Flatten(&jgProgram, root, func(t jg.Term, f *jg.Flat) {
+func jgFlatten(root GraphTerm) *jgterms.Flat {
+	return jgterms.Flatten(&jgProgram, root, func(t jgterms.Term, f *jgterms.Flat) {
 		t.(GraphTerm).jgDescribe(f)
 	})
 }
@@ -278,15 +279,15 @@ type ExtractOptions struct {
 // Extractor finds best terms. It serves any number of roots, and keeps its work until the
 // graph changes. Ties break the same way on every run.
 type Extractor struct {
-	core *jg.Extractor
+	core *jgterms.Extractor
 }
 
 // NewExtractor returns an extractor for g.
 func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
-	costs := jg.Costs{Combine: options.Combine, Shared: options.Shared, Context: options.Context}
+	costs := jgterms.Costs{Combine: options.Combine, Shared: options.Shared, Context: options.Context}
 	if options.Cost != nil {
 		costs.Own = func(table engine.TableID, row []uint32, declared uint64) uint64 {
-			return options.Cost(jgNodes[table](&g.core, row), declared)
+			return options.Cost(jgNodes[table](&g.core.Graph, row), declared)
 		}
 	}
 	return &Extractor{g.core.NewExtractor(costs)}

@@ -4,7 +4,7 @@ package plans
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/prim"
+	jgints "github.com/joingen/joingen/runtime/prim/ints"
 )
 
 // jgApplyScanToApplied runs the actions of
@@ -108,7 +108,7 @@ func jgMatchIntOr(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value := prim.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value := jgints.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		m.Yield(i, w.Values.IntWord(value))
 	}
 }
@@ -120,7 +120,7 @@ func jgMatchIntAnd(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value := prim.IntAnd(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value := jgints.IntAnd(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		if word, ok := w.Values.StoredInt(value); ok {
 			m.Yield(i, word)
 		}
@@ -135,8 +135,8 @@ func jgMatchIntAndOfIntOr(w *engine.Worker, m *engine.Matches) {
 	b := m.Args[1][:m.N]
 	c := m.Args[2][:m.N]
 	for i := range m.N {
-		value := prim.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
-		value2 := prim.IntAnd(w.Values.Int(c[i]), value)
+		value := jgints.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value2 := jgints.IntAnd(w.Values.Int(c[i]), value)
 		if value2 != 0 {
 			continue
 		}
@@ -151,7 +151,7 @@ func jgMatchIntOr2(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value := prim.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value := jgints.IntOr(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		if word, ok := w.Values.StoredInt(value); ok {
 			m.Yield(i, word)
 		}
@@ -165,14 +165,14 @@ func jgMatchIntAnd2(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value := prim.IntAnd(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value := jgints.IntAnd(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		m.Yield(i, w.Values.IntWord(value))
 	}
 }
 
 // jgCallIntOr is (| i64 i64).
 func jgCallIntOr(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntOr(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntOr(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
@@ -183,7 +183,7 @@ func jgMapIntOr(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 eng
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result := prim.IntOr(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result := jgints.IntOr(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		results[i] = w.Values.IntWord(result)
 	}
 	return column
@@ -191,13 +191,13 @@ func jgMapIntOr(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 eng
 
 // jgCallIntAnd is (& i64 i64).
 func jgCallIntAnd(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntAnd(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntAnd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
 // jgCallIntXor is (^ i64 i64).
 func jgCallIntXor(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntXor(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntXor(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
@@ -208,7 +208,7 @@ func jgMapIntXor(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 en
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result := prim.IntXor(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result := jgints.IntXor(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		results[i] = w.Values.IntWord(result)
 	}
 	return column

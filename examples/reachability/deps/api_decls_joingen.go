@@ -2,11 +2,7 @@
 
 package deps
 
-import (
-	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
-	"iter"
-)
+import "iter"
 
 // ImportsRow is a row of [ImportsTable].
 type ImportsRow struct {
@@ -442,16 +438,4 @@ func (t *NeededWithoutTable) Subsume(gone, kept string) {
 func (t *NeededWithoutTable) Subsumed(gone, kept string) bool {
 	c := t.core.Read()
 	return c.Subsumed(5, c.StringWord(gone), c.StringWord(kept))
-}
-
-var jgBuilders = jg.Builders{}
-
-var jgNodes = []func(c *jg.Graph, row []uint32) GraphNode{}
-
-func jgNodesOf(g *Graph, sort engine.SortID, class jg.Value) iter.Seq[GraphNode] {
-	return func(yield func(GraphNode) bool) {
-		g.core.Nodes(sort, class, func(table engine.TableID, row []uint32) bool {
-			return yield(jgNodes[table](&g.core, row))
-		})
-	}
 }

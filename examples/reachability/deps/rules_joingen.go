@@ -4,7 +4,7 @@ package deps
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/prim"
+	jgints "github.com/joingen/joingen/runtime/prim/ints"
 )
 
 // jgApplyImportsToReaches runs the actions of
@@ -68,7 +68,7 @@ func jgApplyNeededWithoutToNeededWithout(batch *engine.Batch) {
 //
 //	(max old new)
 func jgMergeDepth(w *engine.Worker, old, incoming uint32) uint32 {
-	max2 := prim.IntMax(w.Values.Int(old), w.Values.Int(incoming))
+	max2 := jgints.IntMax(w.Values.Int(old), w.Values.Int(incoming))
 	return w.Values.IntWord(max2)
 }
 
@@ -79,7 +79,7 @@ func jgMatchNotEqual(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		if !prim.NotEqual(a[i], b[i]) {
+		if !jgints.NotEqual(a[i], b[i]) {
 			continue
 		}
 		m.Keep(i)
@@ -88,13 +88,13 @@ func jgMatchNotEqual(w *engine.Worker, m *engine.Matches) {
 
 // jgCallIntMax is (max i64 i64).
 func jgCallIntMax(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := prim.IntMax(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result := jgints.IntMax(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	return w.Values.IntWord(result), true
 }
 
 // jgCallIntAdd is (+ i64 i64).
 func jgCallIntAdd(w *engine.Worker, args []uint32) (uint32, bool) {
-	result, ok := prim.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result, ok := jgints.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
 	}
@@ -108,7 +108,7 @@ func jgMapIntAdd(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.
 	values0 := batch.Values(arg0)
 	values1 := batch.Values(arg1)
 	for i := range results {
-		result, ok := prim.IntAdd(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
+		result, ok := jgints.IntAdd(w.Values.Int(values0[i]), w.Values.Int(values1[i]))
 		if !ok {
 			w.Failed(pos, 1)
 			batch.EndAt(i)
@@ -121,7 +121,7 @@ func jgMapIntAdd(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.
 
 // jgCallNotEqual is (!= String String).
 func jgCallNotEqual(w *engine.Worker, args []uint32) (uint32, bool) {
-	if !prim.NotEqual(args[0], args[1]) {
+	if !jgints.NotEqual(args[0], args[1]) {
 		return 0, false
 	}
 	return 0, true

@@ -4,7 +4,8 @@ package algebra
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	jg "github.com/joingen/joingen/runtime/graph"
+	jgterms "github.com/joingen/joingen/runtime/terms"
+	jg "github.com/joingen/joingen/runtime/typed"
 	"iter"
 )
 
@@ -95,13 +96,13 @@ func (t *NumTerm) String() string {
 
 func (*NumTerm) jgIsExpr() {}
 
-func (t *NumTerm) jgDescribe(f *jg.Flat) {
+func (t *NumTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(0, f.Int(t.Value))
 	}
 }
 
-func jgTermOfNum(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfNum(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &NumTerm{b.Int(args[0])}
 }
 
@@ -186,13 +187,13 @@ func (t *VarTerm) String() string {
 
 func (*VarTerm) jgIsExpr() {}
 
-func (t *VarTerm) jgDescribe(f *jg.Flat) {
+func (t *VarTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(1, f.String(t.Name))
 	}
 }
 
-func jgTermOfVar(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfVar(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &VarTerm{b.String(args[0])}
 }
 
@@ -278,13 +279,13 @@ func (t *AddTerm) String() string {
 
 func (*AddTerm) jgIsExpr() {}
 
-func (t *AddTerm) jgDescribe(f *jg.Flat) {
+func (t *AddTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(2, f.Term(t.Left), f.Term(t.Right))
 	}
 }
 
-func jgTermOfAdd(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfAdd(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &AddTerm{b.Term(args[0]).(ExprTerm), b.Term(args[1]).(ExprTerm)}
 }
 
@@ -371,13 +372,13 @@ func (t *SubTerm) String() string {
 
 func (*SubTerm) jgIsExpr() {}
 
-func (t *SubTerm) jgDescribe(f *jg.Flat) {
+func (t *SubTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(3, f.Term(t.Left), f.Term(t.Right))
 	}
 }
 
-func jgTermOfSub(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfSub(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &SubTerm{b.Term(args[0]).(ExprTerm), b.Term(args[1]).(ExprTerm)}
 }
 
@@ -464,13 +465,13 @@ func (t *MulTerm) String() string {
 
 func (*MulTerm) jgIsExpr() {}
 
-func (t *MulTerm) jgDescribe(f *jg.Flat) {
+func (t *MulTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(4, f.Term(t.Left), f.Term(t.Right))
 	}
 }
 
-func jgTermOfMul(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfMul(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &MulTerm{b.Term(args[0]).(ExprTerm), b.Term(args[1]).(ExprTerm)}
 }
 
@@ -559,13 +560,13 @@ func (t *DiffTerm) String() string {
 
 func (*DiffTerm) jgIsExpr() {}
 
-func (t *DiffTerm) jgDescribe(f *jg.Flat) {
+func (t *DiffTerm) jgDescribe(f *jgterms.Flat) {
 	if t != nil {
 		f.Call(5, f.Term(t.Of), f.String(t.By))
 	}
 }
 
-func jgTermOfDiff(b *jg.Builder, args []jg.Ref) jg.Term {
+func jgTermOfDiff(b *jgterms.Builder, args []jgterms.Ref) jgterms.Term {
 	return &DiffTerm{b.Term(args[0]).(ExprTerm), b.String(args[1])}
 }
 
@@ -631,7 +632,7 @@ func (t *DiffNodes) Subsumed(of Expr, by string) bool {
 	return c.Subsumed(5, c.ValueWord(of.ofExpr), c.StringWord(by))
 }
 
-var jgBuilders = jg.Builders{
+var jgBuilders = jgterms.Builders{
 	0: jgTermOfNum,
 	1: jgTermOfVar,
 	2: jgTermOfAdd,
@@ -652,7 +653,7 @@ var jgNodes = []func(c *jg.Graph, row []uint32) GraphNode{
 func jgNodesOf(g *Graph, sort engine.SortID, class jg.Value) iter.Seq[GraphNode] {
 	return func(yield func(GraphNode) bool) {
 		g.core.Nodes(sort, class, func(table engine.TableID, row []uint32) bool {
-			return yield(jgNodes[table](&g.core, row))
+			return yield(jgNodes[table](&g.core.Graph, row))
 		})
 	}
 }

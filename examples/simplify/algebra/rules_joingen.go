@@ -4,7 +4,7 @@ package algebra
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/prim"
+	jgints "github.com/joingen/joingen/runtime/prim/ints"
 )
 
 // jgApplyAddToAdd runs the actions of
@@ -240,7 +240,7 @@ func jgMatchIntAdd(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value, ok := prim.IntAdd(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value, ok := jgints.IntAdd(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		if !ok {
 			continue
 		}
@@ -255,7 +255,7 @@ func jgMatchIntSub(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value, ok := prim.IntSub(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value, ok := jgints.IntSub(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		if !ok {
 			continue
 		}
@@ -270,7 +270,7 @@ func jgMatchIntMul(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		value, ok := prim.IntMul(w.Values.Int(a[i]), w.Values.Int(b[i]))
+		value, ok := jgints.IntMul(w.Values.Int(a[i]), w.Values.Int(b[i]))
 		if !ok {
 			continue
 		}
@@ -285,7 +285,7 @@ func jgMatchNotEqual(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
-		if !prim.NotEqual(a[i], b[i]) {
+		if !jgints.NotEqual(a[i], b[i]) {
 			continue
 		}
 		m.Keep(i)
@@ -294,7 +294,7 @@ func jgMatchNotEqual(w *engine.Worker, m *engine.Matches) {
 
 // jgCallIntAdd is (+ i64 i64).
 func jgCallIntAdd(w *engine.Worker, args []uint32) (uint32, bool) {
-	result, ok := prim.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result, ok := jgints.IntAdd(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
 	}
@@ -303,7 +303,7 @@ func jgCallIntAdd(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallIntSub is (- i64 i64).
 func jgCallIntSub(w *engine.Worker, args []uint32) (uint32, bool) {
-	result, ok := prim.IntSub(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result, ok := jgints.IntSub(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
 	}
@@ -312,7 +312,7 @@ func jgCallIntSub(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallIntMul is (* i64 i64).
 func jgCallIntMul(w *engine.Worker, args []uint32) (uint32, bool) {
-	result, ok := prim.IntMul(w.Values.Int(args[0]), w.Values.Int(args[1]))
+	result, ok := jgints.IntMul(w.Values.Int(args[0]), w.Values.Int(args[1]))
 	if !ok {
 		return 0, false
 	}
@@ -321,7 +321,7 @@ func jgCallIntMul(w *engine.Worker, args []uint32) (uint32, bool) {
 
 // jgCallNotEqual is (!= String String).
 func jgCallNotEqual(w *engine.Worker, args []uint32) (uint32, bool) {
-	if !prim.NotEqual(args[0], args[1]) {
+	if !jgints.NotEqual(args[0], args[1]) {
 		return 0, false
 	}
 	return 0, true

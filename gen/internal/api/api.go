@@ -1,6 +1,6 @@
 // Package api emits the typed API of a generated package, which docs/api.md
 // describes. The code only converts and forwards: what does not depend on a
-// declaration's types is in runtime/graph.
+// declaration's types is in the runtime: see layer.
 package api
 
 import (
@@ -14,18 +14,15 @@ import (
 	"github.com/joingen/joingen/internal/ir"
 )
 
-const graphPath = emit.Runtime + "/graph"
-
 // Files returns the API of prog by base name. The error is a diag.List.
 func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File, error) {
-	w := &writer{prog: prog, emit: e, prelude: newPrelude(prog), declared: map[string]bool{}}
+	w := &writer{prog: prog, emit: e, prelude: newPrelude(prog), layer: layerOf(prog), declared: map[string]bool{}}
 	w.errors = w.prelude.includeUsed(prog)
 
 	files := map[string]*jen.File{}
 	start := func(name string) {
 		w.file = e.NewFile(pkg)
-		// Any other name could clash with one of the user's own in this package.
-		w.file.ImportAlias(graphPath, "jg")
+		w.nameImports()
 		files[name] = w.file
 	}
 	start("api")
@@ -51,6 +48,7 @@ type writer struct {
 	prog    *ir.Program
 	emit    *emit.Emitter
 	prelude *prelude
+	layer   layer
 	file    *jen.File
 	errors  diag.List
 
@@ -153,8 +151,6 @@ func tableSource(t *ir.Table) string {
 }
 
 // The pieces that most emitted code is made of.
-
-func support(name string) *jen.Statement { return jen.Qual(graphPath, name) }
 
 func engine(name string) *jen.Statement { return jen.Qual(emit.Engine, name) }
 

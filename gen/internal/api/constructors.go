@@ -37,10 +37,10 @@ func (t table) term(constructor string) {
 	t.method(jen.Add(pointer(name)), termMarker(t.def.Output), "", jen.Params())
 
 	described := t.key.each(func(_ int, c column) jen.Code { return describe(c.sort, jen.Id("t").Dot(c.field)) })
-	t.method(receiver(), "jgDescribe", "", jen.Params(flatParam()),
+	t.method(receiver(), "jgDescribe", "", jen.Params(t.flatParam()),
 		jen.If(jen.Id("t").Op("!=").Nil()).Block(call("f", "Call", append([]jen.Code{jen.Lit(t.def.Index)}, described...)...)))
 	built := t.key.each(func(i int, c column) jen.Code { return build(c.sort, at("args", i)) })
-	t.function(termBuilder(t.def), "", jen.Params(builderParam(), jen.Id("args").Index().Add(support("Ref"))).Add(support("Term")),
+	t.function(termBuilder(t.def), "", jen.Params(t.builderParam(), jen.Id("args").Index().Add(t.top("Ref"))).Add(t.top("Term")),
 		jen.Return(jen.Op("&").Id(name).Values(built...)))
 }
 
@@ -48,16 +48,19 @@ func (t table) node(constructor string) {
 	t.define(t.row, fmt.Sprintf("is the [GraphNode] of [Graph.%s]: its arguments and the class that it is in.", constructor),
 		jen.Struct(t.all.fields(valueType)...))
 	t.method(jen.Id(t.row), "jgNode", "", jen.Params())
-	t.function(nodeDecoder(t.def), "", nodeDecoderSignature(),
+	t.function(nodeDecoder(t.def), "", t.nodeDecoderSignature(),
 		jen.Return(t.all.decoded(t.row, func() *jen.Statement { return jen.Id("row") })))
 }
 
-func nodeDecoderSignature() jen.Code {
-	return jen.Params(coreParam(), jen.Id("row").Add(words())).Id("GraphNode")
+func (w *writer) nodeDecoderSignature() jen.Code {
+	return jen.Params(w.coreParam(), jen.Id("row").Add(words())).Id("GraphNode")
 }
 
 // dispatch emits the ways from a constructor's number to its types.
 func (w *writer) dispatch() {
+	if w.layer == typedLayer {
+		return
+	}
 	var builders, decoders []jen.Code
 	for _, t := range w.prog.Tables {
 		if w.exposes(t) && t.Kind == ir.Constructor {
@@ -65,11 +68,11 @@ func (w *writer) dispatch() {
 			decoders = append(decoders, jen.Lit(t.Index).Op(":").Id(nodeDecoder(t)))
 		}
 	}
-	w.declare("", jen.Var().Id("jgBuilders").Op("=").Add(support("Builders")).Add(lines(builders...)))
-	w.declare("", jen.Var().Id("jgNodes").Op("=").Index().Func().Add(nodeDecoderSignature()).Add(lines(decoders...)))
+	w.declare("", jen.Var().Id("jgBuilders").Op("=").Add(w.top("Builders")).Add(lines(builders...)))
+	w.declare("", jen.Var().Id("jgNodes").Op("=").Index().Func().Add(w.nodeDecoderSignature()).Add(lines(decoders...)))
 	w.function("jgNodesOf", "",
-		jen.Params(graphParam(), jen.Id("sort").Add(engine("SortID")), jen.Id("class").Add(support("Value"))).Add(seq(jen.Id("GraphNode"))),
+		jen.Params(graphParam(), jen.Id("sort").Add(engine("SortID")), jen.Id("class").Add(w.support("Value"))).Add(seq(jen.Id("GraphNode"))),
 		jen.Return(jen.Func().Params(yieldParam(jen.Id("GraphNode"))).Block(
 			core().Dot("Nodes").Call(jen.Id("sort"), jen.Id("class"),
-				jen.Func().Params(tableAndRowParams()...).Bool().Block(jen.Return(jen.Id("yield").Call(decodeNode())))))))
+				jen.Func().Params(tableAndRowParams()...).Bool().Block(jen.Return(jen.Id("yield").Call(w.decodeNode())))))))
 }

@@ -23,12 +23,12 @@ func (w *writer) containerTypes(s *ir.Sort, doc string, definition func(typeOf) 
 type conversions struct{ encode, decode, describe, build []jen.Code }
 
 func (w *writer) containerHelpers(s *ir.Sort, c conversions) {
-	w.function(helper("Encode", s), "", jen.Params(coreParam(), jen.Id("v").Add(valueType(s))).Uint32(), c.encode...)
+	w.function(helper("Encode", s), "", jen.Params(w.coreParam(), jen.Id("v").Add(valueType(s))).Uint32(), c.encode...)
 	contents := jen.Id("words").Op(":=").Add(call("c", "Contents", jen.Lit(s.Index), jen.Id("word")))
-	w.function(helper("Decode", s), "", jen.Params(coreParam(), jen.Id("word").Uint32()).Add(valueType(s)),
+	w.function(helper("Decode", s), "", jen.Params(w.coreParam(), jen.Id("word").Uint32()).Add(valueType(s)),
 		append([]jen.Code{contents}, c.decode...)...)
-	w.function(helper("Describe", s), "", jen.Params(flatParam(), jen.Id("v").Add(termType(s))).Add(support("Ref")), c.describe...)
-	w.function(helper("Build", s), "", jen.Params(builderParam(), jen.Id("ref").Add(support("Ref"))).Add(termType(s)), c.build...)
+	w.function(helper("Describe", s), "", jen.Params(w.flatParam(), jen.Id("v").Add(termType(s))).Add(w.top("Ref")), c.describe...)
+	w.function(helper("Build", s), "", jen.Params(w.builderParam(), jen.Id("ref").Add(w.top("Ref"))).Add(termType(s)), c.build...)
 }
 
 func (w *writer) pairSort(s *ir.Sort) {
@@ -84,9 +84,9 @@ func (w *writer) listSort(s *ir.Sort) {
 				jen.Id("words").Op("=").Id("words").Index(jen.Lit(e.stride), jen.Empty())),
 			jen.Return(jen.Id("v")),
 		},
-		describe: []jen.Code{jen.Return(support("DescribeList").Call(jen.Id("f"), jen.Lit(s.Index), jen.Id("v"),
-			jen.Func().Params(jen.Id("to").Op("*").Add(support("Elements")), jen.Id("e").Add(e.typ(termType))).Block(e.describe)))},
-		build: []jen.Code{jen.Return(support("BuildList").Call(jen.Id("b"), jen.Id("ref"),
+		describe: []jen.Code{jen.Return(w.top("DescribeList").Call(jen.Id("f"), jen.Lit(s.Index), jen.Id("v"),
+			jen.Func().Params(jen.Id("to").Op("*").Add(w.top("Elements")), jen.Id("e").Add(e.typ(termType))).Block(e.describe)))},
+		build: []jen.Code{jen.Return(w.top("BuildList").Call(jen.Id("b"), jen.Id("ref"),
 			jen.Func().Params(jen.Id("i").Int()).Add(e.typ(termType)).Block(jen.Return(e.build))))},
 	})
 }
@@ -146,8 +146,8 @@ func (w *writer) multiSetEntry(value *ir.Sort) entry {
 		doc:      "is a multiset. The graph ignores the order of one that it is given, and adds the counts of a repeated value.",
 		stride:   3,
 		typ:      typ,
-		encode:   support("AppendCounted").Call(jen.Id("words"), encode(value, part("Value")), part("Count")),
-		decode:   typ(valueType).Values(decode(value, at("words", 0)), support("Count").Call(jen.Id("words"))),
+		encode:   w.top("AppendCounted").Call(jen.Id("words"), encode(value, part("Value")), part("Count")),
+		decode:   typ(valueType).Values(decode(value, at("words", 0)), w.top("Count").Call(jen.Id("words"))),
 		describe: call("to", "AddCounted", describe(value, part("Value")), part("Count")),
 		build:    typ(termType).Values(build(value, element(jen.Id("i"))), call("b", "Count", jen.Id("ref"), jen.Id("i"))),
 	}

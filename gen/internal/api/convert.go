@@ -11,7 +11,7 @@ import (
 // terms it is a subterm. Four conversions follow, each through one variable:
 // encode and decode use the graph c, describe the Flat f, and build the Builder b.
 
-// baseNames holds the word by which runtime/graph names each base sort.
+// baseNames holds the word by which the runtime names each base sort.
 var baseNames = map[ir.SortKind]string{
 	ir.Unit: "Unit", ir.Bool: "Bool", ir.I64: "Int", ir.F64: "Float", ir.String: "String", ir.BigInt: "BigInt", ir.BigRat: "BigRat",
 }
@@ -104,10 +104,10 @@ func build(s *ir.Sort, ref *jen.Statement) *jen.Statement {
 	return jen.Id(helper("Build", s)).Call(jen.Id("b"), ref)
 }
 
-func coreParam() jen.Code { return jen.Id("c").Op("*").Add(support("Graph")) }
+func (w *writer) coreParam() jen.Code { return jen.Id("c").Op("*").Add(w.support("Graph")) }
 
-func flatParam() jen.Code { return jen.Id("f").Op("*").Add(support("Flat")) }
+func (w *writer) flatParam() jen.Code { return jen.Id("f").Op("*").Add(w.top("Flat")) }
 
-func builderParam() jen.Code { return jen.Id("b").Op("*").Add(support("Builder")) }
+func (w *writer) builderParam() jen.Code { return jen.Id("b").Op("*").Add(w.top("Builder")) }
 
 func at(variable string, i int) *jen.Statement { return jen.Id(variable).Index(jen.Lit(i)) }

@@ -9,15 +9,15 @@ func (w *writer) graph() {
 	w.define("Graph", `is an e-graph and a database of facts, together with the rules that work
 on them. Graphs are independent of each other. One graph must not be used by two
 goroutines at once, even to read, and must not be copied: see [Graph.Clone].`,
-		jen.Struct(jen.Id("core").Add(support("Graph"))))
-	w.define("GraphOption", "configures a graph in [New] or [Load].", jen.Op("=").Add(support("Option")))
+		jen.Struct(jen.Id("core").Add(w.top("Graph"))))
+	w.define("GraphOption", "configures a graph in [New] or [Load].", jen.Op("=").Add(w.support("Option")))
 	w.define("UsageError", `is the value of the panic that misuse causes, such as passing a zero
-value, or a value from another graph or from before [Graph.Reset].`, jen.Op("=").Add(support("UsageError")))
+value, or a value from another graph or from before [Graph.Reset].`, jen.Op("=").Add(w.support("UsageError")))
 
 	w.function("WithThreads", `lets a graph use n threads, or all cores if n is 0. The default is 1.
 Results do not depend on it. Go primitives may then be called concurrently.`,
 		jen.Params(jen.Id("n").Int()).Id("GraphOption"),
-		jen.Return(support("Threads").Call(jen.Id("n"))))
+		jen.Return(w.support("Threads").Call(jen.Id("n"))))
 	w.function("New", `returns a graph with every declaration and rule outside push and pop, and
 the globals and facts that stand before the first run, push, input or fail,
 and the later globals that rules and merges need.
@@ -32,7 +32,7 @@ Values from before can no longer be used. Extracted terms can.`,
 	w.graphMethod("Clone", "returns an independent copy of g. The values that g has made so far work in both.",
 		jen.Params().Add(pointer("Graph")),
 		jen.Id("clone").Op(":=").New(jen.Id("Graph")),
-		core().Dot("CloneTo").Call(jen.Op("&").Id("clone").Dot("core")),
+		core().Dot("CloneTo").Call(w.supportGraph("clone")),
 		jen.Return(jen.Id("clone")))
 	w.graphMethod("NumRows", "returns the number of rows in all tables, which is what Limits.Rows bounds.",
 		jen.Params().Int(), jen.Return(core().Dot("Rows").Call()))
@@ -57,7 +57,7 @@ rules and globals since. Values of the saved graph do not work in the new one.`,
 
 	w.define("GraphClass", "is an e-class of any sort.", jen.Interface(
 		jen.Id("String").Params().String(),
-		jen.Id("jgRoot").Params().Add(support("Root"))))
+		jen.Id("jgRoot").Params().Add(w.support("Root"))))
 	for _, format := range []struct{ method, doc string }{
 		{"WriteJSON", "writes g in the egraph-serialize format, with roots as its root_eclasses."},
 		{"WriteDOT", "writes a drawing of g for Graphviz, in which roots are outlined."},
@@ -67,15 +67,15 @@ rules and globals since. Values of the saved graph do not work in the new one.`,
 			jen.Return(core().Dot(format.method).Call(jen.Id("w"), jen.Id("jgRoots").Call(jen.Id("roots")))))
 	}
 	w.function("jgRoots", "",
-		jen.Params(jen.Id("classes").Index().Id("GraphClass")).Params(jen.Id("roots").Index().Add(support("Root"))),
+		jen.Params(jen.Id("classes").Index().Id("GraphClass")).Params(jen.Id("roots").Index().Add(w.support("Root"))),
 		jen.For(jen.List(jen.Id("_"), jen.Id("class")).Op(":=").Range().Id("classes")).Block(
-			require("class", "a root"),
+			w.require("class", "a root"),
 			appendTo("roots", call("class", "jgRoot"))),
 		jen.Return(jen.Id("roots")))
 }
 
-func require(variable, what string) jen.Code {
-	return support("Require").Call(jen.Id(variable).Op("!=").Nil(), jen.Lit(what))
+func (w *writer) require(variable, what string) jen.Code {
+	return w.support("Require").Call(jen.Id(variable).Op("!=").Nil(), jen.Lit(what))
 }
 
 func appendTo(variable string, items ...jen.Code) jen.Code {
@@ -84,18 +84,20 @@ func appendTo(variable string, items ...jen.Code) jen.Code {
 
 // extraction emits the types that all terms and nodes share, and Extractor.
 func (w *writer) extraction() {
+	// Without an eq-sort nothing is a term, and the types are there in name only.
+	hasTerms := w.layer != typedLayer
+	describe, extractor := jen.Id("jgDescribe").Params(), jen.Struct()
+	if hasTerms {
+		describe, extractor = jen.Id("jgDescribe").Params(w.flatParam()), jen.Struct(jen.Id("core").Op("*").Add(w.top("Extractor")))
+	}
 	w.define("GraphTerm", `is a term of any sort: a pointer to the Term struct of a constructor.
 Terms are plain data that outlive their graph. Equal subterms of an extracted term
 are the same pointer.`, jen.Interface(
 		field("String", "returns egglog text. A very large term first binds its shared subterms with let.", jen.Params().String()),
-		jen.Id("jgDescribe").Params(flatParam())))
-	w.function("jgFlatten", "", jen.Params(jen.Id("root").Id("GraphTerm")).Op("*").Add(support("Flat")),
-		jen.Return(support("Flatten").Call(jen.Op("&").Id("jgProgram"), jen.Id("root"),
-			jen.Func().Params(jen.Id("t").Add(support("Term")), flatParam()).Block(
-				jen.Id("t").Assert(jen.Id("GraphTerm")).Dot("jgDescribe").Call(jen.Id("f"))))))
-	w.declare("jgText stays out of line, since every constructor's term calls it.", jen.Comment("//").Line().Comment("//go:noinline").Line().
-		Func().Id("jgText").Params(jen.Id("t").Id("GraphTerm")).String().Block(
-		jen.Return(jen.Id("jgFlatten").Call(jen.Id("t")).Dot("Text").Call())))
+		describe))
+	if hasTerms {
+		w.flattening()
+	}
 
 	w.define("GraphNode", "is an e-node of any sort: the Node struct of a constructor.", jen.Interface(jen.Id("jgNode").Params()))
 
@@ -112,17 +114,36 @@ or the term may not be the best. It must not keep args.`,
 measure the term is never worse than the best tree, but it may not be the best.`, jen.Bool()),
 		field("Context", "stops the extractor's calls, which then return its error. It may be nil.", jen.Qual("context", "Context"))))
 	w.define("Extractor", `finds best terms. It serves any number of roots, and keeps its work until the
-graph changes. Ties break the same way on every run.`, jen.Struct(jen.Id("core").Op("*").Add(support("Extractor"))))
-	option := func(name string) *jen.Statement { return jen.Id("options").Dot(name) }
+graph changes. Ties break the same way on every run.`, extractor)
+	body := []jen.Code{core().Dot("Read").Call(), jen.Return(jen.New(jen.Id("Extractor")))}
+	if hasTerms {
+		body = w.newExtractor()
+	}
 	w.graphMethod("NewExtractor", "returns an extractor for g.",
-		jen.Params(jen.Id("options").Id("ExtractOptions")).Add(pointer("Extractor")),
-		jen.Id("costs").Op(":=").Add(support("Costs")).Values(
+		jen.Params(jen.Id("options").Id("ExtractOptions")).Add(pointer("Extractor")), body...)
+}
+
+func (w *writer) newExtractor() []jen.Code {
+	option := func(name string) *jen.Statement { return jen.Id("options").Dot(name) }
+	return []jen.Code{
+		jen.Id("costs").Op(":=").Add(w.top("Costs")).Values(
 			jen.Id("Combine").Op(":").Add(option("Combine")), jen.Id("Shared").Op(":").Add(option("Shared")),
 			jen.Id("Context").Op(":").Add(option("Context"))),
 		jen.If(option("Cost").Op("!=").Nil()).Block(
 			jen.Id("costs").Dot("Own").Op("=").Func().Params(tableAndRowParams(jen.Id("declared").Uint64())...).Uint64().Block(
-				jen.Return(option("Cost").Call(decodeNode(), jen.Id("declared"))))),
-		jen.Return(jen.Op("&").Id("Extractor").Values(core().Dot("NewExtractor").Call(jen.Id("costs")))))
+				jen.Return(option("Cost").Call(w.decodeNode(), jen.Id("declared"))))),
+		jen.Return(jen.Op("&").Id("Extractor").Values(core().Dot("NewExtractor").Call(jen.Id("costs")))),
+	}
+}
+
+func (w *writer) flattening() {
+	w.function("jgFlatten", "", jen.Params(jen.Id("root").Id("GraphTerm")).Op("*").Add(w.top("Flat")),
+		jen.Return(w.top("Flatten").Call(jen.Op("&").Id("jgProgram"), jen.Id("root"),
+			jen.Func().Params(jen.Id("t").Add(w.top("Term")), w.flatParam()).Block(
+				jen.Id("t").Assert(jen.Id("GraphTerm")).Dot("jgDescribe").Call(jen.Id("f"))))))
+	w.declare("jgText stays out of line, since every constructor's term calls it.", jen.Comment("//").Line().Comment("//go:noinline").Line().
+		Func().Id("jgText").Params(jen.Id("t").Id("GraphTerm")).String().Block(
+		jen.Return(jen.Id("jgFlatten").Call(jen.Id("t")).Dot("Text").Call())))
 }
 
 func tableAndRowParams(more ...jen.Code) []jen.Code {
@@ -130,6 +151,6 @@ func tableAndRowParams(more ...jen.Code) []jen.Code {
 }
 
 // decodeNode returns the GraphNode of the variables that tableAndRowParams declares.
-func decodeNode() jen.Code {
-	return jen.Id("jgNodes").Index(jen.Id("table")).Call(jen.Op("&").Add(core()), jen.Id("row"))
+func (w *writer) decodeNode() jen.Code {
+	return jen.Id("jgNodes").Index(jen.Id("table")).Call(w.supportGraph("g"), jen.Id("row"))
 }

@@ -131,7 +131,7 @@ func (p *prelude) includeUsed(prog *ir.Program) diag.List {
 	return errors
 }
 
-// description emits what runtime/graph needs in order to make a graph.
+// description emits what runtime/typed needs in order to make a graph.
 func (w *writer) description() {
 	var tables, rules, steps []jen.Code
 	for _, t := range w.prog.Tables {
@@ -145,17 +145,17 @@ func (w *writer) description() {
 		}
 	}
 	for _, step := range w.prelude.steps {
-		global := support("NoGlobal")
+		global := w.support("NoGlobal")
 		if step.global != nil {
 			global = jen.Lit(step.global.Index)
 		}
 		steps = append(steps, jen.Values(jen.Id("Global").Op(":").Add(global), jen.Id("Code").Op(":").Add(w.emit.Actions(step.actions))))
 	}
-	w.declare("", jen.Var().Id("jgPackage").Op("=").Add(support("Package")).Add(lines(
+	w.declare("", jen.Var().Id("jgPackage").Op("=").Add(w.support("Package")).Add(lines(
 		jen.Id("Program").Op(":").Op("&").Id("jgProgram"),
 		jen.Id("Tables").Op(":").Index().Add(engine("TableID")).Values(tables...),
 		jen.Id("Rules").Op(":").Index().Add(engine("RuleID")).Values(rules...),
-		jen.Id("Prelude").Op(":").Index().Add(support("Step")).Add(lines(steps...)),
+		jen.Id("Prelude").Op(":").Index().Add(w.support("Step")).Add(lines(steps...)),
 	)))
 }
 

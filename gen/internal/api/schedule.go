@@ -22,7 +22,7 @@ the graph is consistent, and after a limit or a cancellation the next run carrie
 The error is ctx.Err(), or that of a failed action, merge or primitive, with its position.`,
 		jen.Params(jen.Id("ctx").Qual("context", "Context"), jen.Id("schedule").Id("Schedule"), jen.Id("limits").Id("Limits")).
 			Params(jen.Id("Report"), jen.Error()),
-		require("schedule", "the schedule"),
+		w.require("schedule", "the schedule"),
 		jen.Id("c").Op(":=").Add(core()).Dot("Write").Call(),
 		jen.Return(call("c", "Run", jen.Id("ctx"), call("schedule", "jgPlan", jen.Id("g")), jen.Id("limits"))))
 	w.reports()
@@ -50,7 +50,7 @@ The numbers change with the rule file.`, jen.Int32())
 	w.declare("The rulesets.", jen.Const().Defs(constants...))
 	receiver := func() jen.Code { return jen.Id("r").Id("Ruleset") }
 	w.method(receiver(), "String", "returns the ruleset's name in the rule file.", jen.Params().String(),
-		jen.Return(support("RulesetName").Call(jen.Op("&").Id("jgProgram"), rulesetID())))
+		jen.Return(w.support("RulesetName").Call(jen.Op("&").Id("jgProgram"), rulesetID())))
 	w.method(receiver(), "jgPlan", "", planSignature(), jen.Return(core().Dot("Iterate").Call(rulesetID())))
 }
 
@@ -66,7 +66,7 @@ func (w *writer) combinators() {
 		jen.Params(jen.Id("kind").Add(engine("ScheduleKind")), jen.Id("times").Int(), jen.Id("body").Index().Id("Schedule")).Id("Schedule"),
 		jen.Id("parts").Op(":=").Make(jen.Index().Id("Schedule"), jen.Len(jen.Id("body"))),
 		jen.For(jen.List(jen.Id("i"), jen.Id("part")).Op(":=").Range().Id("body")).Block(
-			require("part", "part of a schedule"),
+			w.require("part", "part of a schedule"),
 			jen.Id("parts").Index(jen.Id("i")).Op("=").Id("part")),
 		schedule(
 			jen.Id("plan").Op(":=").Add(engine("Schedule")).Values(
@@ -88,7 +88,7 @@ func (w *writer) combinators() {
 	w.function("Until", `is [Saturate] that also stops once done reports true. It asks before each
 iteration, however deep in body. done may read the graph, and extract from it, but not change it.`,
 		signature(jen.Id("done").Func().Params(pointer("Graph")).Bool()),
-		require("done", "the condition"),
+		w.require("done", "the condition"),
 		jen.Id("loop").Op(":=").Id("Saturate").Call(jen.Id("body").Op("...")),
 		schedule(jen.Return(core().Dot("Until").Call(call("loop", "jgPlan", jen.Id("g")),
 			jen.Func().Params().Bool().Block(jen.Return(jen.Id("done").Call(jen.Id("g"))))))))

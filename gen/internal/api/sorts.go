@@ -28,7 +28,7 @@ func (w *writer) sorts() {
 }
 
 func (w *writer) opaqueType(s *ir.Sort, doc string) {
-	w.define(sortName(s), withSource(doc, sortSource(s), &s.Decl), jen.Struct(jen.Id(sortField(s)).Add(support("Value"))))
+	w.define(sortName(s), withSource(doc, sortSource(s), &s.Decl), jen.Struct(jen.Id(sortField(s)).Add(w.support("Value"))))
 	w.method(jen.Id("v").Add(valueType(s)), "String", "returns the sort and a number, for debugging.", jen.Params().String(),
 		jen.Return(inner(s, "v").Dot("Label").Call(jen.Lit(s.Name))))
 }
@@ -39,8 +39,8 @@ func inner(s *ir.Sort, variable string) *jen.Statement { return jen.Id(variable)
 func (w *writer) eqSort(s *ir.Sort) {
 	w.opaqueType(s, fmt.Sprintf(`is an e-class: a set of terms that are known to be equal. It stays valid across
 unions, so compare with [Graph.%s], not ==. The zero value is not a class.`, naming.Equal.Of(sortStem(s))))
-	w.method(jen.Id("v").Add(valueType(s)), "jgRoot", "", jen.Params().Add(support("Root")),
-		jen.Return(support("Root").Values(jen.Id("Sort").Op(":").Lit(s.Index), jen.Id("Value").Op(":").Add(inner(s, "v")))))
+	w.method(jen.Id("v").Add(valueType(s)), "jgRoot", "", jen.Params().Add(w.support("Root")),
+		jen.Return(w.support("Root").Values(jen.Id("Sort").Op(":").Lit(s.Index), jen.Id("Value").Op(":").Add(inner(s, "v")))))
 	w.define(termName(s), fmt.Sprintf("is a term of sort [%s]: a pointer to the Term struct of one of its constructors.", sortName(s)),
 		jen.Interface(jen.Id("GraphTerm"), jen.Id(termMarker(s)).Params()))
 }
@@ -88,7 +88,7 @@ It is an error if v has no term that is finite, extractable and not subsumed.`, 
 func (w *writer) functionSort(s *ir.Sort) {
 	w.opaqueType(s, "is a function value. Only rules and globals make them; Go code can pass them on.")
 	w.define(termName(s), fmt.Sprintf("is a [%s] in a term. It can be printed, and inserted as part of a term.", sortName(s)),
-		jen.Struct(jen.Id(sortField(s)).Add(support("Closure"))))
+		jen.Struct(jen.Id(sortField(s)).Add(w.top("Closure"))))
 	w.method(jen.Id("t").Add(termType(s)), "String", "returns egglog text.", jen.Params().String(),
 		jen.Return(inner(s, "t").Dot("Text").Call()))
 }

@@ -80,7 +80,7 @@ func (e *Emitter) NewFile(pkg string) *jen.File {
 	f := jen.NewFile(pkg)
 	f.HeaderComment(e.header())
 	f.ImportName(Engine, "engine")
-	f.ImportName(prims.Path, "prim")
+	prims.NameImports(f)
 	return f
 }
 

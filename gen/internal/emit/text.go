@@ -69,7 +69,7 @@ type scope struct{ taken map[string]bool }
 // newScope returns a scope that avoids the given names, and those that all generated functions use.
 func newScope(avoid []string) *scope {
 	s := &scope{taken: map[string]bool{}}
-	for _, name := range append([]string{"w", "r", "ok", "row", "out", "start", "found", "batch", "engine", "prim", "big"}, avoid...) {
+	for _, name := range append([]string{"w", "r", "ok", "row", "out", "start", "found", "batch", "engine", "prim", "jgints", "jgfloats", "jgtexts", "big"}, avoid...) {
 		s.taken[name] = true
 	}
 	return s

@@ -3,6 +3,7 @@
 package prims
 
 import (
+	"path"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -10,8 +11,16 @@ import (
 	"github.com/joingen/joingen/internal/ir"
 )
 
-// Path is the import path of the package that implements the built-in primitives.
+// Path is the import path of the package at or below which the built-in primitives are.
 const Path = "github.com/joingen/joingen/runtime/prim"
+
+// NameImports tells f what to call those packages. No name of the user's starts with jg.
+func NameImports(f *jen.File) {
+	f.ImportName(Path, "prim")
+	for _, name := range []string{"ints", "floats", "texts"} {
+		f.ImportAlias(Path+"/"+name, "jg"+name)
+	}
+}
 
 // Form is the Go type in which a primitive takes or gives a value.
 type Form uint8
@@ -81,9 +90,9 @@ func Call(p *ir.Primitive, target int, args []jen.Code) *jen.Statement {
 	if b.Swapped {
 		args = []jen.Code{args[1], args[0]}
 	}
-	call := jen.Qual(Path, b.Func).Call(append(all, args...)...)
+	call := jen.Qual(path.Join(Path, b.Package), b.Func).Call(append(all, args...)...)
 	if b.Negated {
-		return jen.Qual(Path, "Not").Call(call)
+		return jen.Qual(Path+"/ints", "Not").Call(call)
 	}
 	return call
 }

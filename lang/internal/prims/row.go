@@ -1,6 +1,10 @@
 package prims
 
-import "github.com/joingen/joingen/internal/ir"
+import (
+	"strings"
+
+	"github.com/joingen/joingen/internal/ir"
+)
 
 // slot is a sort in a row of the table. A base sort's slot is its kind.
 type slot uint8
@@ -53,7 +57,7 @@ func in(slots ...slot) []slot { return slots }
 // implementation names the function of runtime/prim that computes a primitive.
 type implementation struct {
 	ir.Builtin
-	// forI64 is a faster function for when a primitive on any sort is given i64s.
+	// forI64 is a faster function, of the same package, for when a primitive on any sort is given i64s.
 	forI64 string
 }
 
@@ -62,22 +66,33 @@ const output = ir.OutputPosition
 
 // pure takes and gives nothing but numbers and truth values.
 func pure(function string) implementation {
-	return implementation{Builtin: ir.Builtin{Func: function}}
+	var code implementation
+	if pkg, name, qualified := strings.Cut(function, "."); qualified {
+		code.Package, function = pkg, name
+	}
+	code.Func = function
+	return code
 }
 
 // interning needs the worker, to read or make interned values or to stop the run.
 func interning(function string) implementation {
-	return implementation{Builtin: ir.Builtin{Func: function, Worker: true}}
+	code := pure(function)
+	code.Worker = true
+	return code
 }
 
 // comparing tests words of any sort.
 func comparing(function string) implementation {
-	return implementation{Builtin: ir.Builtin{Func: function, WordInputs: true}}
+	code := pure(function)
+	code.WordInputs = true
+	return code
 }
 
 // choosing returns one of its words, of any sort.
 func choosing(function string) implementation {
-	return implementation{Builtin: ir.Builtin{Func: function, WordInputs: true, WordOutput: true}}
+	code := comparing(function)
+	code.WordOutput = true
+	return code
 }
 
 // asking tests or counts a container. It is told the sorts at the given positions.

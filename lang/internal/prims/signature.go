@@ -26,7 +26,7 @@ type Signature struct {
 func (s *Signature) Instance(name string, inputs []*ir.Sort, output *ir.Sort) *ir.Primitive {
 	code := s.code
 	if code.forI64 != "" && inputs[0].Kind == ir.I64 {
-		code = pure(code.forI64)
+		code = pure(code.Package + "." + code.forI64)
 	}
 	return &ir.Primitive{
 		Name: name, Inputs: inputs, Output: output, Builtin: code.Builtin, Host: s.Host,

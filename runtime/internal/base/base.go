@@ -1,5 +1,5 @@
 // Package base interns the values of the base sorts as 32-bit words, numbered
-// in order of first appearance.
+// in order of first appearance. It also says what is asked of a store of containers.
 package base
 
 import (
@@ -8,7 +8,10 @@ import (
 	"slices"
 )
 
-// Miss is the panic value of an attempt to intern something new while frozen.
+// Miss is the panic value that says that a condition would have interned a new value
+// while matching ahead on several threads. Only package join freezes values, and only it
+// recovers a Miss, to match that part again on one thread. To ask whether a value
+// exists, call a Find method.
 type Miss struct{}
 
 // Values holds one graph's i64, f64, String, BigInt and BigRat values.
@@ -72,6 +75,15 @@ func (v *Values) largeIntWord(n int64) uint32 {
 	return firstLargeInt + v.ints.intern(uint64(n), 0, v.Frozen)
 }
 
+// FindInt returns the word of an i64, if it has one.
+func (v *Values) FindInt(n int64) (uint32, bool) {
+	if uint64(n) < firstLargeInt {
+		return uint32(n), true
+	}
+	entry, ok := v.ints.find(uint64(n), 0)
+	return firstLargeInt + entry, ok
+}
+
 // Float returns the f64 that word stands for.
 func (v *Values) Float(word uint32) float64 { return math.Float64frombits(v.floats.bits[word]) }
 
@@ -81,6 +93,9 @@ func (v *Values) FloatWord(f float64) uint32 {
 	bits, ignored := floatKey(f)
 	return v.floats.intern(bits, ignored, v.Frozen)
 }
+
+// FindFloat returns the word of an f64, if it has one.
+func (v *Values) FindFloat(f float64) (uint32, bool) { return v.floats.find(floatKey(f)) }
 
 // floatKey returns the bits to keep for an f64, and those of them that do not tell it from another.
 func floatKey(f float64) (bits, ignored uint64) {

@@ -26,6 +26,11 @@ func (v *Values) StringWord(s string) uint32 {
 	return v.stringIndex.add(hash)
 }
 
+// FindString returns the word of a String, if it has one.
+func (v *Values) FindString(s string) (uint32, bool) {
+	return v.findString(s, uint32(xxhash.Sum64String(s)))
+}
+
 // BytesWord interns a copy of b as a String.
 func (v *Values) BytesWord(b []byte) uint32 {
 	return v.StringWord(unsafe.String(unsafe.SliceData(b), len(b)))

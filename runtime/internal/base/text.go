@@ -84,3 +84,15 @@ func appendNonFinite(dst []byte, f float64) []byte {
 	}
 	return append(dst, "NaN"...)
 }
+
+// AppendString appends a String as it stands in a term.
+func AppendString(text []byte, s string) []byte {
+	text = append(text, '"')
+	for i := range len(s) {
+		if s[i] == '"' || s[i] == '\\' {
+			text = append(text, '\\')
+		}
+		text = append(text, s[i])
+	}
+	return append(text, '"')
+}

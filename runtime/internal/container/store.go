@@ -36,13 +36,10 @@ func (s Sort) holdsIDs() bool { return s.Kind == Fn || s.IDs[0] || s.IDs[1] }
 // Store holds one graph's containers. A container that may hold ids is itself
 // named by an id; any other by its number within its sort.
 type Store struct {
-	// While Frozen, Intern, Contents and Normalize are safe for concurrent use,
-	// and interning a new container panics with base.Miss.
-	Frozen bool
-
 	sorts    []Sort
 	captured [][]bool
 	ids      *unionfind.Forest
+	frozen   bool
 
 	tables  []*table // by sort; nil until first used
 	used    []*table // those that are not nil
@@ -72,11 +69,19 @@ func NewStore(sorts []Sort, captured [][]bool, ids *unionfind.Forest) *Store {
 	return &Store{sorts: sorts, captured: captured, ids: ids}
 }
 
+// Freeze says whether Intern, Contents and Normalize must be safe for concurrent
+// use. While they must, interning a new container panics with base.Miss.
+func (s *Store) Freeze(frozen bool) { s.frozen = frozen }
+
 // Intern returns the container with the given contents, which must be in normal
 // form. Each id in them is canonical, or has been displaced since the last Rebuild.
 func (s *Store) Intern(sort int32, words []uint32) uint32 {
-	if s.Frozen {
-		return s.find(sort, words)
+	if s.frozen {
+		handle, ok := s.Find(sort, words)
+		if !ok {
+			panic(base.Miss{})
+		}
+		return handle
 	}
 	if s.tables == nil || s.tables[sort] == nil {
 		t, config := s.addTable(sort)
@@ -93,17 +98,18 @@ func (s *Store) Intern(sort int32, words []uint32) uint32 {
 	return t.rows.Tail(row)[0]
 }
 
-func (s *Store) find(sort int32, words []uint32) uint32 {
+// Find returns the container with the given contents, which must be in normal form, if there is one.
+func (s *Store) Find(sort int32, words []uint32) (uint32, bool) {
 	if s.tables != nil && s.tables[sort] != nil {
 		t := s.tables[sort]
 		if row, ok := t.rows.Find(words); ok {
 			if t.form == nil {
-				return row
+				return row, true
 			}
-			return t.rows.Tail(row)[0]
+			return t.rows.Tail(row)[0], true
 		}
 	}
-	panic(base.Miss{})
+	return 0, false
 }
 
 // addTable registers a table for sort. The caller makes its rows from the Config.
@@ -163,7 +169,7 @@ func (s *Store) Reset() {
 }
 
 // Clone returns an independent copy that works with ids, a copy of this store's union-find.
-func (s *Store) Clone(ids *unionfind.Forest) *Store {
+func (s *Store) Clone(ids *unionfind.Forest) base.Containers {
 	clone := NewStore(s.sorts, s.captured, ids)
 	clone.rowOf, clone.mentioned = arena.Clone(s.rowOf), arena.Clone(s.mentioned)
 	for _, t := range s.used {

@@ -88,7 +88,7 @@ func TestSortsWithoutIDsTakeNone(t *testing.T) {
 func TestFrozenStoreOnlyFinds(t *testing.T) {
 	s, _ := newTestStore(4)
 	handle := s.Intern(vec, []uint32{1})
-	s.Frozen = true
+	s.Freeze(true)
 	if got := s.Intern(vec, []uint32{1}); got != handle {
 		t.Errorf("found %d, want %d", got, handle)
 	}
@@ -240,7 +240,7 @@ func TestNestedRebuildAgreesWithAModelAtEveryWorkerCount(t *testing.T) {
 				w.rebuild(pool)
 				if round%10 == 9 {
 					original, ids := w.store, w.ids.Clone()
-					w.store, w.ids = original.Clone(&ids), &ids
+					w.store, w.ids = original.Clone(&ids).(*Store), &ids
 					original.Reset()
 				}
 			}

@@ -1,4 +1,4 @@
-package graph
+package typed
 
 import (
 	"slices"
@@ -76,9 +76,9 @@ func (g *Graph) ValueWord(v Value) uint32 {
 	case g.lineage.issuer(v.id):
 		return g.db.Find(v.id)
 	case nil:
-		panic(misuse("a zero value was used: values must come from the graph"))
+		panic(Misuse("a zero value was used: values must come from the graph"))
 	}
-	panic(misuse("a value from another graph, or from before Reset, was used"))
+	panic(Misuse("a value from another graph, or from before Reset, was used"))
 }
 
 // Find returns the value that stands for the class of v.

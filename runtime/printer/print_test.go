@@ -1,4 +1,4 @@
-package extract_test
+package printer_test
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"github.com/joingen/joingen/internal/testing/expect"
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/printer"
 )
 
 // fibonacci returns a term whose size grows by the golden ratio with each level.
@@ -22,12 +23,12 @@ func fibonacci(f zoo.Graph, levels int) *extract.Term {
 }
 
 func TestPrintingCopiesSharedTermsFaithfully(t *testing.T) {
-	var printer extract.Printer
+	var p printer.Printer
 	a, want := "(Zero)", "(Num 12345)"
 	for levels := range 30 { // the last are several times the printer's window
 		var got strings.Builder
-		expect.NoError(t, printer.Prepare(fibonacci(zoo.New(t, zoo.Program), levels)))
-		expect.NoError(t, printer.Write(&got))
+		expect.NoError(t, p.Prepare(fibonacci(zoo.New(t, zoo.Program), levels)))
+		expect.NoError(t, p.Write(&got))
 		if got.String() != want {
 			t.Fatalf("%d levels: the %d bytes printed differ from the %d wanted", levels, got.Len(), len(want))
 		}
@@ -36,23 +37,23 @@ func TestPrintingCopiesSharedTermsFaithfully(t *testing.T) {
 }
 
 func TestPrintingStopsEarly(t *testing.T) {
-	var printer extract.Printer
-	if err := printer.Prepare(fibonacci(zoo.New(t, zoo.Program), 500)); err == nil || !strings.Contains(err.Error(), "too large to print") {
+	var p printer.Printer
+	if err := p.Prepare(fibonacci(zoo.New(t, zoo.Program), 500)); err == nil || !strings.Contains(err.Error(), "too large to print") {
 		t.Errorf("an exponential term gave %v", err)
 	}
 	var disk fullDisk
-	expect.NoError(t, printer.Prepare(fibonacci(zoo.New(t, zoo.Program), 40)))
-	if err := printer.Write(&disk); !errors.Is(err, io.ErrShortWrite) || disk.writes != 1 {
+	expect.NoError(t, p.Prepare(fibonacci(zoo.New(t, zoo.Program), 40)))
+	if err := p.Write(&disk); !errors.Is(err, io.ErrShortWrite) || disk.writes != 1 {
 		t.Errorf("got %v after %d writes", err, disk.writes)
 	}
 }
 
 func BenchmarkPrintSharedTerm(b *testing.B) {
 	term := fibonacci(zoo.New(b, zoo.Program), 36)
-	var printer extract.Printer
+	var p printer.Printer
 	for b.Loop() {
-		expect.NoError(b, printer.Prepare(term))
-		expect.NoError(b, printer.Write(io.Discard))
+		expect.NoError(b, p.Prepare(term))
+		expect.NoError(b, p.Write(io.Discard))
 	}
 }
 

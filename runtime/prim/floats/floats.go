@@ -1,10 +1,13 @@
-package prim
+// Package floats implements the primitives on f64.
+// Package prim gives the conventions. Only generated code may use either.
+package floats
 
 import (
 	"math"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
 // FloatAdd is +.
@@ -89,7 +92,7 @@ func FloatToInt(a float64) int64 {
 
 // FloatToString is to-string.
 func FloatToString(w *engine.Worker, a float64) uint32 {
-	return w.Values.BytesWord(base.AppendFloatCompact(scratchBytes(w, maxNumberText), withStoredSign(w, a)))
+	return w.Values.BytesWord(base.AppendFloatCompact(scratch.Bytes(w, scratch.MaxNumberText), withStoredSign(w, a)))
 }
 
 // withStoredSign gives a zero the sign under which the graph knows it, as the two zeros are one value.

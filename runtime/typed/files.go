@@ -1,4 +1,4 @@
-package graph
+package typed
 
 import (
 	"io"
@@ -17,14 +17,14 @@ type Root struct {
 // WriteJSON writes the graph in the egraph-serialize format.
 func (g *Graph) WriteJSON(w io.Writer, roots []Root) error {
 	options := g.exportOptions(roots)
-	defer g.restore(g.lend())
+	defer g.Restore(g.Lend())
 	return export.JSON(g.db, w, options)
 }
 
 // WriteDOT writes the graph for Graphviz.
 func (g *Graph) WriteDOT(w io.Writer, roots []Root) error {
 	options := g.exportOptions(roots)
-	defer g.restore(g.lend())
+	defer g.Restore(g.Lend())
 	return export.DOT(g.db, w, options)
 }
 
@@ -41,7 +41,7 @@ func (g *Graph) exportOptions(roots []Root) export.Options {
 func (g *Graph) Save(w io.Writer) error {
 	g.require(idle)
 	g.flush()
-	defer g.restore(g.lend())
+	defer g.Restore(g.Lend())
 	return snapshot.Save(g.db, w)
 }
 

@@ -1,11 +1,11 @@
-package prim
+// Package ints implements the primitives on i64 and bool, and those that compare
+// values of any sort.
+// Package prim gives the conventions. Only generated code may use either.
+package ints
 
 import (
 	"math"
 	"math/bits"
-	"strconv"
-
-	"github.com/joingen/joingen/runtime/engine"
 )
 
 // IntAdd is +, which fails on overflow.
@@ -93,14 +93,6 @@ func IntAtLeast(a, b int64) bool { return a >= b }
 // IntToFloat is to-f64.
 func IntToFloat(a int64) float64 { return float64(a) }
 
-// IntToString is to-string.
-func IntToString(w *engine.Worker, a int64) uint32 {
-	return w.Values.BytesWord(strconv.AppendInt(scratchBytes(w, maxNumberText), a, 10))
-}
-
-// maxNumberText is room for any i64 or f64 that to-string spells.
-const maxNumberText = 32
-
 // Not is not.
 func Not(a bool) bool { return !a }
 
@@ -124,3 +116,15 @@ func Implies(a, b bool) bool { return !a || b }
 
 // Guard is guard.
 func Guard(a bool) bool { return a }
+
+// Equal is value-eq on words.
+func Equal(a, b uint32) bool { return a == b }
+
+// NotEqual is != and bool-!= on words.
+func NotEqual(a, b uint32) bool { return a != b }
+
+// OrderingMin is ordering-min.
+func OrderingMin(a, b uint32) uint32 { return min(a, b) }
+
+// OrderingMax is ordering-max.
+func OrderingMax(a, b uint32) uint32 { return max(a, b) }

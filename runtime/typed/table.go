@@ -1,4 +1,4 @@
-package graph
+package typed
 
 import "github.com/joingen/joingen/runtime/engine"
 
@@ -76,7 +76,7 @@ func (g *Graph) Has(table engine.TableID, key ...uint32) bool {
 func (g *Graph) Global(table engine.TableID) uint32 {
 	word, ok := g.Read().db.Lookup(table)
 	if !ok {
-		panic(misuse("the global %s has been deleted", g.pkg.Program.Tables[table].Name))
+		panic(Misuse("the global %s has been deleted", g.pkg.Program.Tables[table].Name))
 	}
 	return word
 }

@@ -1,4 +1,4 @@
-package graph_test
+package terms_test
 
 import (
 	"context"

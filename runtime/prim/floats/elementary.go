@@ -1,4 +1,4 @@
-package prim
+package floats
 
 import "math"
 

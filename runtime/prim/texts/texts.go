@@ -1,11 +1,18 @@
-package prim
+// Package texts implements the primitives that read or make a String.
+// Package prim gives the conventions. Only generated code may use either.
+package texts
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/scratch"
 )
+
+// maxStringBytes bounds what one call may build, so that runaway growth ends in an error.
+const maxStringBytes = 1 << 26
 
 // StringConcat is +.
 func StringConcat(w *engine.Worker, parts ...uint32) (uint32, bool) {
@@ -16,7 +23,7 @@ func StringConcat(w *engine.Worker, parts ...uint32) (uint32, bool) {
 	if size > maxStringBytes {
 		return stringTooLarge(w)
 	}
-	text := scratchBytes(w, int(size))
+	text := scratch.Bytes(w, int(size))
 	for _, part := range parts {
 		text = append(text, w.Values.String(part)...)
 	}
@@ -34,7 +41,7 @@ func StringReplace(w *engine.Worker, subject, pattern, replacement uint32) (uint
 	if size > maxStringBytes {
 		return stringTooLarge(w)
 	}
-	text := scratchBytes(w, int(size))
+	text := scratch.Bytes(w, int(size))
 	for i := range matches {
 		at := strings.Index(rest, from)
 		if from == "" && i > 0 {
@@ -52,5 +59,10 @@ func StringCount(w *engine.Worker, subject, pattern uint32) int64 {
 }
 
 func stringTooLarge(w *engine.Worker) (uint32, bool) {
-	return tooLarge(w, "a String", maxStringBytes, "bytes")
+	return scratch.TooLarge(w, "a String", maxStringBytes, "bytes")
+}
+
+// IntToString is to-string.
+func IntToString(w *engine.Worker, a int64) uint32 {
+	return w.Values.BytesWord(strconv.AppendInt(scratch.Bytes(w, scratch.MaxNumberText), a, 10))
 }

@@ -1,4 +1,4 @@
-package graph
+package typed
 
 import (
 	"context"
@@ -18,7 +18,7 @@ func RulesetName(p *engine.Program, ruleset engine.RulesetID) string {
 // Iterate returns the schedule of one iteration of a ruleset.
 func (g *Graph) Iterate(ruleset engine.RulesetID) engine.Schedule {
 	if ruleset < 0 || int(ruleset) >= len(g.pkg.Program.Rulesets) {
-		panic(misuse("there is no ruleset %d", ruleset))
+		panic(Misuse("there is no ruleset %d", ruleset))
 	}
 	return engine.Schedule{Kind: engine.Iterate, Ruleset: ruleset}
 }
@@ -26,7 +26,7 @@ func (g *Graph) Iterate(ruleset engine.RulesetID) engine.Schedule {
 // BackOff returns the schedule that saturates a ruleset under the back-off scheduler.
 func (g *Graph) BackOff(ruleset engine.RulesetID, matchLimit, banLength int) engine.Schedule {
 	if matchLimit < 0 || banLength < 0 {
-		panic(misuse("BackOff has a negative match limit or ban length"))
+		panic(Misuse("BackOff has a negative match limit or ban length"))
 	}
 	s := g.Iterate(ruleset)
 	s.Kind, s.MatchLimit, s.BanLength = engine.BackOff, matchLimit, banLength
@@ -36,7 +36,7 @@ func (g *Graph) BackOff(ruleset engine.RulesetID, matchLimit, banLength int) eng
 // Until returns s with each of its iterations skipped once done, which may read the graph, reports true.
 func (g *Graph) Until(s engine.Schedule, done func() bool) engine.Schedule {
 	guard(&s, func() bool {
-		defer g.restore(g.lend())
+		defer g.Restore(g.Lend())
 		return done()
 	})
 	return s
@@ -60,7 +60,7 @@ func guard(s *engine.Schedule, done func() bool) {
 // Require panics unless something that must not be nil is present.
 func Require(present bool, what string) {
 	if !present {
-		panic(misuse("%s is nil", what))
+		panic(Misuse("%s is nil", what))
 	}
 }
 

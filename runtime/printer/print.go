@@ -1,4 +1,7 @@
-package extract
+// Package printer writes extracted terms as egglog text, for scripts.
+//
+// Only generated code may use this package: see the engine package's contract.
+package printer
 
 import (
 	"errors"
@@ -6,6 +9,9 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+
+	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/order"
 )
 
 // MaxPrinted bounds the bytes of one printed term.
@@ -16,13 +22,15 @@ const (
 	maxWindow = 1 << 22
 	// flushBytes keeps the text that is handed to the writer in the CPU's cache.
 	flushBytes = 1 << 18
+	// nodesPerPoll is how many nodes are measured between two looks at the context.
+	nodesPerPoll = 1 << 12
 )
 
 // Printer writes terms as egglog text, fully expanded, in bounded memory. The
 // text passes through a ring, from which a subterm that was printed lately is
 // copied whole. The zero value is ready to use.
 type Printer struct {
-	term  *Term
+	term  *extract.Term
 	heads []byte
 	texts []text // by node
 	path  []printing
@@ -45,20 +53,28 @@ type printing struct {
 	repeats   uint64 // of the argument of a multiset
 }
 
-// Prepare measures a term for Write, and refuses one of more than MaxPrinted bytes.
+// Prepare sorts and measures a term for Write, and refuses one of more than MaxPrinted bytes.
 // It also fails if the context of the term's extractor ends meanwhile.
-func (p *Printer) Prepare(t *Term) error {
+func (p *Printer) Prepare(t *extract.Term) error {
+	if err := order.Sort(t); err != nil {
+		return err
+	}
 	p.term, p.heads, p.texts = t, p.heads[:0], slices.Grow(p.texts[:0], len(t.Nodes))
 	var size uint64
 	for i := range t.Nodes {
-		if i%stepsPerPoll == stepsPerPoll-1 && t.watch.ctx.Err() != nil {
-			return t.watch.ctx.Err()
+		if i%nodesPerPoll == nodesPerPoll-1 && t.Context.Err() != nil {
+			return t.Context.Err()
 		}
 		node, firstHead := &t.Nodes[i], len(p.heads)
-		p.heads = t.appendHead(p.heads, node)
+		p.heads = appendHead(p.heads, t, node)
 		size = uint64(len(p.heads)-firstHead) + uint64(min(len(node.Args), 1))
 		for k, arg := range node.Args {
-			size = add(size, multiply(add(p.texts[arg].size, 1), node.count(uint32(k))))
+			// Capping each part just over the limit keeps the sum from overflowing.
+			over, part := bits.Mul64(p.texts[arg].size+1, occurrences(node, uint32(k)))
+			if over != 0 {
+				part = MaxPrinted
+			}
+			size = min(size+min(part, MaxPrinted), MaxPrinted+1)
 		}
 		p.texts = append(p.texts, text{size: size, firstHead: firstHead, endHead: len(p.heads)})
 	}
@@ -69,7 +85,7 @@ func (p *Printer) Prepare(t *Term) error {
 	return nil
 }
 
-func (n *Node) count(arg uint32) uint64 {
+func occurrences(n *extract.Node, arg uint32) uint64 {
 	if n.Counts == nil {
 		return 1
 	}
@@ -102,7 +118,7 @@ func (p *Printer) Write(w io.Writer) error {
 			continue
 		}
 		arg := node.Args[top.arg]
-		if top.repeats++; top.repeats >= node.count(top.arg) {
+		if top.repeats++; top.repeats >= occurrences(node, top.arg) {
 			top.arg, top.repeats = top.arg+1, 0
 		}
 		p.putByte(' ')

@@ -1,4 +1,4 @@
-package graph
+package typed
 
 import (
 	"slices"
@@ -63,7 +63,7 @@ func (g *Graph) resume(began *life) {
 		g.require(idle)
 	}
 	if began != g.lineage.current {
-		panic(misuse("the graph was Reset during a loop over its rows"))
+		panic(Misuse("the graph was Reset during a loop over its rows"))
 	}
 }
 

@@ -1,16 +1,48 @@
-package extract
+// Package order sorts the sets, multisets and maps of an extracted term by the
+// structure of their elements, as egglog prints them.
+package order
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/extract"
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
+// stepsPerPoll is how many pairs of nodes are compared between two looks at the context.
+const stepsPerPoll = 1 << 12
+
+// Sort sorts each container of a term in place. It fails if the term's context ends meanwhile.
+func Sort(term *extract.Term) error {
+	t := sorter{Term: term}
+	for i := 0; i < len(t.Nodes) && t.err == nil; i++ { // arguments come first, so they are sorted when compared
+		if node := &t.Nodes[i]; node.Table == extract.NoTable && len(node.Args) > 1 {
+			t.sortElements(node)
+		}
+	}
+	return t.err
+}
+
+type sorter struct {
+	*extract.Term
+	steps int
+	err   error
+}
+
+// stopped counts a step. Once it reports true all nodes compare equal, which ends a sort soon.
+func (t *sorter) stopped() bool {
+	if t.steps++; t.steps%stepsPerPoll == 0 {
+		t.err = t.Context.Err()
+	}
+	return t.err != nil
+}
+
 // sortElements puts a set, multiset or map in the structural order of its terms.
-func (t *Term) sortElements(node *Node) {
+func (t *sorter) sortElements(node *extract.Node) {
 	type entry struct {
 		key, value uint32
 		count      uint64
@@ -39,17 +71,19 @@ func (t *Term) sortElements(node *Node) {
 	}
 }
 
-func (t *Term) kind(node *Node) engine.Kind { return t.db.Program.Sorts[node.Sort].Kind }
+func (t *sorter) kind(node *extract.Node) engine.Kind { return t.DB.Program.Sorts[node.Sort].Kind }
 
-func (t *Term) target(node *Node) string {
-	return contents.Of(t.db, node.Sort, node.Value).Target().Name
+func (t *sorter) target(node *extract.Node) string {
+	return contents.Of(t.DB, node.Sort, node.Value).Target().Name
 }
 
 // compare orders two nodes of one sort: by head, arity and then arguments.
 // Equal values have equal terms, so it follows one path and never backs up.
-func (t *Term) compare(i, j uint32) int {
+func (t *sorter) compare(i, j uint32) int {
 	for {
-		t.watch.spend(1)
+		if t.stopped() {
+			return 0
+		}
 		a, b := &t.Nodes[i], &t.Nodes[j]
 		if a.Sort != b.Sort { // captures of two overloads
 			return cmp.Compare(a.Sort, b.Sort)
@@ -59,7 +93,7 @@ func (t *Term) compare(i, j uint32) int {
 			return t.compareLiterals(kind, a.Value, b.Value)
 		}
 		if a.Table != b.Table {
-			return strings.Compare(t.db.Program.Tables[a.Table].Name, t.db.Program.Tables[b.Table].Name)
+			return strings.Compare(t.DB.Program.Tables[a.Table].Name, t.DB.Program.Tables[b.Table].Name)
 		}
 		if order := cmp.Compare(arity(a), arity(b)); order != 0 {
 			return order
@@ -82,20 +116,20 @@ func (t *Term) compare(i, j uint32) int {
 	}
 }
 
-func arity(node *Node) uint64 {
+func arity(node *extract.Node) uint64 {
 	if node.Counts == nil {
 		return uint64(len(node.Args))
 	}
 	var total uint64
 	for _, count := range node.Counts {
-		total = add(total, count)
+		total += min(count, math.MaxUint64-total)
 	}
 	return total
 }
 
 // compareLiterals orders big numbers by their digits, since they print as calls on strings.
-func (t *Term) compareLiterals(kind engine.Kind, a, b uint32) int {
-	values := t.db.Values
+func (t *sorter) compareLiterals(kind engine.Kind, a, b uint32) int {
+	values := t.DB.Values
 	switch kind {
 	case engine.I64:
 		return cmp.Compare(values.Int(a), values.Int(b))

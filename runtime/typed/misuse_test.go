@@ -1,4 +1,4 @@
-package graph_test
+package typed_test
 
 import (
 	"context"

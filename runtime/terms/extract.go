@@ -1,0 +1,196 @@
+package terms
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/stoppable"
+	"github.com/joingen/joingen/runtime/typed"
+)
+
+// Graph is a typed.Graph whose classes can be turned into terms and back.
+type Graph struct {
+	typed.Graph
+	extractor *Extractor // of declared costs, once needed
+}
+
+// Costs says how an Extractor prices terms, and when it gives up. The zero value means declared costs.
+type Costs struct {
+	// Own replaces the declared cost of a row.
+	Own func(table engine.TableID, row []uint32, declared uint64) uint64
+	// Combine replaces the sum of a row's own cost and those of its arguments.
+	Combine func(own uint64, args []uint64) uint64
+	Shared  bool
+	// Context, if not nil, stops extraction when it is done.
+	Context context.Context
+}
+
+// Extractor turns classes into typed terms.
+type Extractor struct {
+	g       *Graph
+	costs   Costs
+	db      *engine.DB // that search reads, which changes when a broken graph is Reset
+	search  *extract.Extractor
+	builder Builder
+	busy    bool
+}
+
+// NewExtractor returns an extractor that follows g through its changes.
+func (g *Graph) NewExtractor(costs Costs) *Extractor {
+	g.Read()
+	return &Extractor{g: g, costs: costs}
+}
+
+// DeclaredExtractor returns the graph's own extractor, which uses declared costs.
+//
+//go:noinline
+func (g *Graph) DeclaredExtractor() *Extractor {
+	if g.Read(); g.extractor == nil {
+		g.extractor = &Extractor{g: g}
+	}
+	return g.extractor
+}
+
+// Builders holds, for each constructor, a function that makes its term struct.
+type Builders []func(b *Builder, args []Ref) Term
+
+// Extract returns the best term of a class and its cost.
+func (x *Extractor) Extract(sort engine.SortID, v typed.Value, builders Builders) (Term, uint64, error) {
+	b, err := x.Search(sort, v)
+	if err != nil {
+		return nil, 0, err
+	}
+	return b.Build(func(n *extract.Node) Term { return builders[n.Table](b, n.Args) })
+}
+
+// Search finds the best term of a class. The result is valid until the next call.
+func (x *Extractor) Search(sort engine.SortID, v typed.Value) (*Builder, error) {
+	if x == nil {
+		panic(typed.Misuse("the extractor was not made by NewExtractor"))
+	}
+	g := x.g.Read()
+	class := g.ValueWord(v)
+	if x.busy {
+		panic(typed.Misuse("an extractor cannot be used from its own cost function"))
+	}
+	x.busy = true
+	defer func() { x.busy = false }()
+	defer g.Restore(g.Lend())
+	x.attach()
+	var best *extract.Term
+	if x.costs.Shared {
+		best = x.search.Shared(sort, class)
+	} else {
+		best = x.search.Best(sort, class)
+	}
+	if err := x.search.Err(); err != nil {
+		return nil, err
+	}
+	if best == nil {
+		return nil, fmt.Errorf("%s has no term that can be extracted", g.Value(class).Label(x.db.Program.Sorts[sort].Name))
+	}
+	x.builder.Graph, x.builder.Found = g, best
+	return &x.builder, nil
+}
+
+// attach gives x a search of the graph's present database. All searches come
+// from that of the graph's own extractor, so that a new one need not read every row.
+func (x *Extractor) attach() {
+	g := x.g
+	switch {
+	case x.db == g.DB():
+		return
+	case x == g.extractor:
+		x.search = extract.New(g.DB(), nil)
+	default:
+		declared := g.DeclaredExtractor()
+		declared.attach()
+		x.search = declared.search.WithCosts(x.searchCosts())
+		if x.costs.Context != nil {
+			x.search.SetContext(x.costs.Context)
+		}
+	}
+	x.db = g.DB()
+}
+
+func (x *Extractor) searchCosts() extract.Costs {
+	var costs extract.Costs
+	own, combine, tables := x.costs.Own, x.costs.Combine, x.g.DB().Program.Tables
+	ownCost := func(table engine.TableID, _ []uint32) uint64 { return tables[table].Cost }
+	if own != nil {
+		ownCost = func(table engine.TableID, row []uint32) uint64 { return own(table, row, tables[table].Cost) }
+		costs.Own = ownCost
+	}
+	if combine != nil {
+		var copied []uint64 // so that Combine may sort or change its arguments
+		costs = extract.Costs{Whole: func(table engine.TableID, row []uint32, args []uint64) uint64 {
+			cost := ownCost(table, row)
+			copied = append(copied[:0], args...)
+			return combine(cost, copied)
+		}}
+	}
+	return costs
+}
+
+// Builder gives generated code the parts of an extracted term, from the leaves up.
+type Builder struct {
+	Graph *typed.Graph
+	Found *extract.Term
+	terms []Term
+}
+
+// nodesPerPoll is how many nodes are built between two looks at the context.
+const nodesPerPoll = 1 << 10
+
+// Build returns the term that was found and its cost. It calls construct for each constructor node.
+func (b *Builder) Build(construct func(*extract.Node) Term) (Term, uint64, error) {
+	ctx, nodes := b.Found.Context, b.Found.Nodes
+	if b.terms = b.terms[:0]; len(nodes) > cap(b.terms) {
+		var err error
+		if b.terms, err = stoppable.Make(ctx, stoppable.Plain[Term], 0, max(len(nodes), 2*cap(b.terms))); err != nil {
+			return nil, 0, err
+		}
+	}
+	defer func() { clear(b.terms) }() // the term is the caller's
+	for i := range nodes {
+		if i%nodesPerPoll == nodesPerPoll-1 && ctx.Err() != nil {
+			return nil, 0, ctx.Err()
+		}
+		var term Term
+		if n := &nodes[i]; n.Table != extract.NoTable {
+			term = construct(n)
+		}
+		b.terms = append(b.terms, term)
+	}
+	return b.terms[len(nodes)-1], b.Found.Cost, nil
+}
+
+// Term returns a subterm.
+//
+//go:noinline
+func (b *Builder) Term(ref Ref) Term { return b.terms[ref] }
+
+// Unit returns the unit value.
+func (b *Builder) Unit(Ref) struct{} { return struct{}{} }
+
+// Bool returns a bool.
+//
+//go:noinline
+func (b *Builder) Bool(ref Ref) bool { return b.Graph.Bool(b.Found.Nodes[ref].Value) }
+
+// Int returns an i64.
+//
+//go:noinline
+func (b *Builder) Int(ref Ref) int64 { return b.Graph.Int(b.Found.Nodes[ref].Value) }
+
+// Float returns an f64.
+//
+//go:noinline
+func (b *Builder) Float(ref Ref) float64 { return b.Graph.Float(b.Found.Nodes[ref].Value) }
+
+// String returns a String.
+//
+//go:noinline
+func (b *Builder) String(ref Ref) string { return b.Graph.String(b.Found.Nodes[ref].Value) }

@@ -1,0 +1,78 @@
+package typed
+
+import "math"
+
+// Unit returns the value of a Unit word.
+func (g *Graph) Unit(uint32) struct{} { return struct{}{} }
+
+// UnitWord returns the word of the unit value.
+func (g *Graph) UnitWord(struct{}) uint32 { return 0 }
+
+// Bool returns the value of a bool word.
+func (g *Graph) Bool(word uint32) bool { return word != 0 }
+
+// BoolWord returns the word of b.
+func (g *Graph) BoolWord(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Int returns the value of an i64 word.
+//
+//go:noinline
+func (g *Graph) Int(word uint32) int64 { return g.db.Values.Int(word) }
+
+// IntWord returns the word of n.
+//
+//go:noinline
+func (g *Graph) IntWord(n int64) uint32 {
+	if n >= 0 && n <= math.MaxInt32 {
+		return uint32(n)
+	}
+	return g.largeIntWord(n)
+}
+
+func (g *Graph) largeIntWord(n int64) uint32 {
+	if g.probing {
+		return g.Found(g.db.Values.FindInt(n))
+	}
+	return g.db.Values.IntWord(n)
+}
+
+// Float returns the value of an f64 word.
+//
+//go:noinline
+func (g *Graph) Float(word uint32) float64 { return g.db.Values.Float(word) }
+
+// FloatWord returns the word of f.
+func (g *Graph) FloatWord(f float64) uint32 {
+	if g.probing {
+		return g.Found(g.db.Values.FindFloat(f))
+	}
+	return g.db.Values.FloatWord(f)
+}
+
+// String returns the value of a String word.
+//
+//go:noinline
+func (g *Graph) String(word uint32) string { return g.db.Values.String(word) }
+
+// StringWord returns the word of s.
+func (g *Graph) StringWord(s string) uint32 {
+	if g.probing {
+		return g.Found(g.db.Values.FindString(s))
+	}
+	return g.db.Values.StringWord(s)
+}
+
+// Probing reports whether conversions must only find their words, so that
+// looking for what is not there does not grow the graph.
+func (g *Graph) Probing() bool { return g.probing }
+
+// Found passes on the result of such a search. If a value has no word, no row holds it.
+func (g *Graph) Found(word uint32, ok bool) uint32 {
+	g.missed = g.missed || !ok
+	return word
+}

@@ -1,0 +1,265 @@
+// Package typed is the part of the typed API that every program needs: it converts
+// between Go values and words, reads and writes tables, and catches misuse. Package
+// terms adds what eq-sorts need, and package graph containers and big numbers.
+//
+// Only generated code may use this package: see the engine package's contract.
+//
+// The methods that generated code calls for each declaration are kept from
+// being inlined, since a program may have thousands of declarations.
+package typed
+
+import (
+	"fmt"
+	goruntime "runtime"
+	"sync"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// Package describes a generated package. It is immutable.
+type Package struct {
+	Program *engine.Program
+	// Tables and Rules are those declared outside push and pop, in order.
+	Tables  []engine.TableID
+	Rules   []engine.RuleID
+	Prelude []Step
+}
+
+// Step is part of what a new graph contains.
+type Step struct {
+	Code engine.Code
+	// Global is the global that Code defines, or NoGlobal.
+	Global engine.TableID
+}
+
+// NoGlobal marks a Step that adds facts.
+const NoGlobal engine.TableID = -1
+
+// UsageError is the value of a panic caused by misuse of a generated API.
+type UsageError struct{ message string }
+
+func (e *UsageError) Error() string { return "joingen: " + e.message }
+
+// Misuse returns the value to panic with.
+func Misuse(format string, args ...any) *UsageError {
+	return &UsageError{fmt.Sprintf(format, args...)}
+}
+
+// state says what may be done with a graph.
+type state uint8
+
+const (
+	unmade  state = iota
+	idle          // anything
+	reading       // a callback is running that may read
+	running       // the engine is at work, and may call primitives
+	broken        // a panic passed through the engine
+)
+
+// Graph is a database with the state that keeps its use safe.
+type Graph struct {
+	_ [0]sync.Mutex // makes go vet report a copy
+
+	db      *engine.DB
+	pkg     *Package
+	threads int
+	state   state
+	staged  bool // rows await a commit
+	probing bool // conversions must not intern
+	missed  bool // while probing, a value was not there
+
+	lineage lineage
+	cursors []*Cursor          // that still read the tables in place
+	bySort  [][]engine.TableID // the constructors, once needed
+}
+
+// Option configures a new graph.
+type Option struct{ threads int }
+
+// Threads returns the option of using n threads, or all cores if n is 0.
+func Threads(n int) Option {
+	if n < 0 {
+		panic(Misuse("the thread count is negative: %d", n))
+	}
+	if n == 0 {
+		n = goruntime.GOMAXPROCS(0)
+	}
+	return Option{threads: n}
+}
+
+// Init makes g a new graph of pkg. It panics if the prelude fails.
+func (g *Graph) Init(pkg *Package, options []Option) {
+	g.configure(pkg, options)
+	g.open()
+	g.runPrelude()
+}
+
+func (g *Graph) configure(pkg *Package, options []Option) {
+	g.pkg = pkg
+	for _, option := range options {
+		if option.threads != 0 {
+			g.threads = option.threads
+		}
+	}
+	g.lineage.restart()
+}
+
+// open gives g an empty database.
+func (g *Graph) open() {
+	g.db = engine.New(g.pkg.Program, engine.Options{Threads: g.threads})
+	for _, table := range g.pkg.Tables {
+		g.db.Declare(table)
+	}
+	for _, rule := range g.pkg.Rules {
+		g.db.Activate(rule)
+	}
+	g.state = idle
+}
+
+func (g *Graph) runPrelude() {
+	for _, step := range g.pkg.Prelude {
+		if err := g.eval(step.Code); err != nil {
+			panic(err)
+		}
+	}
+}
+
+func (g *Graph) eval(code engine.Code) error {
+	defer g.breakIfRunning()
+	g.state = running
+	_, err := g.db.Eval(code)
+	g.state = idle
+	return err
+}
+
+// breakIfRunning is deferred around each call that lets the engine run user code.
+func (g *Graph) breakIfRunning() {
+	if g.state == running {
+		g.state = broken
+	}
+}
+
+// Reset makes g new again, keeping its memory.
+func (g *Graph) Reset() {
+	if g.state == broken {
+		g.open()
+	} else {
+		g.require(idle)
+		g.db.Reset()
+	}
+	g.staged, g.cursors = false, nil
+	g.lineage.restart()
+	g.runPrelude()
+}
+
+// CloneTo makes clone an independent copy of g.
+func (g *Graph) CloneTo(clone *Graph) {
+	g.require(idle)
+	g.flush()
+	*clone = Graph{db: g.db.Clone(), pkg: g.pkg, threads: g.threads, state: idle, lineage: g.lineage.fork(g.db.IDs())}
+}
+
+// DB returns the database, which is replaced when a broken graph is Reset.
+func (g *Graph) DB() *engine.DB { return g.db }
+
+// Rows returns the number of rows in all tables.
+func (g *Graph) Rows() int { return g.Read().db.Rows() }
+
+// Read starts a call that adds nothing to the graph, not even its arguments.
+//
+//go:noinline
+func (g *Graph) Read() *Graph {
+	if g.state != reading {
+		g.require(idle)
+	}
+	g.flush()
+	g.probing, g.missed = true, false
+	return g
+}
+
+// Build starts a call that adds rows which cannot conflict, so their commit can wait.
+//
+//go:noinline
+func (g *Graph) Build() *Graph {
+	g.require(idle)
+	if len(g.cursors) > 0 {
+		g.detachCursors()
+	}
+	g.probing = false
+	return g
+}
+
+// Write starts any other call that changes the graph.
+//
+//go:noinline
+func (g *Graph) Write() *Graph {
+	g.Build().flush()
+	return g
+}
+
+// Remove starts a call that changes the graph without adding its arguments.
+//
+//go:noinline
+func (g *Graph) Remove() *Graph { return g.Build().Read() }
+
+func (g *Graph) require(want state) {
+	if g.state != want {
+		panic(g.unavailable())
+	}
+}
+
+func (g *Graph) unavailable() *UsageError {
+	switch g.state {
+	case reading:
+		return Misuse("the graph can only be read from a cost function, an Until condition or a writer")
+	case running:
+		return Misuse("the graph cannot be used from a primitive or a progress callback")
+	case broken:
+		return Misuse("a panic interrupted the graph, so it must be Reset")
+	}
+	return Misuse("the graph was not made by New, Load or Clone")
+}
+
+// flush commits what Build calls have staged. That fails only if the graph is full.
+func (g *Graph) flush() {
+	if g.staged {
+		g.mustCommit()
+	}
+}
+
+func (g *Graph) mustCommit() {
+	if err := g.commit(); err != nil {
+		panic(err)
+	}
+}
+
+func (g *Graph) commit() error {
+	defer g.breakIfRunning()
+	g.state, g.staged = running, false
+	err := g.db.Commit()
+	g.state = idle
+	return err
+}
+
+// Lend lets user code read the graph until Restore is called with the result.
+func (g *Graph) Lend() state {
+	before := g.state
+	g.state = reading
+	return before
+}
+
+// Restore undoes Lend.
+func (g *Graph) Restore(before state) { g.state = before }
+
+// constructors returns the constructors of a sort that generated code knows.
+func (g *Graph) constructors(sort engine.SortID) []engine.TableID {
+	if g.bySort == nil {
+		g.bySort = make([][]engine.TableID, len(g.pkg.Program.Sorts))
+		for _, id := range g.pkg.Tables {
+			if def := &g.pkg.Program.Tables[id]; def.Kind == engine.Constructor {
+				g.bySort[def.Output] = append(g.bySort[def.Output], id)
+			}
+		}
+	}
+	return g.bySort[sort]
+}
