@@ -158,8 +158,8 @@ type Primitive struct {
 	Host    *Host   // set if the user wrote it in Go
 }
 
-// Builtin names the function of runtime/prim that computes a primitive. That takes
-// the worker, sort numbers and the primitive's arguments, in this order.
+// Builtin names the function in or below runtime/prim that computes a primitive. That
+// takes the worker, sort numbers and the primitive's arguments, in this order.
 type Builtin struct {
 	Package string // below runtime/prim, or "" for that itself
 	Func    string

@@ -9,7 +9,6 @@ import (
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
 	"github.com/joingen/joingen/runtime/extract"
 	"github.com/joingen/joingen/runtime/printer"
-	"github.com/joingen/joingen/runtime/terms"
 )
 
 // countdown is a context that is done after so many looks at it.
