@@ -111,9 +111,6 @@ func (db *DB) Declared(t TableID) bool { return db.states[t].declared }
 // Activate makes a rule run with its ruleset.
 func (db *DB) Activate(r RuleID) { db.rules[r].active = true }
 
-// Active reports whether a rule runs with its ruleset.
-func (db *DB) Active(r RuleID) bool { return db.rules[r].active }
-
 // Find returns the leader of an id's class.
 func (db *DB) Find(id uint32) uint32 { return db.ids.Find(id) }
 

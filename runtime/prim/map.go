@@ -36,7 +36,7 @@ func MapContains(w *engine.Worker, sort int32, m, key uint32) bool {
 
 // MapLength is map-length.
 func MapLength(w *engine.Worker, sort int32, m uint32) int64 {
-	return Length(w, sort, m) / container.MapStride
+	return int64(len(store(w).Contents(sort, m))) / container.MapStride
 }
 
 // MapInsert is map-insert.

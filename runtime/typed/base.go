@@ -1,6 +1,10 @@
 package typed
 
-import "math"
+import (
+	"math"
+
+	_ "github.com/joingen/joingen/runtime/internal/base" // or the compiler does not inline the methods of Values
+)
 
 // Unit returns the value of a Unit word.
 func (g *Graph) Unit(uint32) struct{} { return struct{}{} }
