@@ -20,6 +20,14 @@ type Worker struct {
 	_       [64]byte
 }
 
+// Generated code cannot import package base, and Go lets it inline a method of
+// Values only if a package that it does import has inlined that method. So this one does.
+var _ = inlineValues
+
+func inlineValues(v *base.Values) {
+	_, _, _, _, _ = v.IntWord(v.Int(0)), v.Float(0), v.String(0), v.BigInt(0), v.BigRat(0)
+}
+
 // CanRead reports whether a primitive may look at tables here.
 func (w *Worker) CanRead() bool { return w.db.phase == idle || w.db.phase < committing && w.reads }
 

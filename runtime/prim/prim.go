@@ -12,7 +12,6 @@ package prim
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
-	_ "github.com/joingen/joingen/runtime/internal/base" // or the compiler does not inline the methods of Values
 	"github.com/joingen/joingen/runtime/internal/container"
 )
 

@@ -1,10 +1,6 @@
 package typed
 
-import (
-	"math"
-
-	_ "github.com/joingen/joingen/runtime/internal/base" // or the compiler does not inline the methods of Values
-)
+import "math"
 
 // Unit returns the value of a Unit word.
 func (g *Graph) Unit(uint32) struct{} { return struct{}{} }

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/joingen/joingen/runtime/engine"
-	_ "github.com/joingen/joingen/runtime/internal/base" // or the compiler does not inline the methods of Values
 	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
