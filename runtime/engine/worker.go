@@ -34,6 +34,9 @@ func (w *Worker) CanRead() bool { return w.db.phase == idle || w.db.phase < comm
 // CanWrite reports whether a primitive may change tables here.
 func (w *Worker) CanWrite() bool { return w.db.phase != matching }
 
+// Stopped reports whether the run is to end now. The loop nests of contract 1 name it.
+func (w *Worker) Stopped() bool { return w.db.stop.Load() != 0 }
+
 // Abort stops the run with an error. The primitive must then report failure.
 func (w *Worker) Abort(err error) {
 	if w.aborted != nil {
