@@ -9,7 +9,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/unionfind"
 )
 
-// contents is the facts of a graph, and how far its rules have got. It is what Pop restores.
+// contents is the facts of a graph, and how far its rules have got.
 type contents struct {
 	Tables     []Table
 	Containers base.Containers
@@ -72,10 +72,16 @@ func (c *contents) copy(p *Program) contents {
 			clone.uses.Watch(t)
 		}
 	}
-	for i := range c.rules {
-		clone.rules[i] = c.rules[i].clone()
-	}
+	clone.rules = c.cloneRules()
 	return clone
+}
+
+func (c *contents) cloneRules() []ruleProgress {
+	rules := make([]ruleProgress, len(c.rules))
+	for i := range rules {
+		rules[i] = c.rules[i].clone()
+	}
+	return rules
 }
 
 // reset empties the contents and keeps their memory, the declared tables and the active rules.

@@ -21,7 +21,7 @@ type DB struct {
 	Program *Program
 	Values  *base.Values
 	contents
-	saved   []contents // by Push
+	saved   []scope // by Push
 	version uint64
 	settings
 
@@ -151,20 +151,6 @@ func (db *DB) bytes() int64 {
 // Clone returns an independent copy of the committed graph.
 func (db *DB) Clone() *DB {
 	return newDB(db.Program, db.options, db.Values.Clone(), db.copy(db.Program))
-}
-
-// Push saves the committed graph. Base values and statistics are not part of it.
-func (db *DB) Push() { db.saved = append(db.saved, db.copy(db.Program)) }
-
-// Pop restores what the last Push saved.
-func (db *DB) Pop() {
-	last := len(db.saved) - 1
-	db.contents, db.saved[last] = db.saved[last], contents{}
-	db.saved = db.saved[:last]
-	for _, w := range db.workers {
-		w.Containers = db.Containers
-	}
-	db.version++
 }
 
 // Reset empties the graph, also after a panic. It keeps its memory, its declared tables and its active rules.

@@ -40,6 +40,7 @@ type Job struct {
 	body    *Body
 	regs    []uint32 // with the ground ones set
 	atoms   []jobAtom
+	round   uint64
 	most    int
 	matches int
 }
@@ -58,7 +59,7 @@ func (m *Matcher) Add(r Request) *Job {
 	if b.ground == nil {
 		b.markGround()
 	}
-	*j = Job{body: b, most: r.Most, atoms: j.atoms[:0], regs: m.arena.Alloc(b.Regs), Ends: m.arena.Alloc(len(b.Atoms))}
+	*j = Job{body: b, round: m.round, most: r.Most, atoms: j.atoms[:0], regs: m.arena.Alloc(b.Regs), Ends: m.arena.Alloc(len(b.Atoms))}
 	copy(j.regs, b.Constants)
 	for i := range b.Atoms {
 		j.atoms = append(j.atoms, jobAtom{indexes: m.Indexes(b.Atoms[i].Table)})

@@ -47,10 +47,10 @@ func (b *Ranks) renumber(slots []Slot) int {
 	return n
 }
 
-// WantsCompaction reports whether over half the rows are dead.
-func (t *Table) WantsCompaction() bool { return t.dead > max(16, len(t.states)/2) }
+// WantsCompaction reports whether over half the rows are dead and can be dropped.
+func (t *Table) WantsCompaction() bool { return t.dead-t.scope.deadBefore > max(16, len(t.states)/2) }
 
-// Compact drops the dead rows, keeps the order of the others, and gives memory back.
+// Compact drops the dead rows of the innermost scope, keeps the order of the others, and gives memory back.
 // Afterwards live.Rank turns an old row number into the new one, and the caller must tell Uses.
 func (t *Table) Compact(live *Ranks, pool *par.Pool) {
 	pool = pool.For(len(t.states), parallelScanRows)
@@ -60,6 +60,9 @@ func (t *Table) Compact(live *Ranks, pool *par.Pool) {
 			var word uint64
 			for bit, state := range t.states[i*64 : min(i*64+64, len(t.states))] {
 				word |= uint64(^state>>1&1) << (bit & 63)
+			}
+			if kept := int(t.scope.Rows) - 64*i; kept > 0 {
+				word |= 1<<min(kept, 64) - 1
 			}
 			live.words[i] = word
 		}
@@ -84,6 +87,6 @@ func (t *Table) Compact(live *Ranks, pool *par.Pool) {
 	})
 	arena.Release(t.words)
 	arena.Release(t.states)
-	t.words, t.states, t.capacity, t.dead = words, states, capacity, 0
+	t.words, t.states, t.capacity, t.dead = words, states, capacity, t.scope.deadBefore
 	t.rehash(slotsFor(size+size/4), live, pool)
 }

@@ -47,7 +47,9 @@ type Table struct {
 	dead     int
 	subsumed int
 
-	uses listing
+	uses    listing
+	scope   Scope // the innermost
+	changes []change
 }
 
 // minSlots is a cache line of them, which is what a scan reads at a time.
@@ -156,14 +158,14 @@ func (t *Table) Kill(row uint32) bool {
 	case Subsumed:
 		t.subsumed--
 	}
-	t.states[row] = Dead
+	t.setState(row, Dead)
 	t.dead++
 	return true
 }
 
 // Subsume hides a live row in place.
 func (t *Table) Subsume(row uint32) {
-	t.states[row] = Subsumed
+	t.setState(row, Subsumed)
 	t.subsumed++
 }
 
@@ -202,7 +204,7 @@ func (t *Table) Reset() {
 	clear(t.Slots)
 	t.words, t.states = t.words[:0], t.states[:0]
 	t.visible, t.dead, t.subsumed = 0, 0, 0
-	t.uses = listing{stale: t.uses.stale[:0]}
+	t.uses, t.scope, t.changes = listing{stale: t.uses.stale[:0]}, Scope{}, nil
 }
 
 // CopyFrom makes the empty table t a copy of src.

@@ -15,6 +15,9 @@ import (
 // the lists takes about as long as scanning it scanPerListing times, so a table's
 // newest rows are scanned until that much has been spent on them, and only then listed.
 type Uses struct {
+	// Keep means that a scope is open, so a row or an id that is gone may come back.
+	Keep bool
+
 	heads   []uint32 // by id: the place of its latest use, plus one
 	entries []uint32 // triples: the previous head, a table, a row
 	garbage int      // entries that no list reaches, or whose row has moved
@@ -89,7 +92,7 @@ func (u *Uses) list(t *Table, ids int) {
 	}
 	before := len(u.entries)
 	for row := t.uses.listed; row < t.Len(); row++ {
-		if t.states[row] == Dead {
+		if t.states[row] == Dead && row >= t.scope.Rows {
 			continue
 		}
 		u.entries = arena.Reserve(u.entries, 3*t.Stride)
@@ -158,7 +161,9 @@ func (u *Uses) follow(ids []uint32) {
 				t.uses.stale = append(t.uses.stale, row)
 			}
 		}
-		u.heads[id] = 0
+		if !u.Keep {
+			u.heads[id] = 0
+		}
 	}
 	for _, t := range u.stale {
 		slices.Sort(t.uses.stale)

@@ -172,7 +172,8 @@ func (ix *index) keysOf(t *table.Table, lo, hi uint32, scratch *[]uint32) []uint
 	return keys
 }
 
-// purge unlists the dead rows of one key. It keeps the last row, since an empty group would read as a free one.
+// purge unlists the dead rows of one key. It keeps those that a rollback may bring
+// back, and the last, since an empty group would read as a free one.
 func (ix *index) purge(t *table.Table, key uint32) {
 	rows := ix.lookup(key)
 	if len(rows) <= inlineRows {
@@ -181,7 +182,7 @@ func (ix *index) purge(t *table.Table, key uint32) {
 	if words := int(rows[len(rows)-1])/64 + 1; words > len(ix.purged) {
 		ix.purged = append(ix.purged, make([]uint64, words-len(ix.purged))...)
 	}
-	for _, row := range rows[:len(rows)-1] {
+	for _, row := range Within(rows[:len(rows)-1], t.Floor(), table.NoRow) {
 		ix.purged[row/64] |= uint64(t.DeadBit(row)) << (row % 64)
 	}
 	ix.dropPurged(ix.claim(key))

@@ -24,6 +24,7 @@ type Indexes struct {
 
 	columns    []column
 	composites atomic.Pointer[composite]
+	growth     growth
 	windows    []*window
 	open       int        // how many of them are in use
 	mu         sync.Mutex // guards the windows, and additions to composites
@@ -95,6 +96,7 @@ func (x *Indexes) Forget() {
 // Reset also forgets what was learnt about the table. It keeps the memory.
 func (x *Indexes) Reset() {
 	x.Forget()
+	x.growth = growth{}
 	for c := range x.columns {
 		x.columns[c].sample = sample{}
 	}

@@ -14,6 +14,20 @@ type sample struct {
 	chance float64 // that two different rows agree
 }
 
+// growth is the size of a table in the last two iterations that asked for it.
+type growth struct {
+	round       uint64
+	before, now uint32
+}
+
+// Growth returns how many rows the table has gained since an earlier iteration asked.
+func (x *Indexes) Growth(round uint64) int {
+	if g := &x.growth; g.round != round || g.now == 0 {
+		*g = growth{round, g.now, x.Table.Visible()}
+	}
+	return max(0, int(x.growth.now)-int(x.growth.before))
+}
+
 // sparsest bounds how many values there are taken to be for each row, since a few chance repeats say little.
 const sparsest = 4
 

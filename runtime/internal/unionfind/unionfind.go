@@ -12,6 +12,9 @@ type Forest struct {
 	parent []uint32
 	// Displaced lists the ids that have lost a union, until its reader empties it.
 	Displaced []uint32
+
+	floor uint32   // the first id of the innermost scope
+	log   []uint32 // pairs: an earlier id, and the parent that it had
 }
 
 // Len returns the number of ids issued.
@@ -34,7 +37,7 @@ func (f *Forest) Fresh(n int) uint32 {
 func (f *Forest) Find(id uint32) uint32 {
 	parent := f.parent
 	for parent[id] != id {
-		parent[id] = parent[parent[id]]
+		f.link(id, parent[parent[id]])
 		id = parent[id]
 	}
 	return id
@@ -50,7 +53,7 @@ func (f *Forest) Peek(id uint32) uint32 {
 }
 
 // Flatten points id straight at its leader.
-func (f *Forest) Flatten(id uint32) { f.parent[id] = f.Find(id) }
+func (f *Forest) Flatten(id uint32) { f.link(id, f.Find(id)) }
 
 // Parent returns the leader of an id that has been flattened since the last union.
 func (f *Forest) Parent(id uint32) uint32 { return f.parent[id] }
@@ -62,13 +65,39 @@ func (f *Forest) Union(a, b uint32) uint32 {
 		return a
 	}
 	leader, loser := min(a, b), max(a, b)
-	f.parent[loser] = leader
+	f.link(loser, leader)
 	f.Displaced = append(arena.Reserve(f.Displaced, 1), loser)
 	return leader
 }
 
+func (f *Forest) link(id, parent uint32) {
+	if id < f.floor && f.parent[id] != parent {
+		f.log = append(f.log, id, f.parent[id])
+	}
+	f.parent[id] = parent
+}
+
+// Scope is a state of a Forest that it can return to.
+type Scope struct{ outer Forest }
+
+// Open starts a scope.
+func (f *Forest) Open() Scope {
+	s := Scope{*f}
+	f.floor = uint32(len(f.parent))
+	return s
+}
+
+// Rollback undoes the innermost scope, which Open returned.
+func (f *Forest) Rollback(s Scope) {
+	for i := len(f.log) - 2; i >= len(s.outer.log); i -= 2 {
+		f.parent[f.log[i]] = f.log[i+1]
+	}
+	s.outer.parent, s.outer.log, s.outer.Displaced = f.parent[:f.floor], f.log[:len(s.outer.log)], f.Displaced
+	*f = s.outer
+}
+
 // Reset forgets every id and keeps the memory.
-func (f *Forest) Reset() { f.parent, f.Displaced = f.parent[:0], f.Displaced[:0] }
+func (f *Forest) Reset() { *f = Forest{parent: f.parent[:0], Displaced: f.Displaced[:0]} }
 
 // Clone returns an independent copy.
 func (f *Forest) Clone() Forest {

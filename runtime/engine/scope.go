@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/table"
+	"github.com/joingen/joingen/runtime/internal/unionfind"
+)
+
+// scope is what Pop needs to undo everything since a Push.
+type scope struct {
+	tables     []table.Scope
+	declared   []bool
+	ids        unionfind.Scope
+	containers base.Containers
+	rules      []ruleProgress
+	rows       int
+}
+
+// Push starts a scope in the committed graph. Base values and statistics are not part of it.
+// Rows and classes are not copied: each keeps a log of what changes.
+func (db *DB) Push() {
+	s := scope{ids: db.ids.Open(), containers: db.Containers.Clone(db.ids), rules: db.cloneRules(), rows: db.rows}
+	for i := range db.Tables {
+		s.tables, s.declared = append(s.tables, db.Tables[i].Open()), append(s.declared, db.states[i].declared)
+	}
+	db.saved, db.uses.Keep = append(db.saved, s), true
+}
+
+// Pop undoes the last scope.
+func (db *DB) Pop() {
+	defer db.pool.Stop()
+	s := db.saved[len(db.saved)-1]
+	db.saved[len(db.saved)-1], db.saved = scope{}, db.saved[:len(db.saved)-1]
+	for i := range db.Tables {
+		state := &db.states[i]
+		if state.declared = s.declared[i]; state.indexes != nil {
+			state.indexes.Rollback(db.queries.matcher.Reader())
+		}
+		db.Tables[i].Rollback(s.tables[i], &db.uses, db.pool)
+	}
+	db.ids.Rollback(s.ids)
+	db.Containers, db.rules, db.rows, db.refuted, db.uses.Keep = s.containers, s.rules, s.rows, nil, len(db.saved) > 0
+	for _, w := range db.workers {
+		w.Containers = db.Containers
+	}
+	db.version++
+}
