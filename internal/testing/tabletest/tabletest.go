@@ -8,20 +8,27 @@ import (
 	"github.com/joingen/joingen/runtime/engine"
 )
 
-// Hash is the hash function of a table's keys.
-type Hash func(key []uint32) uint32
+// Hash says how a table hashes its keys.
+type Hash uint8
 
-// Mixed spreads keys evenly.
-func Mixed(key []uint32) uint32 {
+const (
+	// Mixed spreads keys evenly.
+	Mixed Hash = iota
+	// Crowded gives many keys each hash, and homes so near the end of the slots that paths wrap.
+	Crowded
+)
+
+// Of returns the hash of a key.
+func (h Hash) Of(key []uint32) uint32 {
 	var state uint64
 	for _, word := range key {
 		state = engine.Mix(state, word, 0)
 	}
+	if h == Crowded {
+		return ^(engine.Sum(state) % 61 << 22)
+	}
 	return engine.Sum(state)
 }
-
-// Crowded gives many keys each hash, and homes so near the end of the slots that paths wrap.
-func Crowded(key []uint32) uint32 { return ^(Mixed(key) % 61 << 22) }
 
 // New returns an empty table with so many words in a key and in a row. No column holds ids.
 func New(keys, stride int, hash Hash) *engine.Table {
@@ -71,7 +78,7 @@ func seek(t *engine.Table, at, hash uint32, key []uint32) uint32 {
 }
 
 func (h Hash) find(t *engine.Table, key []uint32) (row, at, hash uint32) {
-	hash = h(key[:t.Keys])
+	hash = h.Of(key[:t.Keys])
 	at = seek(t, hash>>t.Shift, hash, key[:t.Keys])
 	return t.Slots[at].Row(), at, hash
 }
@@ -80,7 +87,7 @@ func (h Hash) all(in *engine.Write, lo, hi int) {
 	var key []uint32
 	for i := lo; i < hi; i++ {
 		key = keyOf(in.Keys, i, key)
-		in.Hashes[i] = h(key)
+		in.Hashes[i] = h.Of(key)
 	}
 }
 
@@ -151,13 +158,13 @@ func stale(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []u
 }
 
 func (h Hash) probe(t *engine.Table, keys [][]uint32, found []uint32) {
-	key := make([]uint32, t.Keys)
+	var room [8]uint32 // so that a probe allocates nothing
 	for i := range found {
-		found[i] = h(keyOf(keys, i, key))
+		found[i] = h.Of(keyOf(keys, i, room[:]))
 	}
 	t.Candidates(found)
 	for i, row := range found {
-		if row != engine.NoRow && !slices.Equal(t.Row(row)[:t.Keys], keyOf(keys, i, key)) {
+		if key := keyOf(keys, i, room[:]); row != engine.NoRow && !slices.Equal(t.Row(row)[:t.Keys], key) {
 			found[i], _, _ = h.find(t, key)
 		}
 	}

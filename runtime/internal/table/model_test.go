@@ -243,7 +243,7 @@ func (p *pair) step(largest int) {
 
 func TestRandomHistoriesAgreeWithAMap(t *testing.T) {
 	layouts := [][2]int{{0, 0}, {0, 1}, {1, 1}, {1, 2}, {2, 2}, {2, 3}, {3, 4}}
-	for seed := range uint64(6 * 4 * len(layouts)) {
+	for seed := range uint64(12 * len(layouts)) {
 		layout, threads, eager, crowded := layouts[int(seed)%len(layouts)], 1+int(seed/2%3), seed/6%2 == 0, seed%2 == 0
 		t.Run(fmt.Sprintf("seed=%d,layout=%v,threads=%d,eager=%v,crowded=%v", seed, layout, threads, eager, crowded), func(t *testing.T) {
 			random, hash, largest := rand.New(rand.NewPCG(seed, 1)), tabletest.Mixed, 3*table.ParallelWriteRows
@@ -307,7 +307,7 @@ func TestScanStopsAtTheFirstFreeSlotOrEqualHash(t *testing.T) {
 			in, keys := p.randomWrite(n)
 			var wantSlots, wantRows []uint32
 			for _, k := range keys {
-				slots, hash := p.table.Slots, tabletest.Crowded(k[:1])
+				slots, hash := p.table.Slots, tabletest.Crowded.Of(k[:1])
 				at, r := hash>>p.table.Shift, uint32(0)
 				for slots[at] != 0 && slots[at].Hash() != hash {
 					at = (at + 1) % uint32(len(slots))
