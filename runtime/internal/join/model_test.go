@@ -144,7 +144,7 @@ func TestStoppedJobsAdvanceAndFindEachMatchOnce(t *testing.T) {
 			}
 			if request.Rest = rest; rest != nil && runs%4 == 1 {
 				w.compact(marks, rest)
-				request.Body.Forget()
+				request.Body = w.body(w.query) // as in a new process
 			}
 			// Rows that come later are for the next job.
 			for _, table := range w.tables {
@@ -225,10 +225,13 @@ func TestAConditionThatStopsTheRunLosesNoMatch(t *testing.T) {
 
 // No plan can avoid the pairs, so the last resort must get through them in chunks that are small enough to stop between.
 func TestLongSearchesWithFewMatchesAreSplit(t *testing.T) {
-	const n = 1500
+	const n = 1600
 	m := newMeter()
 	m.add("r", 5, 0)
 	hub(m, "e", n)
+	for i := range 20 * n {
+		m.add("e", 2*n+i, 1) // so that the search starts from r
+	}
 	q := m.parse("r(a,x) e(x,y) e(x,z) -> y z", 0)
 	q.calls = []call{{args: q.frame}}
 	b := m.body(q)
