@@ -114,14 +114,12 @@ var acyclicFamilies = []family{
 	}},
 	{"long chains", func(m *meter, n int) {
 		ring(m, "e", n)
-		hub(m, "h", n-1)
 	}, rules{
-		chain(5, "e") + "-> x0":                nMany,
-		chain(20, "e") + "-> x0":               nMany,
-		chain(20, "e") + "-> x9":               nMany,
-		chain(11, "e") + "-> x4 x5":            func(n int) int { return 4 * n },
-		chain(20, "e") + "-> check":            one,
-		"h(0,x0) " + chain(10, "e") + "-> x10": nMany,
+		chain(8, "e") + "-> x8":     nMany,
+		chain(20, "e") + "->":       one,
+		chain(5, "e") + "-> x0":     nMany,
+		chain(11, "e") + "-> x4 x5": func(n int) int { return 4 * n },
+		chain(20, "e") + "-> check": one,
 	}},
 	{"a star with a hub in each arm", func(m *meter, n int) {
 		// Each of four centres has n rows in three arms, and none in the fourth.

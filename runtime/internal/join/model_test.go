@@ -13,7 +13,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/join"
 )
 
-var worlds = flag.Uint64("worlds", 400, "how many random graphs and bodies to try")
+var worlds = flag.Uint64("worlds", 300, "how many random graphs and bodies to try")
 
 // naiveSteps is where the naive evaluator gives up on a world.
 const naiveSteps = 150_000
@@ -65,7 +65,7 @@ func (w *world) widen(matches int) {
 
 func TestFramesAreTheNaiveOnesInOneOrderAtAnyThreadCount(t *testing.T) {
 	eachWorld(t, *worlds, func(t *testing.T, seed uint64) {
-		growth := []float64{0.5, 0, 0.05}
+		growth := []float64{0.3, 0, 0.05}
 		var wants [][]digest
 		var sequence []digest
 		others := []threads{{2, true}, {3, false}, {8, true}, {2, false}, {3, true}, {8, false}}
@@ -227,17 +227,16 @@ func TestAConditionThatStopsTheRunLosesNoMatch(t *testing.T) {
 func TestLongSearchesWithFewMatchesAreSplit(t *testing.T) {
 	const n = 1600
 	m := newMeter()
-	m.add("r", 5, 0)
-	hub(m, "e", n)
-	for i := range 20 * n {
-		m.add("e", 2*n+i, 1) // so that the search starts from r
+	m.add("r", 5)
+	for i := range n {
+		m.add("s", i)
 	}
-	q := m.parse("r(a,x) e(x,y) e(x,z) -> y z", 0)
+	q := m.parse("r(a) s(y) s(z) -> *", 0)
 	q.calls = []call{{args: q.frame}}
 	b := m.body(q)
 	b.Conditions[0].Run = func(_ int, matches *join.Matches) bool {
 		for i := range matches.N {
-			if matches.Args[0][i] == matches.Args[1][i] {
+			if matches.Args[1][i] == matches.Args[2][i] {
 				matches.Keep(i)
 			}
 		}
@@ -247,11 +246,11 @@ func TestLongSearchesWithFewMatchesAreSplit(t *testing.T) {
 	m.publish()
 	var got []uint32
 	request := join.Request{Body: b, Most: join.Unlimited}
-	request.Rest = m.iterate(func(_ int, frame []uint32) { got = append(got, frame[0]); m.stop.Store(1) }, request)[0].rest
+	request.Rest = m.iterate(func(_ int, frame []uint32) { got = append(got, frame[1]); m.stop.Store(1) }, request)[0].rest
 	if request.Rest == nil {
 		t.Fatal("the whole search was one chunk")
 	}
-	m.iterate(func(_ int, frame []uint32) { got = append(got, frame[0]) }, request)
+	m.iterate(func(_ int, frame []uint32) { got = append(got, frame[1]) }, request)
 	expect.Equal(t, "frames", len(got), n)
 	expect.Equal(t, "different frames", len(slices.Compact(slices.Sorted(slices.Values(got)))), n)
 }

@@ -28,10 +28,13 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 
 func newWorld(seed uint64, n threads) *world {
 	random := rand.New(rand.NewPCG(seed, 1))
-	w := &world{graph: newGraph(n), query: &query{}, random: random, domain: pick[uint32](random, 4, 12, 30, 100, 300, 1000)}
+	w := &world{graph: newGraph(n), query: &query{}, random: random, domain: pick[uint32](random, 4, 12, 30, 100, 300, 1000, 3000)}
 	for range 1 + random.IntN(5) {
 		layout := pick(random, [][2]int{{2, 2}, {2, 2}, {2, 2}, {2, 2}, {1, 1}, {3, 3}, {1, 2}, {1, 2}, {2, 3}, {2, 3}, {0, 1}, {5, 6}}...)
 		s := source{rows: pick(random, 8, 60, 300, 600, 1200)}
+		if w.domain > 1000 {
+			s.rows = 2000 + s.rows
+		}
 		for range w.addTable(layout[0], layout[1]).Stride {
 			s.hubShare = append(s.hubShare, pick(random, 0, 0, 0, 0.05, 0.3, 0.9))
 		}

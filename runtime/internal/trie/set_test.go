@@ -71,7 +71,7 @@ func TestSetsAreKeptApartAndReleasedTogether(t *testing.T) {
 	for _, column := range []int{0, 1, 2, 3} {
 		for _, hide := range []table.State{table.Subsumed, table.Dead} {
 			side := trie.Side{Table: f.Table, Column: column, Hide: hide}
-			f.reader.BuiltSets(side, lists, sets)
+			f.reader.BuiltSets(side, trie.Small, lists, sets)
 			expect.Same(t, "sets before any is built", sets, make([][]uint32, len(lists)))
 			want := make([][]uint32, len(lists))
 			for i, list := range large {
@@ -80,13 +80,13 @@ func TestSetsAreKeptApartAndReleasedTogether(t *testing.T) {
 			}
 			before := f.gathered
 			f.reader.Set(side, rows)
-			f.reader.BuiltSets(side, lists, sets)
+			f.reader.BuiltSets(side, trie.Small, lists, sets)
 			expect.Same(t, "built sets", sets, want)
 			expect.Equal(t, "rows sorted again", f.gathered-before, 0)
 		}
 	}
 	f.reader.Release()
-	f.reader.BuiltSets(trie.Side{Table: f.Table, Column: 3, Hide: table.Dead}, lists, sets)
+	f.reader.BuiltSets(trie.Side{Table: f.Table, Column: 3, Hide: table.Dead}, trie.Small, lists, sets)
 	expect.Same(t, "sets after the iteration", sets, make([][]uint32, len(lists)))
 }
 
