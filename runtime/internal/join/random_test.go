@@ -20,8 +20,9 @@ type world struct {
 
 // source says what a table's rows are like.
 type source struct {
-	rows     int
-	hubShare []float64 // by column: how many of its values are one of the first few
+	rows      int
+	deadShare float64   // of the rows that are hidden; the others are subsumed
+	hubShare  []float64 // by column: how many of its values are one of the first few
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -31,7 +32,7 @@ func newWorld(seed uint64, n threads) *world {
 	w := &world{graph: newGraph(n), query: &query{}, random: random, domain: pick[uint32](random, 4, 12, 30, 100, 300, 1000, 3000)}
 	for range 1 + random.IntN(5) {
 		layout := pick(random, [][2]int{{2, 2}, {2, 2}, {2, 2}, {2, 2}, {1, 1}, {3, 3}, {1, 2}, {1, 2}, {2, 3}, {2, 3}, {0, 1}, {5, 6}}...)
-		s := source{rows: pick(random, 8, 60, 300, 600, 1200)}
+		s := source{rows: pick(random, 8, 60, 300, 600, 1200), deadShare: pick(random, 0, 0.5, 1)}
 		if w.domain > 1000 {
 			s.rows = 2000 + s.rows
 		}
@@ -122,10 +123,10 @@ func (w *world) grow(share float64) {
 				}
 			}
 			if tabletest.Add(t, row...) && w.random.Float64() < hidden {
-				if victim := w.random.Uint32N(t.Len()); t.State(victim) == table.Live && w.random.IntN(2) == 0 {
-					t.Subsume(victim)
-				} else {
+				if victim := w.random.Uint32N(t.Len()); w.random.Float64() < s.deadShare {
 					t.Kill(victim)
+				} else if t.State(victim) == table.Live {
+					t.Subsume(victim)
 				}
 			}
 		}
