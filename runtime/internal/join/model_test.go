@@ -11,6 +11,7 @@ import (
 
 	"github.com/joingen/joingen/internal/testing/expect"
 	"github.com/joingen/joingen/runtime/internal/join"
+	"github.com/joingen/joingen/runtime/internal/table"
 )
 
 var worlds = flag.Uint64("worlds", 300, "how many random graphs and bodies to try")
@@ -253,4 +254,23 @@ func TestLongSearchesWithFewMatchesAreSplit(t *testing.T) {
 	m.iterate(func(_ int, frame []uint32) { got = append(got, frame[1]) }, request)
 	expect.Equal(t, "frames", len(got), n)
 	expect.Equal(t, "different frames", len(slices.Compact(slices.Sorted(slices.Values(got)))), n)
+}
+
+func TestAHiddenRowIsNoWitness(t *testing.T) {
+	for _, state := range []table.State{table.Subsumed, table.Dead} {
+		m := newMeter()
+		for i := range 30 {
+			m.add("s", i%3, i)
+		}
+		m.add("s", 3, 0)
+		m.add("r", 2)
+		m.add("r", 3)
+		if s := m.named["s"]; state == table.Dead {
+			s.Kill(s.Len() - 1)
+		} else {
+			s.Subsume(s.Len() - 1)
+		}
+		_, frames := m.run(&join.Request{Body: m.body(m.parse("r(x) s(x,_) -> x", 0)), Most: join.Unlimited}, 1000)
+		expect.Equal(t, "frames", frames, 1)
+	}
 }
