@@ -165,6 +165,16 @@ func (o *output) keepIfAny(lists [][]uint32) {
 	o.keep(found)
 }
 
+// glance keeps the inputs that may have a row.
+func (o *output) glance() {
+	found := o.w.words.push(o.in.n)
+	for i, rows := range o.narrow(&o.step.access) {
+		found[i] = uint32(min(len(rows), 1))
+	}
+	o.reserve(o.in.n)
+	o.keep(found)
+}
+
 // keep passes on the inputs whose flag is 1.
 func (o *output) keep(flags []uint32) {
 	from, n := o.from[:len(flags)], 0

@@ -17,13 +17,14 @@ type memory struct {
 	// identity lists the registers that tell the matches apart.
 	identity []Reg
 	// kept is true for a register whose values give different results, whether or not it is carried.
-	kept []bool
+	kept    []bool
+	glanced map[int]int // by atom: by how many columns
 }
 
 // beginMemory prepares the planner of a whole body.
 func (p *planner) beginMemory() {
 	b := p.body
-	p.parts = map[string]*part{}
+	p.parts, p.glanced = map[string]*part{}, map[int]int{}
 	for item := len(b.Atoms); item < len(p.left); item++ {
 		if p.left[item] && b.condition(item).Late {
 			b.eachReg(item, func(reg Reg) { p.wanted[reg] = true })
@@ -112,6 +113,7 @@ func (p *planner) decompose(atom int) {
 	head := p.headOf(atom)
 	if p.isFresh(next) || p.isSimple(next) && p.allKept(next.unbound) {
 		p.vouch(next, false)
+		p.glance(next, atom)
 		p.expand(atom)
 		return
 	}
@@ -121,6 +123,23 @@ func (p *planner) decompose(atom int) {
 		outs = head
 	}
 	p.recall(next, outs, true)
+}
+
+// glance drops the matches for which some other atom of the piece has no row at all, before
+// expanding the given one multiplies them. On a cycle, no part can be asked about that.
+func (p *planner) glance(c piece, expanding int) {
+	_, sides := p.sharedVariable(expanding)
+	for _, atom := range c.items {
+		if !p.body.isAtom(atom) || atom == expanding || slices.Contains(sides, atom) || !p.isNarrowed(atom) {
+			continue
+		}
+		if by := p.access(atom); len(by.columns) > p.glanced[atom] {
+			s := &step{kind: glance, access: by}
+			p.glanced[atom] = len(by.columns)
+			p.add(s)
+			p.chargeProbes(&s.access)
+		}
+	}
 }
 
 // endsAtFirstSolution reports whether the piece is all that is left of a part which is
@@ -249,7 +268,7 @@ func (p *planner) partFor(c piece, outs []Reg) *part {
 	}
 	inner := p.newPlanner(&result.pipeline, items, p.bound, append(slices.Clone(outs), p.body.keyReg()))
 	inner.carried = append(slices.Clone(c.key), p.body.keyReg())
-	inner.memory = memory{vouched: make([]bool, len(items)), identity: slices.Clone(c.key), kept: slices.Clone(inner.wanted)}
+	inner.memory = memory{glanced: map[int]int{}, vouched: make([]bool, len(items)), identity: slices.Clone(c.key), kept: slices.Clone(inner.wanted)}
 	for _, reg := range c.key {
 		inner.kept[reg] = true
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/trie"
 )
 
-// A task tries these in turn, each time that it runs over its budget.
+// A task starts with one of the first two, and goes on from the third each time that it runs over its budget.
 const (
 	reuse      = iota // the plan that the body has for small tasks
 	measure           // the cheapest by estimate

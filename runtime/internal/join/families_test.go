@@ -117,10 +117,31 @@ var acyclicFamilies = []family{
 	}, rules{
 		chain(8, "e") + "-> x8":     nMany,
 		chain(20, "e") + "->":       one,
-		chain(5, "e") + "-> x0":     nMany,
+		chain(20, "e") + "-> x0":    nMany,
+		chain(20, "e") + "-> x9":    nMany,
 		chain(11, "e") + "-> x4 x5": func(n int) int { return 4 * n },
 		chain(20, "e") + "-> check": one,
 	}},
+	{"chains through a hub", func(m *meter, n int) {
+		ring(m, "e", n)
+		hub(m, "h", n-1)
+	}, rules{
+		"h(0,x0) " + chain(10, "e") + "-> x10": nMany,
+		chain(12, "h") + "-> x12":              nMany,
+		chain(12, "h", "e", "h") + "-> x6":     nMany,
+	}},
+	{"rows that only a fifth column tells apart", func(m *meter, n int) {
+		for i := range n {
+			m.add("v w", 0, 0, 0, 0, i, i)
+		}
+	}, rules{"v(a,b,c,d,e,p) w(a,b,c,d,e,q) -> p q": nMany}},
+	{"a hub whose rows are hidden", func(m *meter, n int) {
+		for i := range n {
+			m.add("r", i, 0)
+			m.add("f", 0, i)
+			m.table("f", 2).Subsume(uint32(i))
+		}
+	}, rules{"r(x,y) f(y,_) -> x": none, "r(x,y) f(y,z) -> *": none}},
 	{"a star with a hub in each arm", func(m *meter, n int) {
 		// Each of four centres has n rows in three arms, and none in the fourth.
 		for arm, name := range []string{"a", "b", "c", "d"} {
@@ -175,6 +196,18 @@ var cyclicFamilies = []family{
 		"e(a,b) e(b,c) e(c,a) e(a,p) e(p,_) arm(c,s) arm(s,_) -> b": nMany,
 		"e(x0,b) e(b,c) e(c,x0) " + chain(9, "arm", "e") + "-> x9":  nMany,
 	}},
+	{"a square with a hub on each corner, and an atom that has no row for either", func(m *meter, n int) {
+		for i := 4; i < n; i++ {
+			m.add("a", i, 0)
+			m.add("b", 0, i)
+			m.add("c", i, 1)
+			m.add("d", 1, n+i)
+			m.add("b", 2*n+i, 2)
+			m.add("c", 2, 2*n+i)
+			m.add("d", 2*n+i, 3)
+			m.add("a", 3, 3*n+i)
+		}
+	}, rules{"a(w,x) b(x,y) c(y,z) d(z,w) -> w y": none}},
 	{"wide atoms around a hub", func(m *meter, n int) {
 		for i := 1; i <= n; i++ {
 			m.add("w", i, 0, 0)

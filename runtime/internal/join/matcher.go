@@ -175,7 +175,7 @@ func (m *Matcher) replace(tasks []*task) {
 func (m *Matcher) replan(t *task) []*task {
 	return m.appendTask(nil, task{
 		job: t.job, variant: t.variant, box: t.boxOf(t.done, t.units()),
-		attempt: t.attempt + 1, seen: m.workers[0].observe(t),
+		attempt: max(t.attempt+1, correct), seen: m.workers[0].observe(t),
 	})
 }
 

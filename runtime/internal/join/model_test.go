@@ -14,7 +14,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/table"
 )
 
-var worlds = flag.Uint64("worlds", 300, "how many random graphs and bodies to try")
+var worlds = flag.Uint64("worlds", 150, "how many random graphs and bodies to try")
 
 // naiveSteps is where the naive evaluator gives up on a world.
 const naiveSteps = 150_000

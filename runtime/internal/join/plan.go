@@ -41,6 +41,7 @@ const (
 	cross                     // visits all rows of the atom
 	probe                     // visits the atom's rows that an index finds
 	lookup                    // finds the atom's one row by its key
+	glance                    // drops the matches for which an index has no row of the atom
 	intersect                 // visits the values of reg that all sides have
 	test                      // runs the condition
 	recall                    // visits the solutions of the part

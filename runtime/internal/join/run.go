@@ -45,6 +45,8 @@ func (w *worker) runFrom(p *pipeline, at int, b batch, detoured bool) {
 		o.probe()
 	case lookup:
 		o.lookup()
+	case glance:
+		o.glance()
 	case intersect:
 		o.intersect()
 	case test:

@@ -51,3 +51,29 @@ func TestFlattenReachesTheLeaderOfALongChain(t *testing.T) {
 		t.Errorf("the parent of 9 is %d, want 0", f.Parent(9))
 	}
 }
+
+func TestRollbackRestoresTheClasses(t *testing.T) {
+	var f Forest
+	random := rand.New(rand.NewPCG(3, 4))
+	var nest func(depth int)
+	nest = func(depth int) {
+		f.Fresh(60)
+		for range 25 {
+			f.Union(random.Uint32N(uint32(f.Len())), random.Uint32N(uint32(f.Len())))
+			f.Flatten(random.Uint32N(uint32(f.Len())))
+		}
+		for range depth {
+			before, scope := f.Clone(), f.Open()
+			nest(depth - 1)
+			if f.Rollback(scope); f.Len() != before.Len() {
+				t.Fatalf("%d ids, want %d", f.Len(), before.Len())
+			}
+			for id := range uint32(f.Len()) {
+				if f.Find(id) != before.Find(id) {
+					t.Fatalf("id %d has leader %d, want %d", id, f.Find(id), before.Find(id))
+				}
+			}
+		}
+	}
+	nest(4)
+}
