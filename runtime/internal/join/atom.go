@@ -143,7 +143,7 @@ func (o *output) keepIfAny(lists [][]uint32) {
 	for size, more := 1, !exact; more && w.outcome == complete; size = min(4*size, batchRows) {
 		more = false
 		n := 0
-		for i := 0; i <= len(lists); i++ {
+		for i := 0; i <= len(lists) && w.outcome == complete; i++ {
 			if i == len(lists) || n+size > batchRows {
 				w.spend(o.pipeline, n)
 				for _, passed := range o.from[:o.filter(o.items[:n], o.from[:n])] {
