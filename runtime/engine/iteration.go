@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/joingen/joingen/runtime/internal/backoff"
 	"github.com/joingen/joingen/runtime/internal/join"
 )
 
@@ -16,7 +17,7 @@ type job struct {
 
 // iterate runs the rules once, commits, and reports whether anything was updated.
 // With bans, the back-off scheduler decides which rules run.
-func (r *runner) iterate(rules []RuleID, bans *backOff) bool {
+func (r *runner) iterate(rules []RuleID, bans *backoff.Bans) bool {
 	db := r.db
 	db.queries.begin(db.pool != nil && slices.Equal(rules, r.lastRules))
 	r.lastRules, r.jobs = rules, r.jobs[:0]
@@ -39,7 +40,7 @@ func (r *runner) iterate(rules []RuleID, bans *backOff) bool {
 
 // planRules first finishes interrupted runs. The others start after the first of
 // those, so that a rule that always hits the limit cannot starve the rest.
-func (r *runner) planRules(rules []RuleID, bans *backOff) {
+func (r *runner) planRules(rules []RuleID, bans *backoff.Bans) {
 	db, first := r.db, 0
 	for i, id := range rules {
 		if p := &db.rules[id]; p.resume != nil && p.active {
@@ -63,7 +64,9 @@ func (r *runner) planRules(rules []RuleID, bans *backOff) {
 			marks = nonNil(p.resume.Ends)
 		}
 		if p.hasWork(db.Tables, q, marks) && db.err == nil {
-			if limit, allowed := bans.limit(i); allowed {
+			if bans == nil {
+				r.planRule(id, marks, nil, join.Unlimited)
+			} else if limit, allowed := bans.Limit(i); allowed {
 				r.planRule(id, marks, nil, limit)
 			}
 		}
@@ -103,7 +106,7 @@ func (r *runner) planRule(id RuleID, marks []uint32, resume *Resume, most int) {
 }
 
 // execute matches and acts, job by job, until done or interrupted.
-func (r *runner) execute(bans *backOff) {
+func (r *runner) execute(bans *backoff.Bans) {
 	for _, j := range r.jobs {
 		if j.resume == nil && !r.db.queries.matcher.HasWork(j.Job) {
 			r.db.rules[j.rule].finish(j.Ends)
@@ -111,7 +114,7 @@ func (r *runner) execute(bans *backOff) {
 		}
 		r.runJob(j)
 		if r.tally.of(j.rule).time += r.lap(); j.Exceeded {
-			bans.ban(j.rule)
+			bans.Ban(slices.Index(r.lastRules, j.rule))
 		}
 		if r.interrupted() {
 			return
