@@ -98,3 +98,11 @@ func BenchmarkLoadGlobals(b *testing.B) {
 		}
 	}
 }
+
+func TestActionsMayUseAnyNumberOfGlobals(t *testing.T) {
+	const n = limits.Atoms + 1
+	rule := mustLoad(t, "(relation r (i64))"+numbered(n, "(let $g<i> <i>)")+"(rule () ("+numbered(n, "(r $g<i>)")+"))").Rules[0]
+	if len(rule.Query.Atoms) != 0 || len(rule.Actions) != 2*n {
+		t.Errorf("%d atoms and %d steps, want a lookup and a write for each global", len(rule.Query.Atoms), len(rule.Actions))
+	}
+}

@@ -31,13 +31,23 @@ func (p *problem) flattenQuery(form *syntax.Node, facts []fact) (ir.Query, *step
 			q.equate(left, q.add(f.right))
 		}
 	}
-	globals := make([]ir.Term, len(p.globals))
-	for i, global := range p.globals {
-		globals[i] = q.add(global)
-	}
 	if len(q.Atoms) > limits.Atoms {
 		p.errorf(form, "the query has %d table calls and globals, more than the limit of %d", len(q.Atoms), limits.Atoms)
 		return ir.Query{}, nil, nil
+	}
+	// As in egglog, the query binds the globals that the actions use. If they do not fit, the actions look them up.
+	distinct := map[*ir.Table]bool{}
+	for _, global := range p.globals {
+		if _, bound := q.rows[keyOf(global.table, nil)]; !bound {
+			distinct[global.table] = true
+		}
+	}
+	if len(q.Atoms)+len(distinct) > limits.Atoms {
+		p.globals = nil
+	}
+	globals := make([]ir.Term, len(p.globals))
+	for i, global := range p.globals {
+		globals[i] = q.add(global)
 	}
 	if len(q.Calls) > limits.Calls {
 		p.errorf(form, "the query has %d primitive calls, more than the limit of %d", len(q.Calls), limits.Calls)

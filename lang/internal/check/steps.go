@@ -51,7 +51,7 @@ func (s *steps) eval(e *expr) ir.Term {
 		return ir.Term{Lit: e.literal}
 	case e.variable != nil:
 		return e.variable.term
-	case e.global && s.globals != nil:
+	case e.global && len(s.globals) > 0:
 		return s.globals[e.table]
 	case e.call != nil:
 		return s.compute(ir.Step{Op: ir.OpCall, Args: s.evalAll(e.args), Primitive: s.checker.primitive(e)}, e)
