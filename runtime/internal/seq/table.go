@@ -202,7 +202,8 @@ func (t *Table) Clone(config Config) *Table {
 
 // Bytes returns the memory in use.
 func (t *Table) Bytes() int64 {
-	narrow := len(t.words) + len(t.offsets) + cap(t.doomed) + cap(t.doomedOffsets) +
+	// The words count twice: growing copies them, and the old array lasts until it is collected.
+	narrow := 2*len(t.words) + len(t.offsets) + cap(t.doomed) + cap(t.doomedOffsets) +
 		cap(t.hashes) + cap(t.candidates) + cap(t.stale)
 	wide := len(t.dead) + len(t.slots.cells) + len(t.index.pairs)
 	for i := range t.shares {
