@@ -21,6 +21,7 @@ func (r *rebuilder) reset() { r.marks, r.deferred = r.marks[:0], r.deferred[:0] 
 func (r *rebuilder) run() {
 	db := r.db
 	for len(db.ids.Displaced) > 0 {
+		classes := len(db.ids.Displaced) // containers are not charged, so that they stay older than those around them
 		dirty := db.Containers.Rebuild(db.pool)
 		r.changed = append(append(r.changed[:0], db.ids.Displaced...), dirty...)
 		db.ids.Displaced = db.ids.Displaced[:0]
@@ -34,9 +35,13 @@ func (r *rebuilder) run() {
 			db.ids.Flatten(id)
 		}
 		db.phase = rebuilding
+		rewritten := 0
 		for _, t := range db.uses.Find(r.changed, r.marks, db.pool) {
-			r.rewrite(t, t.TakeStale())
+			rows := t.TakeStale()
+			rewritten += len(rows)
+			r.rewrite(t, rows)
 		}
+		db.ids.Charge(r.changed[:classes], rewritten)
 		db.applyStaged()
 		db.phase = committing
 		for _, id := range r.changed {

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"slices"
+
 	"math"
 
 	"github.com/joingen/joingen/runtime/engine"
@@ -69,16 +71,22 @@ func (n *numbering) list() []value {
 	}
 	var values []value
 	for space, places := range n.places {
+		first := len(values)
 		for index, mentioned := range places {
-			if mentioned == 0 {
-				continue
+			if mentioned != 0 {
+				values = append(values, value{engine.SortID(mentioned - 1), uint32(index)})
 			}
-			v := value{engine.SortID(mentioned - 1), uint32(index)}
-			if space == int(engine.I64) {
-				v.word += firstInterned
+		}
+		// A class may be led by a younger id than a container that holds it.
+		isClass := func(v value) bool { return n.db.Program.Sorts[v.sort].Kind == engine.Eq }
+		if ids := values[first:]; len(n.containers) > 0 && slices.ContainsFunc(ids, isClass) {
+			others := slices.DeleteFunc(slices.Clone(ids), isClass)
+			copy(ids[len(slices.DeleteFunc(ids, func(v value) bool { return !isClass(v) })):], others)
+		}
+		for i := first; i < len(values); i++ {
+			if places[values[i].word] = uint32(i + 1); space == int(engine.I64) {
+				values[i].word += firstInterned
 			}
-			values = append(values, v)
-			places[index] = uint32(len(values))
 		}
 	}
 	return values

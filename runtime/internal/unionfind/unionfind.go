@@ -1,13 +1,18 @@
 // Package unionfind issues ids and tracks which of them are equal.
 package unionfind
 
-import "github.com/joingen/joingen/runtime/internal/arena"
+import (
+	"maps"
+	"math/bits"
+
+	"github.com/joingen/joingen/runtime/internal/arena"
+)
 
 // MaxIDs bounds the ids issued, leaving the top bit of a word free for flags.
 const MaxIDs = 1<<31 - 1<<24
 
-// Forest is a union-find in which the smaller id wins, so that leaders do not
-// depend on the order of unions. The zero value is ready to use.
+// Forest is a union-find in which the id of higher rank wins, or else the smaller, so that
+// leaders do not depend on the order of unions. Only Charge gives ranks. The zero value is ready to use.
 type Forest struct {
 	parent []uint32
 	// Displaced lists the ids that have lost a union, until its reader empties it.
@@ -15,6 +20,47 @@ type Forest struct {
 
 	floor uint32   // the first id of the innermost scope
 	log   []uint32 // pairs: an earlier id, and the parent that it had
+
+	burdens map[uint32]burden // by leader
+	shared  bool              // with an outer scope
+	ranked  bool              // some burden has a rank
+}
+
+// burden is what a class has cost by losing unions.
+type burden struct{ losses, rows int }
+
+// Programs can see which id leads, so a class gets a rank only once it has lost often, and at a high price.
+const (
+	costlyRows   = 16 // for each id that lost
+	rankedLosses = 16
+	rankedRows   = 1 << 12
+)
+
+func (b burden) rank() int {
+	if b.losses < rankedLosses {
+		return 0
+	}
+	return bits.Len(uint(b.rows / rankedRows))
+}
+
+// Charge records that so many rows were rewritten because the ids lost their unions.
+// They share the blame equally: the class that is at fault stands out by being charged again and again.
+func (f *Forest) Charge(losers []uint32, rows int) {
+	if rows < costlyRows*len(losers) {
+		return
+	}
+	if f.burdens == nil || f.shared {
+		own := map[uint32]burden{}
+		maps.Copy(own, f.burdens)
+		f.burdens, f.shared = own, false
+	}
+	for _, id := range losers {
+		leader := f.Find(id)
+		lost, won := f.burdens[id], f.burdens[leader]
+		sum := burden{max(lost.losses+1, won.losses), min(lost.rows+rows/len(losers), 1<<30-won.rows) + won.rows}
+		f.burdens[leader], f.ranked = sum, f.ranked || sum.rank() > 0
+		delete(f.burdens, id)
+	}
 }
 
 // Len returns the number of ids issued.
@@ -65,6 +111,9 @@ func (f *Forest) Union(a, b uint32) uint32 {
 		return a
 	}
 	leader, loser := min(a, b), max(a, b)
+	if f.ranked && f.burdens[loser].rank() > f.burdens[leader].rank() {
+		leader, loser = loser, leader
+	}
 	f.link(loser, leader)
 	f.Displaced = append(arena.Reserve(f.Displaced, 1), loser)
 	return leader
@@ -83,7 +132,7 @@ type Scope struct{ outer Forest }
 // Open starts a scope.
 func (f *Forest) Open() Scope {
 	s := Scope{*f}
-	f.floor = uint32(len(f.parent))
+	f.floor, f.shared = uint32(len(f.parent)), true
 	return s
 }
 
@@ -101,8 +150,8 @@ func (f *Forest) Reset() { *f = Forest{parent: f.parent[:0], Displaced: f.Displa
 
 // Clone returns an independent copy.
 func (f *Forest) Clone() Forest {
-	return Forest{parent: arena.Clone(f.parent), Displaced: arena.Clone(f.Displaced)}
+	return Forest{parent: arena.Clone(f.parent), Displaced: arena.Clone(f.Displaced), burdens: maps.Clone(f.burdens), ranked: f.ranked}
 }
 
 // Bytes returns the memory in use.
-func (f *Forest) Bytes() int64 { return 4 * int64(len(f.parent)+cap(f.Displaced)) }
+func (f *Forest) Bytes() int64 { return 4 * int64(len(f.parent)+cap(f.Displaced)+8*len(f.burdens)) }

@@ -77,3 +77,24 @@ func TestRollbackRestoresTheClasses(t *testing.T) {
 	}
 	nest(4)
 }
+
+func TestARankEndsWithItsScope(t *testing.T) {
+	var f Forest
+	f.Fresh(100)
+	lose := func(from, to uint32) {
+		for id := from; id > to; id-- {
+			f.Displaced = nil
+			f.Union(id, id-1)
+			f.Charge(f.Displaced, rankedRows)
+		}
+	}
+	lose(99, 98)
+	scope := f.Open()
+	if lose(98, 50); f.Find(50) != 99-rankedLosses {
+		t.Errorf("%d leads, want the id that won the class's last lost union", f.Find(50))
+	}
+	f.Rollback(scope)
+	if lose(98, 50); f.Find(50) != 99-rankedLosses {
+		t.Errorf("%d leads after a rollback", f.Find(50))
+	}
+}
