@@ -54,7 +54,7 @@ func (w *Worker) Set(table TableID, row ...uint32) {
 	if found, added := db.put(t, own, own[t.Keys], false); !added && found != NoRow {
 		if db.stagesCollision(t, t.Output(found), own[t.Keys]) {
 			staged := db.stage(t)
-			staged.rows = append(staged.rows, own...)
+			staged.Rows = append(staged.Rows, own...)
 		} else if db.Def(t).Kind != Function {
 			db.union(t.Output(found), own[t.Keys])
 		}

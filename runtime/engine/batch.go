@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/joingen/joingen/runtime/internal/arena"
+	"github.com/joingen/joingen/runtime/internal/columns"
 	"github.com/joingen/joingen/runtime/internal/table"
 )
 
@@ -11,109 +14,49 @@ type Batch struct {
 	// Worker is for the primitives.
 	Worker *Worker
 
-	n       int
-	columns []batchColumn
-	arena   arena.Arena
-	write   Write
-	row     []uint32
-	first   []Col // those that the batch started with
+	columns.Columns
+	write Write
+
+	metered, cut bool // a limit may end it early, and has
+	// While postponing, writes that must not happen twice wait in sets, until it is known which matches finish.
+	postponing bool
+	sets       []postponedSet
+}
+
+type postponedSet struct {
+	table TableID
+	n     int
+	row   []Col
 }
 
 // Col names a column of a Batch: a value for each match. The first are the frame's.
-type Col int32
-
-type batchColumn struct {
-	values  []uint32
-	uniform bool // the same for every match
-}
+type Col = columns.Col
 
 // batchMatches is how many matches run each action before any runs the next. It
 // decides the order of rows and ids, so it does not depend on the number of threads.
 const batchMatches = 8192
 
-// load starts a batch from the first n rows, of the given width, that the pieces hold.
-func (b *Batch) load(pieces [][]uint32, n, width int) []Col {
-	cols := b.start(n, width)
-	if pool := b.Worker.db.pool; pool.Worth(n, table.ParallelWriteRows) {
-		pool.Ranges(n, func(_, lo, hi int) { b.transpose(pieces, lo, hi) })
-	} else {
-		b.transpose(pieces, 0, n)
-	}
-	return cols
-}
-
-// start starts a batch with so many columns, and returns them.
-func (b *Batch) start(n, width int) []Col {
-	b.arena.Reset()
-	b.n, b.columns, b.first = n, b.columns[:0], b.first[:0]
-	for range width {
-		b.first = append(b.first, b.Temp())
-	}
-	return b.first
-}
-
-func (b *Batch) transpose(pieces [][]uint32, lo, hi int) {
-	width, first := len(b.columns), 0
-	for i := 0; first < hi && width > 0; i++ {
-		end := first + len(pieces[i])/width
-		if from := max(lo, first); from < end {
-			var room [8][]uint32
-			columns := room[:0]
-			for _, column := range b.columns {
-				columns = append(columns, column.values[from:min(hi, end)])
-			}
-			arena.Deinterleave(columns, pieces[i][(from-first)*width:])
+// apply runs a rule's actions, and returns how many matches finished.
+func (b *Batch) apply(rule *Rule) int {
+	db := b.Worker.db
+	b.metered, b.cut, b.postponing = db.runner.meter.On, false, rule.Query.Counted && db.runner.resumable
+	b.sets = b.sets[:0]
+	rule.Apply(b)
+	finished := b.N
+	b.postponing = false
+	for _, set := range b.sets {
+		if b.N = finished; db.incurable() {
+			b.N = set.n
 		}
-		first = end
+		b.Set(set.table, set.row...)
 	}
-}
-
-// Temp returns a new column with undefined values.
-func (b *Batch) Temp() Col {
-	b.columns = append(b.columns, batchColumn{values: b.arena.Alloc(b.n)})
-	return Col(len(b.columns) - 1)
-}
-
-// Const returns a column that repeats a word.
-func (b *Batch) Const(word uint32) Col {
-	c := b.Temp()
-	column := &b.columns[c]
-	column.uniform = true
-	for i := range column.values {
-		column.values[i] = word
-	}
-	return c
-}
-
-// Values returns a column's values for the matches that are still running.
-func (b *Batch) Values(c Col) []uint32 { return b.columns[c].values[:b.n] }
-
-// at returns the values of match i, valid until the next call.
-func (b *Batch) at(i int, cols []Col) []uint32 {
-	b.row = b.row[:0]
-	for _, c := range cols {
-		b.row = append(b.row, b.columns[c].values[i])
-	}
-	return b.row
-}
-
-// single reports whether one row stands for the whole batch.
-func (b *Batch) single(cols []Col) bool {
-	if b.n <= 1 {
-		return b.n == 1
-	}
-	for _, c := range cols {
-		if !b.columns[c].uniform {
-			return false
-		}
-	}
-	return true
+	return finished
 }
 
 // keysOf makes the batch's one Write hold the keys.
 func (b *Batch) keysOf(keys []Col) *Write {
 	in := &b.write
-	in.N, in.Keys = b.n, in.Keys[:0]
+	in.N, in.Keys = b.N, in.Keys[:0]
 	for _, c := range keys {
 		in.Keys = append(in.Keys, b.Values(c))
 	}
@@ -123,8 +66,8 @@ func (b *Batch) keysOf(keys []Col) *Write {
 // put finds or adds the keys, and returns the column of their outputs.
 func (b *Batch) put(t *Table, keys []Col, given []uint32) Col {
 	db, outputs := b.Worker.db, b.Temp()
-	if b.n == 0 || !db.reserve(t, b.n) {
-		b.n = 0
+	if b.N == 0 || !db.reserve(t, b.N) {
+		b.N = 0
 		return outputs
 	}
 	in := b.keysOf(keys)
@@ -140,20 +83,24 @@ func (b *Batch) put(t *Table, keys []Col, given []uint32) Col {
 
 // Construct finds or adds rows of a constructor or relation, and returns their ids.
 func (b *Batch) Construct(table TableID, key ...Col) Col {
-	if b.single(key) {
-		return b.Const(b.Worker.Construct(table, b.at(0, key)...))
+	if b.Single(key) {
+		return b.Const(b.Worker.Construct(table, b.At(0, key)...))
 	}
 	return b.put(&b.Worker.db.Tables[table], key, nil)
 }
 
 // Set writes whole rows: a function's by merging, a constructor's by union.
 func (b *Batch) Set(table TableID, row ...Col) {
-	if b.n == 1 {
-		b.Worker.Set(table, b.at(0, row)...)
-		return
-	}
 	db := b.Worker.db
 	t := &db.Tables[table]
+	if b.postponing && db.Def(t).Kind == Function {
+		b.sets = append(b.sets, postponedSet{table, b.N, slices.Clone(row)})
+		return
+	}
+	if b.N == 1 {
+		b.Worker.Set(table, b.At(0, row)...)
+		return
+	}
 	given := b.Values(row[t.Keys])
 	stored := b.Values(b.put(t, row[:t.Keys], given))
 	if db.Def(t).Kind != Function && !db.Def(t).Deleted {
@@ -162,10 +109,24 @@ func (b *Batch) Set(table TableID, row ...Col) {
 		}
 		return
 	}
+	hits, always, waiting := b.write.Hits, db.stagesCollision(t, 0, 0), 0
 	for i, output := range stored {
-		if b.write.Hits[i] != 0 && db.stagesCollision(t, output, given[i]) {
-			staged := db.stage(t)
-			staged.rows = append(arena.Reserve(staged.rows, len(row)), b.at(i, row)...)
+		if !always && output == given[i] {
+			hits[i] = 0
+		}
+		waiting += int(hits[i])
+	}
+	if waiting == 0 {
+		return
+	}
+	staged := db.stage(t)
+	first := len(staged.Rows)
+	staged.Rows = arena.Reserve(staged.Rows, (waiting+1)*len(row))[:first+waiting*len(row)]
+	for c, col := range row {
+		rows, at := staged.Rows[:cap(staged.Rows)], first+c
+		for i, word := range b.Values(col) {
+			rows[at] = word
+			at += int(hits[i]) * len(row)
 		}
 	}
 }
@@ -182,12 +143,12 @@ func (b *Batch) Union(x, y Col) {
 func (b *Batch) Delete(id TableID, key ...Col) {
 	db := b.Worker.db
 	t := &db.Tables[id]
-	if b.n == 0 || t.Visible() == 0 {
+	if b.N == 0 || t.Visible() == 0 {
 		return
 	}
 	rows, keys := b.Values(b.Temp()), b.keysOf(key).Keys
-	if db.pool.Worth(b.n, table.ParallelWriteRows) {
-		db.pool.Ranges(b.n, func(_, lo, hi int) {
+	if db.pool.Worth(b.N, table.ParallelWriteRows) {
+		db.pool.Ranges(b.N, func(_, lo, hi int) {
 			part := make([][]uint32, len(keys))
 			for c, values := range keys {
 				part[c] = values[lo:hi]
@@ -208,8 +169,8 @@ func (b *Batch) Delete(id TableID, key ...Col) {
 
 // Subsume stages hiding rows.
 func (b *Batch) Subsume(table TableID, key ...Col) {
-	for i := range b.n {
-		b.Worker.Subsume(table, b.at(i, key)...)
+	for i := range b.N {
+		b.Worker.Subsume(table, b.At(i, key)...)
 	}
 }
 
@@ -219,9 +180,9 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 	values := b.Values(outputs)
 	for i := range values {
 		var found bool
-		if values[i], found = b.Worker.Lookup(table, b.at(i, key)...); !found {
+		if values[i], found = b.Worker.Lookup(table, b.At(i, key)...); !found {
 			b.Worker.Missing(pos, table)
-			b.n = i
+			b.N = i
 			break
 		}
 	}
@@ -229,12 +190,17 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 }
 
 // EndAt ends match i, which has failed, and the later ones.
-func (b *Batch) EndAt(i int) { b.n = i }
+func (b *Batch) EndAt(i int) {
+	if b.N = i; !b.cut {
+		b.cut = true
+		b.Worker.db.runner.meter.Grant() // for the remaining actions of the earlier matches
+	}
+}
 
 // Panic raises the program's own error.
 func (b *Batch) Panic(pos, message string) {
-	if b.n > 0 {
+	if b.N > 0 {
 		b.Worker.db.panicked(pos, message)
-		b.n = 0
+		b.N = 0
 	}
 }

@@ -35,6 +35,6 @@ func (db *DB) reserveForLoad(t *Table, n int) {
 func (db *DB) inBatches(rows []uint32, n, width int, step func(b *Batch, cols []Col)) {
 	defer db.pool.Stop()
 	for lo := 0; lo < n; lo += batchMatches {
-		step(&db.batch, db.batch.load([][]uint32{rows[lo*width : n*width]}, min(batchMatches, n-lo), width))
+		step(&db.batch, db.batch.Load([][]uint32{rows[lo*width : n*width]}, min(batchMatches, n-lo), width, db.pool))
 	}
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"strings"
 	"testing"
+
+	"github.com/joingen/joingen/runtime"
 )
 
 // oneKey is just enough of a layout for scalar actions on a unary constructor.
@@ -35,5 +37,25 @@ func TestRunningOutOfIDsIsAnError(t *testing.T) {
 	}
 	if id, found := db.Lookup(0, 18); db.IDs() != 20 || db.Rows() != 19 || !found || id != 19 {
 		t.Errorf("%d ids, %d rows, and the last row has id %d (%v)", db.IDs(), db.Rows(), id, found)
+	}
+}
+
+func TestAMemoryLimitForeseesGrowth(t *testing.T) {
+	const slots = 1 << 12
+	db := unaryGraph(&oneKey)
+	key, num := uint32(0), &db.Tables[0]
+	addUpTo := func(rows uint32) {
+		for ; key < rows; key++ {
+			db.Construct(0, key)
+		}
+	}
+	addUpTo(slots * 3 / 4)
+	limit := db.bytes() + 4*slots
+	db.Within(t.Context(), runtime.Limits{Memory: limit}, func() { addUpTo(key + 10) })
+	if len(num.Slots) != slots || db.bytes() < limit {
+		t.Errorf("%d slots, and %d bytes counted against a limit of %d", len(num.Slots), db.bytes(), limit)
+	}
+	if addUpTo(key + 1); len(num.Slots) != 2*slots {
+		t.Errorf("%d slots once the limit is lifted", len(num.Slots))
 	}
 }

@@ -1,6 +1,10 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/joingen/joingen/runtime"
+)
 
 // Op is an instruction of [Code]. It is one byte, followed by varints. An
 // operand is twice the number of an earlier result, or twice a word plus one.
@@ -113,31 +117,50 @@ func (m *machine) tableOp(w *Worker, op Op, t *Table) {
 // Eval runs top-level actions, each as an iteration of its own. For an
 // expression it returns the canonical value.
 func (db *DB) Eval(code Code) (uint32, error) {
+	value, _, err := db.Do(code, false)
+	return value, err
+}
+
+// Do is Eval that also returns the actions that the limits of [DB.Within] have
+// left undone. If it is a retry, no limit interrupts a primitive of the first.
+func (db *DB) Do(code Code, retry bool) (value uint32, rest Code, err error) {
 	defer db.pool.Stop()
-	m := &db.machine
-	for m.code = code; len(m.code) > 0; {
-		m.results = m.results[:0]
+	m, r := &db.machine, &db.runner
+	for r.patient = retry; len(code) > 0; {
+		m.code, m.results = code, m.results[:0]
 		op := m.run(db.main)
-		positioned := db.err != nil
+		failed := db.err != nil
+		r.patient = false
 		if _, err := db.commit(); err != nil {
-			if !positioned {
+			if !failed {
 				// The action says more about a failed merge than the table's declaration.
 				err.Pos = m.pos(db.Program)
 			}
-			return 0, err
+			return 0, "", err
 		}
 		if op == OpReturn {
 			sort := SortID(m.number())
-			return db.Canonical(sort, m.operands(1)[0]), nil
+			return db.Canonical(sort, m.operands(1)[0]), "", nil
+		}
+		if !failed {
+			code = m.code
+		}
+		if r.meter.On && (r.limit != runtime.Finished || db.stop.Load() != 0) {
+			break
 		}
 	}
-	return 0, nil
+	return 0, code, nil
 }
 
 // runOnFrames runs a rule's Code on n matches, and returns how many completed.
-func (m *machine) runOnFrames(w *Worker, code Code, frames []uint32, n, width int) int {
+func (m *machine) runOnFrames(w *Worker, rule *Rule, frames []uint32, n, width int) int {
+	r := &w.db.runner
 	for i := range n {
-		m.code, m.results = code, append(m.results[:0], frames[i*width:(i+1)*width]...)
+		if i > 0 && w.Overdue() {
+			return i
+		}
+		r.patient = rule.Query.Counted || r.retrying && i == 0 // half a counted match must not be done again
+		m.code, m.results = rule.Code, append(m.results[:0], frames[i*width:(i+1)*width]...)
 		if m.run(w); w.db.err != nil {
 			return i
 		}

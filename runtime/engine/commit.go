@@ -2,35 +2,24 @@ package engine
 
 import "github.com/joingen/joingen/runtime/internal/table"
 
-// stagedWrites is what waits for the commit because it would alter a visible row.
-type stagedWrites struct {
-	deletes  []uint32 // row numbers
-	rows     []uint32 // whole rows that met an occupied key
-	subsumes []uint32 // row numbers
-	spare    []uint32
-}
-
-func (s *stagedWrites) reset() {
-	s.deletes, s.rows, s.subsumes = s.deletes[:0], s.rows[:0], s.subsumes[:0]
-}
-
-func (s *stagedWrites) bytes() int64 { return 4 * int64(len(s.deletes)+len(s.rows)+len(s.subsumes)) }
-
 // changes is what has happened since the last commit.
 type changes struct {
 	touched []*Table // that have new rows or staged writes
 	queued  []*Table // that have staged writes
 	updated bool     // egglog would say that the iteration changed something
+	waiting int      // staged writes that count as rows: see shrinkStaged
 	live    table.Ranks
 }
 
-func (c *changes) reset() { c.touched, c.queued, c.updated = c.touched[:0], c.queued[:0], false }
+func (c *changes) reset() {
+	c.touched, c.queued, c.updated, c.waiting = c.touched[:0], c.queued[:0], false, 0
+}
 
-func (db *DB) stage(t *Table) *stagedWrites {
+func (db *DB) stage(t *Table) *Staged {
 	state := &db.states[t.ID]
 	if !state.queued {
 		if state.staged == nil {
-			state.staged = new(stagedWrites)
+			state.staged = new(Staged)
 		}
 		state.queued, db.changes.queued = true, append(db.changes.queued, t)
 		db.touch(t)
@@ -52,6 +41,7 @@ func (db *DB) Commit() error {
 // Its cost follows the tables that changed.
 func (db *DB) commit() (updated bool, err *Error) {
 	db.phase = committing
+	db.runner.meter.Grant()
 	db.applyStaged()
 	updated = db.changes.updated || len(db.ids.Displaced) > 0
 	if updated || len(db.changes.touched) > 0 {
@@ -66,9 +56,12 @@ func (db *DB) commit() (updated bool, err *Error) {
 		db.states[t.ID].touched = false
 	}
 	db.changes.reset()
-	db.phase = idle
+	db.phase, db.runner.patient = idle, false
 	if err, db.err = db.err, nil; db.stop.Load()&halted != 0 {
 		db.stop.And(^halted)
+	}
+	if err.interruption() {
+		return updated, nil
 	}
 	return updated, err
 }
@@ -92,14 +85,21 @@ func (db *DB) applyStaged() {
 		for _, row := range staged.deletes {
 			db.kill(t, row)
 		}
-		rows := staged.rows
-		staged.deletes, staged.rows = staged.deletes[:0], staged.spare[:0]
-		if db.Def(t).Merge != nil {
-			db.Def(t).Merge(db.main, t, rows)
-		} else {
-			db.mergePlain(t, rows)
+		if staged.Folds != nil {
+			if err := staged.Folds.Commit(db.main, t); err != nil {
+				db.fail(err)
+			}
 		}
-		staged.spare = rows
+		if def := db.Def(t); def.Merge != nil && def.Pure == nil && def.Shrink != nil {
+			def.Shrink(db.main, t, staged) // it gathers
+		}
+		rows := staged.Rows
+		*staged = Staged{deletes: staged.deletes[:0], Rows: staged.spare[:0], spare: rows, subsumes: staged.subsumes}
+		if db.Def(t).Merge == nil {
+			db.mergePlain(t, rows)
+		} else if !db.merge(t, rows) {
+			staged.spare = nil
+		}
 		for _, row := range staged.subsumes {
 			db.subsume(t, t.Row(row))
 		}
@@ -111,14 +111,18 @@ func (db *DB) applyStaged() {
 // mergePlain folds rows into a constructor or a :no-merge function.
 func (db *DB) mergePlain(t *Table, rows []uint32) {
 	for ; len(rows) > 0; rows = rows[t.Stride:] {
-		row, added := db.put(t, rows, rows[t.Keys], false)
-		switch {
-		case added || row == NoRow || t.Output(row) == rows[t.Keys]:
-		case db.Def(t).Kind == Function:
-			db.conflict(t, rows, t.Output(row))
-		default:
-			db.union(t.Output(row), rows[t.Keys])
+		if row, added := db.put(t, rows, rows[t.Keys], false); !added && row != NoRow {
+			db.main.Collide(t, rows, t.Output(row))
 		}
+	}
+}
+
+// Collide handles a write that meets the output of a constructor or a :no-merge function.
+func (w *Worker) Collide(t *Table, write []uint32, stored uint32) {
+	if w.db.Def(t).Kind != Function {
+		w.db.union(stored, write[t.Keys])
+	} else if stored != write[t.Keys] {
+		w.db.conflict(t, write, stored)
 	}
 }
 

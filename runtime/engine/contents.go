@@ -13,6 +13,7 @@ import (
 type contents struct {
 	Tables     []Table
 	Containers base.Containers
+	Unmerged   []Unmerged // for the next run
 
 	states []tableState // by table
 	used   []*Table     // those that have ever had a row
@@ -27,7 +28,7 @@ type contents struct {
 // tableState is what the engine keeps beside a table's rows.
 type tableState struct {
 	indexes *trie.Indexes // made when a query first reads the table
-	staged  *stagedWrites
+	staged  *Staged
 
 	declared bool
 	holdsIDs bool
@@ -60,7 +61,7 @@ func newContents(p *Program) contents {
 func (c *contents) copy(p *Program) contents {
 	clone := emptyContents(p)
 	ids := c.ids.Clone()
-	clone.ids, clone.rows = &ids, c.rows
+	clone.ids, clone.rows, clone.Unmerged = &ids, c.rows, c.Unmerged
 	clone.Containers = c.Containers.Clone(clone.ids)
 	for i, state := range c.states {
 		clone.states[i] = tableState{declared: state.declared, holdsIDs: state.holdsIDs}
@@ -103,11 +104,14 @@ func (c *contents) reset() {
 	c.ids.Fresh(1)
 	c.uses.Reset()
 	c.Containers.Reset()
-	c.rows, c.refuted = 0, nil
+	c.rows, c.refuted, c.Unmerged = 0, nil, nil
 }
 
 func (c *contents) bytes() int64 {
 	total := c.ids.Bytes() + c.Containers.Bytes() + c.uses.Bytes()
+	for _, late := range c.Unmerged {
+		total += 4 * int64(len(late.Rows))
+	}
 	for _, t := range c.used {
 		state := &c.states[t.ID]
 		if total += t.Bytes(); state.staged != nil {
@@ -146,7 +150,7 @@ func (db *DB) reserve(t *Table, n int) bool {
 	if db.states[t.ID].holdsIDs {
 		db.uses.Watch(t)
 	}
-	t.Reserve(n, db.pool)
+	t.Reserve(n, db.pool, &db.runner.meter)
 	return true
 }
 

@@ -33,12 +33,13 @@ type DB struct {
 	stop  atomic.Uint32
 	err   *Error
 
-	queries   queries
-	runner    runner
-	batch     Batch
-	machine   machine
-	changes   changes
-	rebuilder rebuilder
+	queries      queries
+	runner       runner
+	batch        Batch
+	machine      machine
+	mergeMachine machine
+	changes      changes
+	rebuilder    rebuilder
 }
 
 type settings struct {
@@ -145,7 +146,7 @@ func (db *DB) RowsWith(table TableID, column int, value uint32) []uint32 {
 
 // bytes returns the memory in use.
 func (db *DB) bytes() int64 {
-	return db.contents.bytes() + db.Values.Bytes() + db.queries.matcher.Bytes() + db.runner.stream.bytes()
+	return db.contents.bytes() + db.Values.Bytes() + db.queries.matcher.Bytes() + db.runner.stream.Bytes()
 }
 
 // Clone returns an independent copy of the committed graph.

@@ -16,9 +16,14 @@ func (e *Error) Error() string { return e.Pos + ": " + e.Message }
 
 func (e *Error) Unwrap() error { return e.Cause }
 
+func (e *Error) interruption() bool { return e != nil && e.Cause == errInterrupted } //nolint:errorlint // it is never wrapped
+
 // fail records the first error since the last commit, and ends matching.
 func (db *DB) fail(err *Error) {
-	if db.err == nil {
+	if err.interruption() {
+		db.runner.interruptions++
+	}
+	if db.err == nil || db.err.interruption() {
 		db.err = err
 	}
 	db.stop.Or(halted)
@@ -82,4 +87,9 @@ func (db *DB) describe(sort SortID, word uint32) string {
 	default:
 		return fmt.Sprintf("%s#%d", s.Name, word)
 	}
+}
+
+// incurable reports whether there is an error that a retry cannot cure. That ends the rule's run, as in egglog.
+func (db *DB) incurable() bool {
+	return db.err != nil && (db.err.Cause == nil || !db.runner.resumable)
 }

@@ -136,19 +136,17 @@ func (r *runner) runJob(j job) {
 		if matcher.Marked {
 			frames = applied.remove(frames)
 		}
-		if s.add(frames); !j.held {
+		if s.Add(frames); !j.held {
 			s.applyFullBatches()
 		}
 	}
 	db.main.failIfAborted(s.rule.Pos, "in the query of this rule")
 	if j.Exceeded {
-		s.drop() // a ban leaves the rule as if it had not run
+		s.Drop() // a ban leaves the rule as if it had not run
 		return
 	}
 	pending := s.finish()
-	// An error that a retry cannot cure ends the rule's run, as in egglog.
-	incurable := db.err != nil && (db.err.Cause == nil || !r.resumable)
-	if progress := &db.rules[j.rule]; incurable || pending == nil && !matcher.HasWork(j.Job) {
+	if progress := &db.rules[j.rule]; db.incurable() || pending == nil && !matcher.HasWork(j.Job) {
 		progress.finish(j.Ends)
 	} else {
 		progress.resume = &Resume{matcher.Rest(j.Job), pending, applied.frames()}

@@ -104,6 +104,10 @@ type TableDef struct {
 	// Merge folds staged rows into the table; nil for :no-merge and for
 	// constructors. It is stamped per table.
 	Merge func(w *Worker, t *Table, rows []uint32)
+	// Pure is the :merge of two outputs, if it touches no table and so may run before the commit.
+	Pure func(w *Worker, old, incoming uint32) uint32
+	// Shrink makes fewer of the staged rows: by package fold or, for a :merge without Pure, by package gather.
+	Shrink func(w *Worker, t *Table, staged *Staged)
 }
 
 // Layout is one shape of row.

@@ -31,7 +31,7 @@ func (q *queries) Freeze(frozen bool) {
 }
 
 // Settle is part of join.Host.
-func (q *queries) Settle() { q.db.runner.stream.settle() }
+func (q *queries) Settle() { q.db.runner.stream.Settle() }
 
 func (q *queries) begin(again bool) {
 	q.db.phase = matching

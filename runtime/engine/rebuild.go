@@ -12,6 +12,7 @@ type rebuilder struct {
 	marks    IDSet    // the same, as a set
 	deferred []uint32 // pairs of ids to unite when the pass ends
 	subsumed []uint32
+	row      []uint32
 }
 
 func (r *rebuilder) reset() { r.marks, r.deferred = r.marks[:0], r.deferred[:0] }
@@ -70,7 +71,7 @@ func (r *rebuilder) rewrite(t *Table, rows []uint32) {
 	for len(rows) > 0 {
 		part := rows[:min(len(rows), batchMatches)]
 		rows = rows[len(part):]
-		cols := b.start(len(part), t.Stride)
+		cols := b.Start(len(part), t.Stride)
 		if db.pool.Worth(len(part), table.ParallelWriteRows) {
 			db.pool.Ranges(len(part), func(_, lo, hi int) { r.canonicalize(t, part, lo, hi) })
 		} else {
@@ -83,13 +84,13 @@ func (r *rebuilder) rewrite(t *Table, rows []uint32) {
 		}
 	}
 	for _, row := range r.subsumed {
-		b.row = append(b.row[:0], t.Row(row)...)
-		for c, word := range b.row {
+		r.row = append(r.row[:0], t.Row(row)...)
+		for c, word := range r.row {
 			if t.IDMasks[c] != 0 {
-				b.row[c] = db.ids.Find(word)
+				r.row[c] = db.ids.Find(word)
 			}
 		}
-		db.subsume(t, b.row)
+		db.subsume(t, r.row)
 	}
 }
 
@@ -98,7 +99,7 @@ func (r *rebuilder) rewrite(t *Table, rows []uint32) {
 func (r *rebuilder) canonicalize(t *Table, rows []uint32, lo, hi int) {
 	marks, ids := r.marks, r.db.ids
 	for c, mask := range t.IDMasks {
-		values := r.db.batch.columns[c].values[lo:hi]
+		values := r.db.batch.Values(Col(c))[lo:hi]
 		if t.Kernels.Bind(t, c, rows[lo:hi], values); mask == 0 {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/joingen/joingen/runtime"
+	"github.com/joingen/joingen/runtime/internal/meter"
 )
 
 // runner is the state of the current Run, and what runs share.
@@ -14,6 +15,11 @@ type runner struct {
 	limits runtime.Limits
 	// resumable means that the user can run again after an interruption.
 	resumable bool
+
+	meter meter.Meter
+	// So that every run advances, no limit interrupts the first match or merge that it takes over from an earlier one.
+	retrying, patient bool // the batch at work was taken over; the primitive at work is not to be interrupted
+	interruptions     int  // of primitives
 
 	limit     runtime.StopReason // the limit that was hit, or Finished
 	err       *Error
@@ -39,16 +45,17 @@ const progressInterval = 100 * time.Millisecond
 // However it ends, the graph is consistent and the next run carries on.
 func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runtime.Report, error) {
 	r := &db.runner
-	r.ctx, r.limits, r.limit, r.err, r.saturated, r.matches = ctx, limits, runtime.Finished, nil, false, 0
+	r.err, r.saturated, r.matches = nil, false, 0
 	r.resumable = ctx.Done() != nil || limits.Rows > 0 || limits.Memory > 0 || db.Program.CanAbort
 	r.tally.reset(len(db.rules))
 	r.lastRules = nil
 	r.start, r.lapStart, r.toldAt = time.Now(), 0, 0
-	defer r.end()
-	if ctx.Done() != nil {
-		defer db.watch(ctx)()
-	}
-	r.follow(s)
+	limit := db.Within(ctx, limits, func() {
+		if len(db.Unmerged) > 0 && r.mayContinue() {
+			r.mergeLate()
+		}
+		r.follow(s)
+	})
 
 	r.tally.elapsed = time.Since(r.start)
 	r.totals.add(&r.tally)
@@ -57,10 +64,8 @@ func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runt
 	case r.err != nil:
 		report.Stop = runtime.Failed
 		return report, r.err
-	case r.limit != runtime.Finished:
-		report.Stop = r.limit
-	case db.stop.Load()&canceled != 0:
-		report.Stop = runtime.Canceled
+	case limit != runtime.Finished:
+		report.Stop = limit
 	case r.saturated:
 		report.Stop = runtime.Saturated
 	}
@@ -89,9 +94,10 @@ func (r *runner) end() {
 	db := r.db
 	db.pool.Stop()
 	db.queries.end()
-	r.stream.drop()
+	r.stream.Drop()
+	db.batch.postponing = false
 	db.stop.Store(0)
-	r.ctx, r.limits = nil, runtime.Limits{}
+	r.ctx, r.limits, r.meter, r.retrying, r.patient = nil, runtime.Limits{}, meter.Meter{}, false, false
 }
 
 // lap returns the time since the last lap.
@@ -115,7 +121,7 @@ func (r *runner) mayContinue() bool {
 		return false
 	case r.limits.Progress == nil && !r.resumable:
 		return true
-	case r.limits.Rows > 0 && db.rows >= r.limits.Rows:
+	case r.limits.Rows > 0 && db.rows+db.changes.waiting >= r.limits.Rows:
 		r.limit = runtime.RowLimit
 	case r.limits.Memory > 0 && db.bytes() >= r.limits.Memory:
 		r.limit = runtime.MemoryLimit
@@ -125,6 +131,7 @@ func (r *runner) mayContinue() bool {
 		if r.limits.Progress != nil && time.Since(r.start)-r.toldAt > progressInterval {
 			r.tell()
 		}
+		r.meter.Grant()
 		return true
 	}
 	db.stop.Or(halted)

@@ -30,6 +30,8 @@ func (c *closure) arguments(rest ...uint32) []uint32 {
 func (c *closure) call(rest ...uint32) (uint32, bool) {
 	w, target := c.w, c.target
 	switch {
+	case w.Interrupted():
+		return 0, false
 	case target.Table < 0:
 		p := &w.Program.Primitives[target.Primitive]
 		if !c.allowed(p.Reads, p.Writes) {

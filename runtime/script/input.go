@@ -53,8 +53,11 @@ func (r *runner) input(c *Command) error {
 func (r *runner) newLoad(c *Command, columns []facts.Column) *facts.Load {
 	load := &facts.Load{Columns: columns, Values: r.db.Values, Pool: r.db.Pool()}
 	load.Insert = func(words []uint32, n int) error {
-		defer r.clock.start() // a resumed input has caught up, and advanced
 		r.db.Insert(c.Table, words, n)
+		r.clock.start() // a resumed input has caught up, and advanced
+		if load.Early {
+			return r.limited(r.db.Commit)
+		}
 		return r.db.Commit()
 	}
 	// Without a limit, one insertion is faster, since it sizes the table once.

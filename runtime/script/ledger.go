@@ -16,7 +16,7 @@ type ledger struct {
 	done    []uint64
 	loaded  map[uint64]int            // how many more times to skip each key
 	files   int                       // how many of those may be the keys of fact files
-	stopped map[uint64]facts.Position // how far each unfinished input has come, by stopKey
+	stopped map[uint64]facts.Position // how far each unfinished input has come, by stopKey, and each unfinished Do, by its Key
 }
 
 // stopMark, in a saved list of keys, is followed by a stopKey and the two numbers of its position.

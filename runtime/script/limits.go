@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/joingen/joingen/runtime"
 )
 
 var errTimeout = errors.New("timeout")
@@ -62,6 +64,26 @@ func (r *runner) checkTime() error {
 		return r.stoppedBy(fmt.Sprint("-timeout ", r.args.timeout))
 	}
 	return r.stoppedBy("an interrupt")
+}
+
+// limited runs work that writes to the graph. It returns work's error, or else a halt if a limit came first.
+func (r *runner) limited(work func() error) (err error) {
+	stop := r.db.Within(r.ctx, runtime.Limits{Rows: r.args.maxRows}, func() { err = work() })
+	if err != nil {
+		return err
+	}
+	return r.haltAt(stop)
+}
+
+// haltAt halts the script if the engine has stopped at a limit.
+func (r *runner) haltAt(stop runtime.StopReason) error {
+	switch stop {
+	case runtime.Canceled:
+		return r.checkTime()
+	case runtime.RowLimit:
+		return r.rowLimit()
+	}
+	return nil
 }
 
 // checkRows halts the script if the graph is past -max-rows.

@@ -2,6 +2,7 @@ package script
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,10 @@ func (r *runner) run() error {
 		return err
 	}
 	r.clock.start()
-	err := r.runCommands()
+	err := r.finishMerges()
+	if err == nil {
+		err = r.runCommands()
+	}
 	if err == nil && r.args.stable {
 		err = r.printSizes()
 	}
@@ -159,15 +163,12 @@ func (r *runner) execute(c *Command) error {
 	switch c.Op {
 	case Do:
 		if c.Code != "" {
-			_, err := r.db.Eval(c.Code)
-			return err
+			return r.do(c)
 		}
 	case Run:
 		return r.runSchedule(c.Schedule)
 	case Check:
-		if !r.db.Holds(c.Query) {
-			return errors.New("check failed: " + c.Text)
-		}
+		return r.check(c)
 	case Extract:
 		return r.extract(c)
 	case Push:
@@ -208,11 +209,5 @@ func (r *runner) runSchedule(schedule *engine.Schedule) error {
 		defer r.progress.erase()
 	}
 	report, err := r.db.Run(r.ctx, schedule, limits)
-	switch report.Stop {
-	case runtime.Canceled:
-		return r.checkTime()
-	case runtime.RowLimit:
-		return r.rowLimit()
-	}
-	return err
+	return cmp.Or(r.haltAt(report.Stop), err)
 }

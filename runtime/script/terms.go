@@ -40,8 +40,11 @@ func (r *runner) prepare(term *extract.Term) error {
 func (r *runner) evaluate(exprs []Expr) ([]uint32, error) {
 	words := make([]uint32, len(exprs))
 	for i, expr := range exprs {
-		var err error
-		if words[i], err = r.db.Eval(expr.Code); err != nil {
+		err := r.limited(func() (err error) {
+			words[i], err = r.db.Eval(expr.Code)
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -24,7 +24,7 @@ type loader struct {
 
 func loadBody(db *engine.DB, body []byte, version uint32) (done []uint64, err error) {
 	l := &loader{input: input{data: body}, db: db, program: db.Program, version: version}
-	for _, readSection := range []func(){l.readSorts, l.readSignatures, l.readValues, l.readTables, l.readRules, l.readDone} {
+	for _, readSection := range []func(){l.readSorts, l.readSignatures, l.readValues, l.readTables, l.readRules, l.readDone, l.readUnmerged} {
 		if readSection(); l.err != nil {
 			return nil, l.err
 		}
@@ -194,5 +194,26 @@ func (l *loader) readFrames(frame []engine.SortID) []uint32 {
 func (l *loader) readDone() {
 	for range l.count(8) {
 		l.done = append(l.done, l.fixed())
+	}
+}
+
+func (l *loader) readUnmerged() {
+	if l.version == 1 {
+		return
+	}
+	for range l.count(2) {
+		place, words := l.below(len(l.tables)), l.count(1)
+		if l.err != nil {
+			return
+		}
+		late := engine.Unmerged{Table: l.tables[place].id, Rows: make([]uint32, words)}
+		def := &l.program.Tables[late.Table]
+		if def.Kind != engine.Function || words%def.Layout.Stride != 0 {
+			l.corrupt("unmerged writes do not fit their table")
+		}
+		for i := 0; i < words && l.err == nil; i++ {
+			late.Rows[i] = l.cell(def.Column(i % def.Layout.Stride))
+		}
+		l.db.Unmerged = append(l.db.Unmerged, late)
 	}
 }

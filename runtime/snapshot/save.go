@@ -44,14 +44,24 @@ func appendBody(file []byte, db *engine.DB, done []uint64) []byte {
 	for _, key := range done {
 		s.fixed(key)
 	}
+	s.count(len(db.Unmerged))
+	for _, late := range db.Unmerged {
+		s.count(slices.Index(s.tables, &db.Tables[late.Table]))
+		s.count(len(late.Rows))
+		s.eachUnmerged(late, s.writeCell)
+	}
 	return s.data
 }
 
 // gather finds the tables, rules and values to save.
 func (s *saver) gather() {
-	cells := 0
+	cells, unmerged := 0, map[engine.TableID]bool{}
+	for _, late := range s.db.Unmerged {
+		unmerged[late.Table] = true
+		s.eachUnmerged(late, s.values.mention)
+	}
 	for id := range s.db.Tables {
-		if table := &s.db.Tables[id]; table.Size() > 0 {
+		if table := &s.db.Tables[id]; table.Size() > 0 || unmerged[table.ID] {
 			s.tables = append(s.tables, table)
 			cells += table.Size() * table.Stride
 			s.eachCell(table, s.values.mention)
@@ -78,6 +88,13 @@ func (s *saver) eachCell(table *engine.Table, visit func(engine.SortID, uint32))
 				visit(s.db.Def(table).Column(c), word)
 			}
 		}
+	}
+}
+
+func (s *saver) eachUnmerged(late engine.Unmerged, visit func(engine.SortID, uint32)) {
+	for i, word := range late.Rows {
+		sort := s.program.Tables[late.Table].Column(i % s.db.Tables[late.Table].Stride)
+		visit(sort, s.db.Canonical(sort, word))
 	}
 }
 

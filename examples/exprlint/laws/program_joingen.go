@@ -2,7 +2,10 @@
 
 package laws
 
-import "github.com/joingen/joingen/runtime/engine"
+import (
+	"github.com/joingen/joingen/runtime/engine"
+	jgfold "github.com/joingen/joingen/runtime/fold"
+)
 
 // A build error here means that this file and the runtime disagree: run go generate.
 const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
@@ -75,7 +78,7 @@ var jgProgram = engine.Program{
 		{Name: "Ne", Pos: "laws.egg:50:3", Kind: engine.Constructor, Layout: &jgLayout2v, Inputs: []engine.SortID{7, 7}, Output: 8, Cost: 1},
 		{Name: "Lt", Pos: "laws.egg:52:3", Kind: engine.Constructor, Layout: &jgLayout2v, Inputs: []engine.SortID{7, 7}, Output: 8, Cost: 1},
 		{Name: "Le", Pos: "laws.egg:54:3", Kind: engine.Constructor, Layout: &jgLayout2v, Inputs: []engine.SortID{7, 7}, Output: 8, Cost: 1},
-		{Name: "kind", Pos: "laws.egg:57:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 2, Cost: 1},
+		{Name: "kind", Pos: "laws.egg:57:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 2, Cost: 1, Shrink: jgfold.Writes},
 		{Name: "$uint8", Pos: "laws.egg:193:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 2, Cost: 1, Global: true},
 		{Name: "$x", Pos: "laws.egg:194:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 7, Cost: 1, Global: true},
 		{Name: "$sum", Pos: "laws.egg:195:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 7, Cost: 1, Global: true},

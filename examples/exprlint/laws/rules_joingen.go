@@ -1075,6 +1075,9 @@ func jgMatchWrappingAdd(w *engine.Worker, m *engine.Matches) {
 	b := m.Args[1][:m.N]
 	c := m.Args[2][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := wrappingAdd(w.Values.Int(a[i]), w.Values.Int(b[i]), w.Values.Int(c[i]))
 		if !ok {
 			continue
@@ -1091,6 +1094,9 @@ func jgMatchWrappingSub(w *engine.Worker, m *engine.Matches) {
 	b := m.Args[1][:m.N]
 	c := m.Args[2][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := wrappingSub(w.Values.Int(a[i]), w.Values.Int(b[i]), w.Values.Int(c[i]))
 		if !ok {
 			continue
@@ -1107,6 +1113,9 @@ func jgMatchWrappingMul(w *engine.Worker, m *engine.Matches) {
 	b := m.Args[1][:m.N]
 	c := m.Args[2][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := wrappingMul(w.Values.Int(a[i]), w.Values.Int(b[i]), w.Values.Int(c[i]))
 		if !ok {
 			continue
@@ -1122,6 +1131,9 @@ func jgMatchWrappingSub2(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := wrappingSub(w.Values.Int(a[i]), 0, w.Values.Int(b[i]))
 		if !ok {
 			continue
@@ -1137,6 +1149,9 @@ func jgMatchWrapOfIntNot(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value := jgints.IntNot(w.Values.Int(a[i]))
 		value2, ok := Wrap(w.Values.Int(b[i]), value)
 		if !ok {
@@ -1153,6 +1168,9 @@ func jgMatchWrappingAdd2(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := wrappingAdd(w.Values.Int(a[i]), w.Values.Int(b[i]), 1)
 		if !ok {
 			continue
@@ -1168,6 +1186,9 @@ func jgMatchWrappingSub3(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := wrappingSub(w.Values.Int(a[i]), w.Values.Int(b[i]), 1)
 		if !ok {
 			continue
@@ -1182,6 +1203,9 @@ func jgMatchWrappingSub3(w *engine.Worker, m *engine.Matches) {
 func jgMatchWrap(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value, ok := Wrap(w.Values.Int(a[i]), -1)
 		if !ok {
 			continue
@@ -1198,6 +1222,9 @@ func jgMatchWrap(w *engine.Worker, m *engine.Matches) {
 func jgMatchGuardOfNotOfSigned(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	for i := range m.N {
+		if w.Interrupted() {
+			return
+		}
 		value := Signed(w.Values.Int(a[i]))
 		value2 := jgints.Not(value)
 		if !jgints.Guard(value2) {
@@ -1365,6 +1392,9 @@ func jgMapLess(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 engi
 	values1 := batch.Values(arg1)
 	values2 := batch.Values(arg2)
 	for i := range results {
+		if batch.Stops(i) {
+			break
+		}
 		result := less(w.Values.Int(values0[i]), w.Values.Int(values1[i]), w.Values.Int(values2[i]))
 		results[i] = engine.BoolWord(result)
 	}

@@ -2,7 +2,10 @@
 
 package plans
 
-import "github.com/joingen/joingen/runtime/engine"
+import (
+	"github.com/joingen/joingen/runtime/engine"
+	jgfold "github.com/joingen/joingen/runtime/fold"
+)
 
 // A build error here means that this file and the runtime disagree: run go generate.
 const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
@@ -37,9 +40,9 @@ var jgProgram = engine.Program{
 		{Name: "Scan", Pos: "plans.egg:5:3", Kind: engine.Constructor, Layout: &jgLayout1v, Inputs: []engine.SortID{2}, Output: 7, Cost: 1},
 		{Name: "Filter", Pos: "plans.egg:7:3", Kind: engine.Constructor, Layout: &jgLayout2v, Inputs: []engine.SortID{2, 7}, Output: 7, Cost: 1},
 		{Name: "Join", Pos: "plans.egg:10:3", Kind: engine.Constructor, Layout: &jgLayout3v, Inputs: []engine.SortID{2, 7, 7}, Output: 7, Cost: 1},
-		{Name: "within", Pos: "plans.egg:14:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{2}, Output: 2, Cost: 1},
-		{Name: "tables", Pos: "plans.egg:17:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 2, Cost: 1},
-		{Name: "applied", Pos: "plans.egg:20:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 2, Cost: 1},
+		{Name: "within", Pos: "plans.egg:14:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{2}, Output: 2, Cost: 1, Shrink: jgfold.Writes},
+		{Name: "tables", Pos: "plans.egg:17:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 2, Cost: 1, Shrink: jgfold.Writes},
+		{Name: "applied", Pos: "plans.egg:20:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 2, Cost: 1, Shrink: jgfold.Writes},
 		{Name: "Complete", Pos: "plans.egg:41:1", Kind: engine.Constructor, Layout: &jgLayout1v, Inputs: []engine.SortID{2}, Output: 7, Cost: 1, Unextractable: true},
 		{Name: "$query", Pos: "plans.egg:59:1", Kind: engine.Function, Layout: &jgLayout0v, Output: 7, Cost: 1, Global: true},
 	},

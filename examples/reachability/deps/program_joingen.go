@@ -2,7 +2,10 @@
 
 package deps
 
-import "github.com/joingen/joingen/runtime/engine"
+import (
+	"github.com/joingen/joingen/runtime/engine"
+	jgfold "github.com/joingen/joingen/runtime/fold"
+)
 
 // A build error here means that this file and the runtime disagree: run go generate.
 const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
@@ -40,7 +43,7 @@ var jgProgram = engine.Program{
 		{Name: "root", Pos: "deps.egg:7:1", Kind: engine.Relation, Layout: &jgLayout1, Inputs: []engine.SortID{4}, Output: 8, Cost: 1},
 		{Name: "reaches", Pos: "deps.egg:11:1", Kind: engine.Relation, Layout: &jgLayout2, Inputs: []engine.SortID{4, 4}, Output: 9, Cost: 1},
 		{Name: "implied", Pos: "deps.egg:17:1", Kind: engine.Relation, Layout: &jgLayout2, Inputs: []engine.SortID{4, 4}, Output: 10, Cost: 1},
-		{Name: "depth", Pos: "deps.egg:22:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{4}, Output: 2, Cost: 1, Merge: jgFoldDepth},
+		{Name: "depth", Pos: "deps.egg:22:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{4}, Output: 2, Cost: 1, Merge: jgFoldDepth, Pure: jgMergeDepth, Shrink: jgfold.Writes},
 		{Name: "needed-without", Pos: "deps.egg:28:1", Kind: engine.Relation, Layout: &jgLayout2, Inputs: []engine.SortID{4, 4}, Output: 11, Cost: 1},
 	},
 	Rulesets: []engine.Ruleset{

@@ -94,10 +94,37 @@ func (e *Emitter) apply(f *jen.File, name string, rule *plan.Rule) {
 	f.Func().Id(name).Params(batchParam()).Block(body...).Line()
 }
 
-// merge prints a table's :merge expression, and returns the name of the function that commits through it.
-func (e *Emitter) merge(f *jen.File, t *ir.Table) string {
-	name, locals := e.globals.unique("jgMerge"+camel(t.Name)), newScope(e.hosts)
+// merge prints a table's :merge expression, and returns the fields that describe it.
+func (e *Emitter) merge(f *jen.File, t *ir.Table) fields {
+	name, locals, planned := e.globals.unique("jgMerge"+camel(t.Name)), newScope(e.hosts), plan.PlanMerge(t.Merge)
 	old, incoming := locals.unique("old"), locals.unique("incoming")
+	var body []jen.Code
+	if steps := t.Merge.Steps; len(steps) > 0 && steps[len(steps)-1].Table != nil {
+		body = append(body, jen.If(jen.Id(old).Op("==").Id(incoming)).Block(jen.Return(jen.Id(old))))
+	}
+	if planned.AsData {
+		body = append(body, jen.Return(jen.Id("w").Dot("Merge").Call(e.mergeCode(t), jen.Id(old), jen.Id(incoming))))
+	} else {
+		body = append(body, e.mergeSteps(t, locals, old, incoming)...)
+	}
+	f.Comment(fmt.Sprintf("%s\n//\n%s", Comment(name+" is the :merge of "+printable(t.Name)+":"), quoted(t.Merge.Text)))
+	f.Func().Id(name).Params(worker(), jen.List(jen.Id(old), jen.Id(incoming)).Uint32()).Uint32().Block(body...).Line()
+
+	fold := e.globals.unique("jgFold" + camel(t.Name))
+	e.folds = append(e.folds, templates.Fold{Layout: e.layoutOf(t), Name: fold, Merge: name})
+	described := fields{field("Merge", jen.Id(fold))}
+	if planned.Gather != "" {
+		described.add("Shrink", jen.Qual(Runtime+"/gather", planned.Gather))
+	} else if planned.Pure {
+		described.add("Pure", jen.Id(name))
+		described.add("Shrink", foldWrites())
+	}
+	return described
+}
+
+func foldWrites() jen.Code { return jen.Qual(Runtime+"/fold", "Writes") }
+
+func (e *Emitter) mergeSteps(t *ir.Table, locals *scope, old, incoming string) (body []jen.Code) {
 	values := map[int]value{0: word(jen.Id(old)), 1: word(jen.Id(incoming))}
 	valueOf := func(term ir.Term) value {
 		if term.Lit != nil {
@@ -105,12 +132,8 @@ func (e *Emitter) merge(f *jen.File, t *ir.Table) string {
 		}
 		return values[term.Var]
 	}
-	steps, keep := t.Merge.Steps, jen.Return(jen.Id(old))
-	var body []jen.Code
-	if len(steps) > 0 && steps[len(steps)-1].Table != nil {
-		body = append(body, jen.If(jen.Id(old).Op("==").Id(incoming)).Block(keep))
-	}
-	for _, step := range steps {
+	keep := jen.Return(jen.Id(old))
+	for _, step := range t.Merge.Steps {
 		var args []value
 		var words []jen.Code
 		for _, arg := range step.Args {
@@ -131,11 +154,5 @@ func (e *Emitter) merge(f *jen.File, t *ir.Table) string {
 				jen.If(jen.Op("!").Id("ok")).Block(jen.Id("w").Dot("Missing").Call(position(step.Pos), e.table(step.Table)), keep))
 		}
 	}
-	f.Comment(fmt.Sprintf("%s\n//\n%s", Comment(name+" is the :merge of "+printable(t.Name)+":"), quoted(t.Merge.Text)))
-	f.Func().Id(name).Params(worker(), jen.List(jen.Id(old), jen.Id(incoming)).Uint32()).Uint32().
-		Block(append(body, jen.Return(valueOf(t.Merge.Result).as(prims.Word)))...).Line()
-
-	fold := e.globals.unique("jgFold" + camel(t.Name))
-	e.folds = append(e.folds, templates.Fold{Layout: e.layoutOf(t), Name: fold, Merge: name})
-	return fold
+	return append(body, jen.Return(valueOf(t.Merge.Result).as(prims.Word)))
 }

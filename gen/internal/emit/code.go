@@ -65,6 +65,14 @@ func (e *Emitter) ruleCode(rule *plan.Rule) jen.Code {
 	return a.literal()
 }
 
+func (e *Emitter) mergeCode(t *ir.Table) jen.Code {
+	a := assembler{Emitter: e, results: map[int]int{0: 0, 1: 1}}
+	a.steps(t.Merge.Steps)
+	a.op(rtengine.OpReturn, t.Output.Index)
+	a.operand(t.Merge.Result)
+	return a.literal()
+}
+
 func (a *assembler) op(op rtengine.Op, numbers ...int) {
 	a.code = append(a.code, byte(op))
 	for _, n := range numbers {

@@ -67,6 +67,9 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 			pass = jen.Id("m").Dot("Yield").Call(jen.Id("i"), result.as(prims.Word))
 		}
 	}
+	if slices.ContainsFunc(c.Calls, func(i int) bool { return plan.Costly(q.Calls[i].Primitive) }) {
+		loop = append([]jen.Code{jen.If(jen.Id("w").Dot("Interrupted").Call()).Block(jen.Return())}, loop...)
+	}
 	body = append(body, jen.For(jen.Id("i").Op(":=").Range().Id("m").Dot("N")).Block(append(loop, pass)...))
 	function := jen.Params(worker(), jen.Id("m").Op("*").Add(engine("Matches"))).Block(body...)
 	return e.shared(jen.Func().Add(function), func() string {

@@ -81,6 +81,8 @@ func (e *Emitter) NewFile(pkg string) *jen.File {
 	f.HeaderComment(e.header())
 	f.ImportName(Engine, "engine")
 	prims.NameImports(f)
+	f.ImportAlias(Runtime+"/gather", "jggather") // the user may have declared these two names
+	f.ImportAlias(Runtime+"/fold", "jgfold")
 	return f
 }
 
@@ -92,7 +94,7 @@ func (e *Emitter) Engine(pkg string) (program, rules *jen.File, tables []byte, e
 	for _, rule := range e.plan.Plans {
 		described = append(described, e.rule(rules, rule))
 	}
-	merges := map[*ir.Table]string{}
+	merges := map[*ir.Table]fields{}
 	for _, t := range e.plan.Tables {
 		if t.Merge != nil {
 			merges[t] = e.merge(rules, t)

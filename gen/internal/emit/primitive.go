@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/joingen/joingen/gen/internal/plan"
 	"github.com/joingen/joingen/gen/internal/prims"
 	"github.com/joingen/joingen/internal/ir"
 )
@@ -90,6 +91,9 @@ func (e *Emitter) mapPrimitive(f *jen.File, p *ir.Primitive) {
 	}
 	loop, result := e.call(p, args, locals.unique("result"),
 		jen.Id("w").Dot("Failed").Call(jen.Id(pos), jen.Lit(p.Index)), jen.Id("batch").Dot("EndAt").Call(jen.Id(i)), jen.Break())
+	if plan.Costly(p) {
+		loop = append([]jen.Code{jen.If(jen.Id("batch").Dot("Stops").Call(jen.Id(i))).Block(jen.Break())}, loop...)
+	}
 	loop = append(loop, jen.Id(results).Index(jen.Id(i)).Op("=").Add(result.as(prims.Word)))
 	body = append(body, jen.For(jen.Id(i).Op(":=").Range().Id(results)).Block(loop...), jen.Return(jen.Id(column)))
 	f.Comment(Comment(fmt.Sprintf("%s is %s for each match of a batch.", name, signature(p))))

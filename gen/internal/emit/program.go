@@ -20,7 +20,7 @@ var (
 )
 
 // program declares jgProgram.
-func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]string) {
+func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]fields) {
 	f.Comment("A build error here means that this file and the runtime disagree: run go generate.")
 	f.Const().List(jen.Id("_"), jen.Id("_")).Uint().Op("=").List(
 		engine("NewestContract").Op("-").Lit(rtengine.NewestContract), jen.Lit(rtengine.NewestContract).Op("-").Add(engine("OldestContract")))
@@ -79,7 +79,7 @@ func describeSort(s *ir.Sort) jen.Code {
 	return jen.Values(f...)
 }
 
-func (e *Emitter) describeTable(t *ir.Table, fold string) jen.Code {
+func (e *Emitter) describeTable(t *ir.Table, merge fields) jen.Code {
 	f := fields{
 		field("Name", jen.Lit(t.Name)), field("Pos", position(t.Pos)), field("Kind", engine(tableKinds[t.Kind])),
 		field("Layout", jen.Op("&").Id("jgLayout"+e.layoutOf(t).Suffix())),
@@ -91,10 +91,10 @@ func (e *Emitter) describeTable(t *ir.Table, fold string) jen.Code {
 	f.flag("Hidden", t.Hidden)
 	f.flag("Global", t.Global)
 	f.flag("Deleted", e.plan.Deleted(t))
-	if fold != "" {
-		f.add("Merge", jen.Id(fold))
+	if t.Merge == nil && (t.Kind == ir.Function && !t.Global || e.plan.Deleted(t) && e.HasOutput(t)) {
+		f.add("Shrink", foldWrites())
 	}
-	return jen.Values(f...)
+	return jen.Values(append(f, merge...)...)
 }
 
 func (e *Emitter) describeRuleset(set *ir.Ruleset) jen.Code {

@@ -63,6 +63,44 @@ func idempotent(merge *ir.Merge) bool {
 	return len(merge.Steps) == 1 && step.Op == ir.OpCall && step.Primitive.Idempotent
 }
 
+// Merge is the plan of a :merge.
+type Merge struct {
+	AsData bool // it is too long to be worth compiling
+	Pure   bool // it touches no table
+	// Gather names the function of package gather that joins many values at once, if there is one.
+	Gather string
+}
+
+// PlanMerge plans a :merge.
+func PlanMerge(merge *ir.Merge) Merge {
+	m := Merge{AsData: len(merge.Steps) > maxCompiledSteps, Pure: !slices.ContainsFunc(merge.Steps, mayTouchTables)}
+	if len(merge.Steps) != 1 || merge.Steps[0].Op != ir.OpCall {
+		return m
+	}
+	step, old, incoming := merge.Steps[0], ir.Term{Var: 0}, ir.Term{Var: 1}
+	switch function := step.Primitive.Builtin.Func; {
+	case slices.Equal(step.Args, []ir.Term{old, incoming}):
+		m.Gather = gathers[function][0]
+	case slices.Equal(step.Args, []ir.Term{incoming, old}):
+		m.Gather = gathers[function][1]
+	}
+	return m
+}
+
+// gathers has, for each associative primitive that builds large values, its gather for (old new) and for (new old).
+var gathers = map[string][2]string{
+	"SetUnion": {"Sets", "Sets"}, "MultiSetSum": {"MultiSets", "MultiSets"},
+	"VecAppend": {"Vecs", "VecsBackward"}, "StringConcat": {"Strings", "StringsBackward"},
+}
+
+func mayTouchTables(step ir.Step) bool {
+	p := step.Primitive
+	return step.Op != ir.OpCall || p.Reads || p.Writes || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
+}
+
+// Costly reports whether a call may take long or make a large value, so that a loop of them must watch the limits.
+func Costly(p *ir.Primitive) bool { return p.Host != nil || p.Builtin.Worker }
+
 // Share drops the steps that repeat an earlier one, and renames result to match.
 // That is safe because no action sees the writes of its own iteration.
 func Share(steps []ir.Step, result ir.Term) ([]ir.Step, ir.Term) {

@@ -12,13 +12,17 @@ const (
 	parallelCopyWords   = 1 << 16
 )
 
-// Reserve makes room for n more rows.
-func (t *Table) Reserve(n int, pool *par.Pool) {
+// Budget says whether a table may spend the time and the memory to grow its index by so many bytes.
+type Budget interface{ Affords(bytes int64) bool }
+
+// Reserve makes room for n more rows. An index that the budget, if there is
+// one, does not let grow fills up further, and [Table.Bytes] counts what it is owed.
+func (t *Table) Reserve(n int, pool *par.Pool, budget Budget) {
 	rows := len(t.states) + n
 	if rows > t.capacity {
 		t.growRows(rows, pool)
 	}
-	if rows > len(t.Slots)-len(t.Slots)/4 {
+	if slots := len(t.Slots); rows > slots-slots/4 && (budget == nil || rows >= slots-slots/8 || budget.Affords(8*int64(slots))) {
 		t.rehash(slotsFor(rows), nil, pool)
 	}
 }
@@ -32,6 +36,7 @@ func (t *Table) growRows(rows int, pool *par.Pool) {
 	pool.For(len(old), parallelCopyWords).Tasks(pieces, func(_, piece int) {
 		lo, hi := par.Share(len(old), piece, pieces)
 		copy(words[lo:hi], old[lo:hi])
+		arena.Release(old[lo:hi:hi]) // so that the two arrays are never resident together
 	})
 	arena.Release(old)
 	t.words = words

@@ -5,6 +5,7 @@ package table
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/joingen/joingen/runtime/internal/arena"
 )
@@ -150,6 +151,15 @@ func (t *Table) Add(at Place, key []uint32, output uint32) uint32 {
 	return row
 }
 
+// Distinct keeps the first mention of each row.
+func (t *Table) Distinct(rows []uint32) []uint32 {
+	seen := make([]bool, t.Len())
+	return slices.DeleteFunc(rows, func(row uint32) (repeat bool) {
+		repeat, seen[row] = seen[row], true
+		return repeat
+	})
+}
+
 // Kill makes a row dead, and reports whether it was not already.
 func (t *Table) Kill(row uint32) bool {
 	switch t.states[row] {
@@ -222,5 +232,9 @@ func (t *Table) CopyFrom(src *Table) {
 
 // Bytes returns the memory in use.
 func (t *Table) Bytes() int64 {
-	return 8*int64(len(t.Slots)) + 4*int64(len(t.words)) + int64(len(t.states))
+	slots := len(t.Slots)
+	if len(t.states) > slots-slots/4 {
+		slots *= 2
+	}
+	return 8*int64(slots) + 4*int64(len(t.words)) + int64(len(t.states))
 }
