@@ -68,6 +68,7 @@ func (s *stream) applyWhile(words int) {
 		r.patient, r.retrying = false, false
 		db.changes.waiting = db.shrinkStaged()
 		db.phase = matching
+		r.meter.Grant() // or these rows would stop matching, at a place that depends on the threads
 		r.tally.of(s.id).matches += int64(n)
 		r.matches += int64(n)
 		s.Consume(n * s.width)
