@@ -14,12 +14,13 @@ type scope struct {
 	containers base.Containers
 	rules      []ruleProgress
 	rows       int
+	unmerged   []Unmerged
 }
 
 // Push starts a scope in the committed graph. Base values and statistics are not part of it.
 // Rows and classes are not copied: each keeps a log of what changes.
 func (db *DB) Push() {
-	s := scope{ids: db.ids.Open(), containers: db.Containers.Clone(db.ids), rules: db.cloneRules(), rows: db.rows}
+	s := scope{ids: db.ids.Open(), containers: db.Containers.Clone(db.ids), rules: db.cloneRules(), rows: db.rows, unmerged: db.Unmerged}
 	for i := range db.Tables {
 		s.tables, s.declared = append(s.tables, db.Tables[i].Open()), append(s.declared, db.states[i].declared)
 	}
@@ -39,6 +40,7 @@ func (db *DB) Pop() {
 		db.Tables[i].Rollback(s.tables[i], &db.uses, db.pool)
 	}
 	db.ids.Rollback(s.ids)
+	db.Unmerged = s.unmerged
 	db.Containers, db.rules, db.rows, db.refuted, db.uses.Keep = s.containers, s.rules, s.rows, nil, len(db.saved) > 0
 	for _, w := range db.workers {
 		w.Containers = db.Containers
