@@ -39,24 +39,21 @@ func Writes(w *engine.Worker, t *engine.Table, staged *engine.Staged) {
 	def, rest := &w.Program.Tables[t.ID], staged.Rows
 	for ; len(rest) > 0 && !w.Overdue(); rest = rest[t.Stride:] {
 		row, _, _ := t.Kernels.Find(t, rest)
-		place := all.places[row]
-		var f fold
-		if place == 0 {
-			f = fold{row: row, kept: outcome{output: t.Output(row)}, anew: outcome{output: rest[t.Keys]}}
-		} else {
-			f = all.list[place-1]
+		first := all.places[row] == 0
+		if first {
+			all.list = append(all.list, fold{row: row, kept: outcome{output: t.Output(row)}, anew: outcome{output: rest[t.Keys]}})
+			all.places[row] = uint32(len(all.list))
 		}
-		// A constructor's stored class must not be united with another until it is known to stay.
+		f := &all.list[all.places[row]-1]
 		before := f.kept.output
-		if def.Kind == engine.Function && !f.kept.merge(w, t, def, rest) || def.Deleted && place != 0 && !f.anew.merge(w, t, def, rest) {
+		// A constructor's stored class must not be united with another until it is known to stay.
+		if def.Kind == engine.Function && !f.kept.merge(w, t, def, rest) || def.Deleted && !first && !f.anew.merge(w, t, def, rest) {
+			if f.kept.output = before; first {
+				all.places[row], all.list = 0, all.list[:len(all.list)-1]
+			}
 			break
 		}
-		if f.changed = f.changed || f.kept.output != before; place == 0 {
-			all.list = append(all.list, f)
-			all.places[row] = uint32(len(all.list))
-		} else {
-			all.list[place-1] = f
-		}
+		f.changed = f.changed || f.kept.output != before
 	}
 	staged.Rows = append(staged.Rows[:0], rest...)
 }
