@@ -44,7 +44,7 @@ func Add(t *engine.Table, row ...uint32) bool {
 	if at.Row != engine.NoRow {
 		return false
 	}
-	t.Reserve(1, nil)
+	t.Reserve(1, nil, nil)
 	var output uint32
 	if t.HasOutput() {
 		output = row[t.Keys]

@@ -64,7 +64,7 @@ func (p *pair) add() {
 	k, output := p.randomKey(), 1+p.random.Uint32N(p.domain)
 	at := p.table.Locate(k[:])
 	if expect.Equal(p, "located row", at.Row, p.find(k)); at.Row == table.NoRow {
-		p.table.Reserve(1, p.pool)
+		p.table.Reserve(1, p.pool, nil)
 		expect.Equal(p, "added row", p.table.Add(at, k[:], output), uint32(len(p.rows)))
 		p.append(k, output)
 	}
@@ -84,7 +84,7 @@ func (p *pair) randomWrite(n int) (*table.Write, []key) {
 			in.Given = append(in.Given, p.random.Uint32())
 		}
 	}
-	p.table.Reserve(n, p.pool)
+	p.table.Reserve(n, p.pool, nil)
 	return in, keys
 }
 
