@@ -4,17 +4,37 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 
 // memo is the solutions of a part, for the keys that a worker has met.
 type memo struct {
-	keys tuples
+	keys  tuples
+	asked int // keys, with repeats
 	// solutions has, for each key, how many it has. For a part without outs, that is 0 or 1.
 	solutions []uint32
 	firsts    []uint32   // by key: the number of its first solution
 	outs      [][]uint32 // for each out, its value in each solution
 }
 
-// remember gives the worker empty memos and sets for a task.
+const (
+	// maxMemoWords bounds what a worker remembers from one chunk to the next.
+	maxMemoWords = 1 << 25
+	// idleMemoWords bounds the solutions of a part whose keys hardly ever come again.
+	idleMemoWords = 1 << 20
+)
+
+// remember readies the worker's memos and sets for a chunk of a task.
 func (w *worker) remember(t *task) {
-	w.forget()
-	w.origin, w.memos, w.seen = t.origin, make([]memo, t.plan.parts), make([]tuples, t.plan.sets)
+	if w.origin != t.origin || w.remembered() > maxMemoWords {
+		w.forget()
+		w.origin, w.memos, w.seen = t.origin, make([]memo, t.plan.parts), make([]tuples, t.plan.sets)
+	}
+	for i := range w.memos {
+		m := &w.memos[i]
+		if len(m.outs) > 0 && len(m.outs)*len(m.outs[0]) > idleMemoWords && m.asked-m.keys.count <= m.keys.count/16 {
+			m.keys.reset()
+			m.asked, m.solutions, m.firsts = 0, m.solutions[:0], m.firsts[:0]
+			for c := range m.outs {
+				m.outs[c] = m.outs[c][:0]
+			}
+		}
+	}
 }
 
 func (w *worker) forget() {
@@ -47,6 +67,7 @@ func (o *output) recall() {
 	w, part := o.w, o.step.part
 	m, keys := &w.memos[part.memo], w.words.push(o.in.n)
 	known := m.keys.count
+	m.asked += o.in.n
 	if m.keys.number(w.columnsOf(o.in, part.key), keys); m.keys.count > known {
 		w.solve(part, known)
 	}

@@ -78,13 +78,11 @@ const (
 	maxChunkWords  = 1 << 19
 	leastFrameRoom = 1 << 10
 	maxChunkWork   = 1 << 22
-	// maxMemoWords bounds what a worker remembers from one chunk to the next.
-	maxMemoWords = 1 << 25
 )
 
 // match appends the frames of a task's starting rows from lo up to hi to w.frames.
 func (w *worker) match(t *task, lo, hi int) chunk {
-	if t.plan.parts+t.plan.sets > 0 && (w.origin != t.origin || w.remembered() > maxMemoWords) {
+	if t.plan.parts+t.plan.sets > 0 {
 		w.remember(t)
 	}
 	b, before := t.job.body, len(w.frames)
