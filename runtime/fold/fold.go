@@ -6,6 +6,7 @@ package fold
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
 )
@@ -37,8 +38,11 @@ func Writes(w *engine.Worker, t *engine.Table, staged *engine.Staged) {
 	all := staged.Folds.(*folds)
 	all.places = append(all.places, make([]uint32, int(t.Len())-len(all.places))...)
 	def, rest := &w.Program.Tables[t.ID], staged.Rows
-	for ; len(rest) > 0 && !w.Overdue(); rest = rest[t.Stride:] {
-		row, _, _ := t.Kernels.Find(t, rest)
+	for row := engine.NoRow; len(rest) > 0 && !w.Overdue(); rest = rest[t.Stride:] {
+		// Writes to one key often come in a run.
+		if row == engine.NoRow || !slices.Equal(t.Row(row)[:t.Keys], rest[:t.Keys]) {
+			row, _, _ = t.Kernels.Find(t, rest)
+		}
 		first := all.places[row] == 0
 		if first {
 			all.list = append(all.list, fold{row: row, kept: outcome{output: t.Output(row)}, anew: outcome{output: rest[t.Keys]}})
