@@ -4,8 +4,9 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 
 // memo is the solutions of a part, for the keys that a worker has met.
 type memo struct {
-	keys  tuples
-	asked int // keys, with repeats
+	keys    tuples
+	asked   int   // keys, with repeats
+	visited int64 // rows, in solving them
 	// solutions has, for each key, how many it has. For a part without outs, that is 0 or 1.
 	solutions []uint32
 	firsts    []uint32   // by key: the number of its first solution
@@ -15,9 +16,19 @@ type memo struct {
 const (
 	// maxMemoWords bounds what a worker remembers from one chunk to the next.
 	maxMemoWords = 1 << 25
-	// idleMemoWords bounds the solutions of a part whose keys hardly ever come again.
-	idleMemoWords = 1 << 20
+	// A memo is idle once it has so many keys and solutions, if few keys come again and
+	// solving them visits few rows for each. Emptying it then keeps it in the cache.
+	idleEntries, keysPerRepeat, rowsPerEntry = 1 << 14, 8, 12
 )
+
+// isIdle reports whether the memo saves little. Solving its keys again would cost no more than a constant times reading it.
+func (m *memo) isIdle() bool {
+	entries := m.keys.count
+	if len(m.outs) > 0 {
+		entries += len(m.outs[0])
+	}
+	return entries > idleEntries && m.asked-m.keys.count <= m.keys.count/keysPerRepeat && m.visited <= rowsPerEntry*int64(entries)
+}
 
 // remember readies the worker's memos and sets for a chunk of a task.
 func (w *worker) remember(t *task) {
@@ -26,10 +37,9 @@ func (w *worker) remember(t *task) {
 		w.origin, w.memos, w.seen = t.origin, make([]memo, t.plan.parts), make([]tuples, t.plan.sets)
 	}
 	for i := range w.memos {
-		m := &w.memos[i]
-		if len(m.outs) > 0 && len(m.outs)*len(m.outs[0]) > idleMemoWords && m.asked-m.keys.count <= m.keys.count/16 {
+		if m := &w.memos[i]; m.isIdle() {
 			m.keys.reset()
-			m.asked, m.solutions, m.firsts = 0, m.solutions[:0], m.firsts[:0]
+			m.asked, m.visited, m.solutions, m.firsts = 0, 0, m.solutions[:0], m.firsts[:0]
 			for c := range m.outs {
 				m.outs[c] = m.outs[c][:0]
 			}
@@ -113,8 +123,9 @@ func (w *worker) solve(part *part, first int) {
 		w.seen[set].reset()
 	}
 
-	notes := len(w.reader.Notes)
+	notes, visited := len(w.reader.Notes), w.visited
 	w.run(&part.pipeline, 0, b)
+	m.visited += w.visited - visited
 	// Which probes a part makes depends on the keys that this worker happens to know.
 	if t := w.task; t.origin != t || !t.isOneChunk() {
 		w.reader.Notes = w.reader.Notes[:notes]

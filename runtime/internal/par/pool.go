@@ -193,3 +193,16 @@ func (p *Pool) run(worker int) {
 	}()
 	p.step(worker)
 }
+
+// Touch has each worker write zeros to the pages under its share of words that hold nothing
+// yet. Otherwise workers that meet on a new huge page would each clear one, and one would be dropped.
+func Touch[Word ~uint32 | ~uint64](p *Pool, words []Word) {
+	const stride, least = 1 << 16, 1 << 19
+	if p.Worth(len(words), least) {
+		p.Ranges(len(words), func(_, lo, hi int) {
+			for i := lo; i < hi; i += stride {
+				words[i] = 0
+			}
+		})
+	}
+}

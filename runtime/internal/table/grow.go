@@ -38,6 +38,7 @@ func (t *Table) growRows(rows int, pool *par.Pool) {
 		copy(words[lo:hi], old[lo:hi])
 		arena.Release(old[lo:hi:hi]) // so that the two arrays are never resident together
 	})
+	par.Touch(pool, words[len(old):rows*t.Stride])
 	arena.Release(old)
 	t.words = words
 	t.states = append(arena.Make[State](0, t.capacity), t.states...)
@@ -50,6 +51,7 @@ func (t *Table) rehash(size int, live *Ranks, pool *par.Pool) {
 	old := t.Slots
 	t.setSlots(arena.Make[Slot](size, size))
 	if len(old) == 0 {
+		par.Touch(pool, t.Slots)
 		return
 	}
 	if pool := pool.For(len(old), parallelRehashSlots); pool == nil {

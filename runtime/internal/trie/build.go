@@ -79,6 +79,7 @@ func (ix *index) buildDense(keys []uint32, base uint32, pool *par.Pool) {
 		}
 	}
 	rows := arena.Resize(ix.rows, len(keys)+inlineRows)
+	par.Touch(pool, rows)
 	pool.Ranges(len(keys), func(worker, lo, hi int) {
 		next := places[worker]
 		for row, key := range keys[lo:hi] {

@@ -19,6 +19,7 @@ import (
 type index struct {
 	columns []int // a key is the value of one column, or the hash of several
 	covered atomic.Uint32
+	used    atomic.Bool // since RefreshAgain last looked
 	// groups has four words per key: see group. Keys that are few and small
 	// number their groups; others are hashed.
 	groups []uint32

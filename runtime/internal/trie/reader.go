@@ -56,6 +56,9 @@ func (r *Reader) note(n Note) {
 const parallelRefreshRows = 1 << 12
 
 func (r *Reader) fresh(t *table.Table, ix *index) *index {
+	if !ix.used.Load() {
+		ix.used.Store(true)
+	}
 	if ix.covered.Load() != t.Visible() {
 		ix.refresh(t, &r.keys, r.Pool)
 		if used := (tableIndex{t, ix}); t.Visible() >= parallelRefreshRows && !slices.Contains(r.refreshed, used) {
@@ -65,14 +68,14 @@ func (r *Reader) fresh(t *table.Table, ix *index) *index {
 	return ix
 }
 
-// RefreshAgain updates, side by side, the indexes that the readers have had to update since
-// the last call. Left to their first probes, they would be built while the other threads wait.
+// RefreshAgain updates, side by side, the indexes that the readers have used, and had to
+// update, since the last call. Left to their first probes, they would be built while the other threads wait.
 // With a nil pool it only forgets them.
 func RefreshAgain(readers []*Reader, pool *par.Pool) {
 	var stale []tableIndex
 	for _, r := range readers {
 		for _, used := range r.refreshed {
-			if pool.Worth(int(used.table.Visible()-used.index.covered.Load()), parallelRefreshRows) {
+			if used.index.used.Swap(false) && pool.Worth(int(used.table.Visible()-used.index.covered.Load()), parallelRefreshRows) {
 				stale = append(stale, used)
 			}
 		}
