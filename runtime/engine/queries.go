@@ -46,6 +46,11 @@ func (q *queries) end() {
 
 func (q *queries) reset() {
 	q.end()
+	for _, body := range q.rules {
+		if body != nil {
+			body.Forget()
+		}
+	}
 	q.checks = nil
 }
 

@@ -20,7 +20,7 @@ func (o *output) scan(rows source) {
 	if o.takeDetour(o.in.n * min(rows.count(), math.MaxInt32/batchRows)) {
 		return
 	}
-	o.reserve(o.in.n * min(rows.count(), batchRows))
+	o.reserveToExpand(o.in.n * min(rows.count(), batchRows))
 	o.offer(o.in.n * rows.count())
 	for i := range o.in.n {
 		if rows.listed {
@@ -80,9 +80,9 @@ func (o *output) probe() {
 	if o.takeDetour(total) {
 		return
 	}
-	o.reserve(total)
+	o.reserveToExpand(total)
 	o.offer(total)
-	if part := o.pipeline.part; part != nil && len(part.outs) == 0 && total > 2*o.in.n {
+	if o.pipeline.asksExistence() && total > 2*o.in.n {
 		o.tryOneOfEach(lists)
 	}
 	for i := o.addShort(lists, 0); i < len(lists); i = o.addShort(lists, i+1) {

@@ -35,11 +35,12 @@ type Body struct {
 	// Hide is the first state in which a row does not match.
 	Hide table.State
 
-	ground   []bool  // by register, and one more for keyReg
-	free     []bool  // by item: it is not ground
-	mentions [][]int // by register: the free items that have it, once for each place
-	loops    int     // the number of free atoms
-	guessed  []*plan // for small tasks, by starting atom. They follow from the body alone.
+	ground   []bool        // by register, and one more for keyReg
+	free     []bool        // by item: it is not ground
+	mentions [][]int       // by register: the free items that have it, once for each place
+	loops    int           // the number of free atoms
+	guessed  []*plan       // for small tasks, by starting atom. They follow from the body alone.
+	learnt   map[int]*plan // in place of those that ran over their budgets
 }
 
 // Atom matches a row.

@@ -65,6 +65,12 @@ var deltas = []struct {
 		},
 	},
 	{
+		"with a hub behind it that need only have a solution",
+		func(m *meter, n int) { hub(m, "f", n); ring(m, "g", n) },
+		func(m *meter, n, i int) { m.add("e", n+1+i, 0) },
+		[]string{"e(a,x) f(x,y) g(y,u) g(u,_) -> a", "e(a,_) f(0,y) g(y,u) g(u,_) -> a"},
+	},
+	{
 		"between two hubs",
 		func(m *meter, n int) {
 			for i := range n {

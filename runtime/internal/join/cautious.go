@@ -145,9 +145,8 @@ func (p *planner) glance(c piece, expanding int) {
 // endsAtFirstSolution reports whether the piece is all that is left of a part which is
 // only asked for existence, and need not be remembered. It is then searched in place.
 func (p *planner) endsAtFirstSolution(c piece) bool {
-	part := p.pipeline.part
 	atoms := slices.DeleteFunc(slices.Clone(c.items), func(item int) bool { return !p.body.isAtom(item) })
-	return part != nil && len(part.outs) == 0 && len(atoms) == p.atomsLeft && p.isFresh(c)
+	return p.pipeline.asksExistence() && len(atoms) == p.atomsLeft && p.isFresh(c)
 }
 
 // headOf returns the variables that expanding the atom would bind.
@@ -274,7 +273,13 @@ func (p *planner) partFor(c piece, outs []Reg) *part {
 	}
 	keys := min(p.rows, p.combinations(c.key))
 	inner.rows = keys
+	before := p.plan.cost
 	inner.finish()
+	if solutions := inner.rows / max(keys, leastRows); len(outs) == 0 && solutions > 1 {
+		// The search ends at the first.
+		least := float64(keys * float64(probeCost*len(result.steps)))
+		p.plan.cost = before + min(p.plan.cost-before, least+(p.plan.cost-before)/solutions)
+	}
 	result.fanOut = min(inner.rows/max(keys, leastRows), p.combinations(outs))
 	return result
 }

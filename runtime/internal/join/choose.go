@@ -56,8 +56,8 @@ func (t *task) choosePlan(reader *trie.Reader) {
 	affordable := float64(inputSlack * input)
 	if t.attempt == reuse || fewest == 0 {
 		t.plan = b.smallPlan(first)
-	} else {
-		t.plan = t.cheapestPlan(reader, affordable)
+	} else if t.plan = t.cheapestPlan(reader, affordable); t.attempt >= correct && fewest < measureFromRows {
+		b.learn(first, t.plan)
 	}
 
 	if t.plan.start >= 0 {
@@ -82,12 +82,30 @@ func (t *task) workPerRow() float64 {
 
 // smallPlan returns the plan for a few rows of an atom.
 func (b *Body) smallPlan(first int) *plan {
+	if learnt := b.learnt[first]; learnt != nil {
+		return learnt
+	}
 	if known := b.guessed[first+1]; known == nil || known.detourSteps > maxDetourSteps {
 		p := (&draft{body: b}).newPlan(first)
 		p.plan.unfinished, b.guessed[first+1] = p, p.plan
 	}
 	return b.guessed[first+1]
 }
+
+// learn keeps a cautious plan for the next small task that starts from the same atom.
+// A plain one would suit only the sizes that it was made for.
+func (b *Body) learn(first int, p *plan) {
+	if p.start != first || p.parts == 0 || p.windowed {
+		return
+	}
+	if b.learnt == nil {
+		b.learnt = map[int]*plan{}
+	}
+	b.learnt[first] = p
+}
+
+// Forget drops what was learnt from the data.
+func (b *Body) Forget() { b.learnt = nil }
 
 // search tries plans for as long as that takes far less time than running the best one would.
 type search struct {
@@ -109,16 +127,22 @@ func (t *task) cheapestPlan(reader *trie.Reader, affordable float64) *plan {
 	}
 	fits := func(p *plan) bool { return p.work-float64(p.frames*float64(b.frameCredit())) <= affordable }
 	// Remembering has costs that the estimates miss, and a frugal plan has only one thread.
-	const margin = 4
+	// So a plain plan has the benefit of the doubt, until one has failed.
+	margin := 4.0
+	if t.attempt >= correct {
+		margin = 1
+	}
 	var best *plan
 	if t.attempt < beCautious {
-		if best = s.cheapest(plain); fits(best) && (b.Distinct || best.work <= affordable/margin || !s.mayTry(best)) {
+		best = s.cheapest(plain)
+		isCheap := best.work <= min(affordable/margin, inputSlack*best.starts) || !s.mayTry(best)
+		if fits(best) && (b.Distinct || t.attempt == measure && isCheap) {
 			return best
 		}
 	}
 	for _, style := range []style{cautious, frugal} {
 		if other := s.cheapest(style); best == nil || !fits(best) || margin*other.cost < best.cost {
-			best = other
+			best, margin = other, 4
 		}
 		if fits(best) && !s.mayTry(best) {
 			break

@@ -190,7 +190,7 @@ func (p *planner) chargeProbes(by *access) {
 	count, visible := float64(p.sizes.task.countOf(by.atom)), float64(a.indexes.Table.Visible())
 	lo, hi := p.sizes.task.rangeOf(by.atom)
 	if span := float64(hi - lo); len(by.columns) > 0 && span <= visible*windowShare && span <= 2*p.rows {
-		by.windowed, visible = true, span
+		by.windowed, p.plan.windowed, visible = true, true, span
 	}
 	if visible >= coldRows {
 		factor = coldFactor

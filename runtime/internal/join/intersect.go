@@ -29,7 +29,7 @@ func (o *output) intersect() {
 		copy(lists, o.narrow(&sides[k].access))
 		w.reader.BuiltSets(m.side(k), sides[k].few, lists, m.sets[k*n:][:n])
 	}
-	o.reserve(batchRows)
+	o.reserveToExpand(batchRows)
 	compared := 0
 	for i := range n {
 		driver := 0

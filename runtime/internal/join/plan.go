@@ -9,6 +9,8 @@ type plan struct {
 	parts, sets int // how many memos and sets of seen matches a worker needs
 	// serial means that what a chunk does depends on the chunks before it, so one worker must run them all.
 	serial bool
+	// windowed means that it indexes a range of rows for itself, which would not suit another task.
+	windowed bool
 
 	// Estimates for the task that the plan was made for. A guessed plan has none.
 	starts, work, frames, cost float64
@@ -21,6 +23,9 @@ type pipeline struct {
 	// unfinished holds the planner of a guessed plan, which adds each step when a match first gets there.
 	unfinished *planner
 }
+
+// asksExistence reports whether one solution for each key is enough.
+func (p *pipeline) asksExistence() bool { return p.part != nil && len(p.part.outs) == 0 }
 
 // part is a piece of a body that shares no unbound variable with the rest. Its
 // solutions depend on its key alone, so each key is solved once and remembered.

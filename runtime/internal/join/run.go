@@ -130,10 +130,18 @@ func (o *output) reserve(matches int) {
 	o.from, o.items = o.w.words.push(size + short)[:size], o.w.words.push(size + short)[:size]
 }
 
+// reserveToExpand is reserve for a step that multiplies its input. Where one solution
+// is enough, it starts with a small batch, and each flush makes the next one larger.
+func (o *output) reserveToExpand(matches int) {
+	if o.reserve(matches); o.pipeline.asksExistence() && o.in.n < len(o.from) {
+		o.from, o.items = o.from[:o.in.n], o.items[:o.in.n]
+	}
+}
+
 // wants reports whether extending input i can still matter.
 func (o *output) wants(i int) bool {
-	w, part := o.w, o.pipeline.part
-	if part != nil && len(part.outs) == 0 && w.memos[part.memo].solutions[o.in.cols[w.body.keyReg()][i]] != 0 {
+	w := o.w
+	if o.pipeline.asksExistence() && w.memos[o.pipeline.part.memo].solutions[o.in.cols[w.body.keyReg()][i]] != 0 {
 		return false
 	}
 	return w.outcome == complete
@@ -166,6 +174,8 @@ func (o *output) addRange(i int, lo, hi uint32) {
 func (o *output) makeRoom(i int) bool {
 	if o.n == len(o.items) {
 		o.flush(false)
+		size := min(4*len(o.from), cap(o.from)-short)
+		o.from, o.items = o.from[:size], o.items[:size]
 	}
 	return o.wants(i)
 }
