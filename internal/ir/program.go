@@ -22,7 +22,10 @@ type Program struct {
 	Primitives []*Primitive // the overloads that the program uses
 	Literals   []*Literal   // distinct, in order of first appearance
 	Commands   []Command    // the script, with includes expanded
-	Files      []string     // every file read, included ones too
+	// BeforeZero is how many Commands stand before the first f64 literal of zero, if there
+	// is one. A zero that they compute comes first, and so decides the sign of all zeros.
+	BeforeZero int
+	Files      []string // every file read, included ones too
 	Sources    Sources
 }
 

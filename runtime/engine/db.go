@@ -20,6 +20,8 @@ type Options struct {
 type DB struct {
 	Program *Program
 	Values  *base.Values
+	// BeforeIteration, if set, is given the run's memory limit. It may renumber words: see package collect.
+	BeforeIteration func(memory int64)
 	contents
 	saved   []scope // by Push
 	version uint64

@@ -73,6 +73,9 @@ func (r *runner) step(rules []RuleID, bans *backoff.Bans) bool {
 	if limit := r.limits.Iterations; limit > 0 && r.tally.iterations >= limit && !r.interrupted() {
 		r.limit = runtime.IterationLimit
 	}
+	if r.db.BeforeIteration != nil && !r.interrupted() {
+		r.db.BeforeIteration(r.limits.Memory)
+	}
 	if !r.mayContinue() {
 		return false
 	}

@@ -20,13 +20,18 @@ type Worker struct {
 	_       [64]byte
 }
 
-// Generated code cannot import package base, and Go lets it inline a method of
-// Values only if a package that it does import has inlined that method. So this one does.
-var _ = inlineValues
-
-func inlineValues(v *base.Values) {
-	_, _, _, _, _ = v.IntWord(v.Int(0)), v.Float(0), v.String(0), v.BigInt(0), v.BigRat(0)
+// inlined is never called. Go inlines a method into generated code only if that code imports
+// a package which declares the method or has itself inlined it, and generated code cannot
+// import the internal packages. Without this, each of these would be a call for every row.
+func inlined(v *base.Values, t *Table, p *Probes, m *Matches, slot Slot, marks IDSet) {
+	p.MissUnlessZero(0, 0, t.DeadBit(t.Len())+slot.Hash()+slot.Row()+uint32(marks.Bit(0))+BoolWord(t.IsDead(0)))
+	m.Keep(0)
+	m.Yield(0, v.IntWord(v.Int(0)))
+	_, _ = v.StoredInt(0)
+	_, _, _, _ = v.Float(0), v.String(0), v.BigInt(0), v.BigRat(0)
 }
+
+var _ = inlined
 
 // CanRead reports whether a primitive may look at tables here.
 func (w *Worker) CanRead() bool { return w.db.phase == idle || w.db.phase < committing && w.reads }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/joingen/joingen/runtime/internal/arena"
-	"github.com/joingen/joingen/runtime/internal/stoppable"
 )
 
 const (
@@ -39,16 +38,8 @@ func (w *watch) poll() {
 	}
 }
 
-func allocate[T any](w *watch, with func(length, capacity int) []T, length, capacity int) []T {
-	list, err := stoppable.Make(w.ctx, with, length, capacity)
-	if err != nil {
-		w.poll()
-	}
-	return list
-}
-
 // zeros returns a table of n words.
-func (w *watch) zeros(n int) []uint32 { return allocate(w, arena.Make[uint32], n, n) }
+func (w *watch) zeros(n int) []uint32 { return arena.Make[uint32](n, n) }
 
 // push is append that always doubles. A large list that grew by quarters would leave four times its size as garbage.
 func push[T any](w *watch, list []T, item T) []T {
@@ -60,7 +51,7 @@ func push[T any](w *watch, list []T, item T) []T {
 
 // doubled copies in pieces, since a list may have hundreds of megabytes.
 func doubled[T any](w *watch, list []T) []T {
-	grown := allocate(w, stoppable.Plain[T], len(list), max(2*len(list), 8))
+	grown := make([]T, len(list), max(2*len(list), 8))
 	for at := 0; at < len(list); at += copyPiece {
 		w.spend(copy(grown[at:], list[at:min(at+copyPiece, len(list))]))
 	}

@@ -17,6 +17,7 @@ import (
 // The types that containers and big numbers leave as they are.
 type (
 	Cursor     = typed.Cursor
+	Handle     = typed.Handle
 	Option     = typed.Option
 	Package    = typed.Package
 	Root       = typed.Root

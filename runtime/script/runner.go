@@ -11,6 +11,7 @@ import (
 	"github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/collect"
 	_ "github.com/joingen/joingen/runtime/internal/container" // any script may use containers
 	"github.com/joingen/joingen/runtime/printer"
 )
@@ -50,6 +51,7 @@ func newRunner(ctx context.Context, s *Script, args *Args, stdout, stderr io.Wri
 		script: s, args: args, ctx: ctx, ledger: readLedger(nil, nil), stderr: stderr, progress: newProgressLine(stderr),
 		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive}),
 	}
+	r.db.Values.ZeroUnseen, r.db.BeforeIteration = s.BeforeZero > 0, (&collect.Collector{DB: r.db}).Tidy
 	r.out = bufio.NewWriterSize(standardOutput{stdout}, outputBuffer)
 	return r
 }
@@ -99,6 +101,9 @@ func (r *runner) run() error {
 func (r *runner) runCommands() error {
 	for i := range r.script.Commands {
 		c := &r.script.Commands[i]
+		if i == r.script.BeforeZero {
+			r.db.Values.ZeroUnseen = false
+		}
 		err := r.checkTime()
 		if err == nil {
 			err = r.guarded(c)

@@ -11,6 +11,8 @@ import "github.com/joingen/joingen/runtime/engine"
 type Script struct {
 	Program  *engine.Program
 	Commands []Command
+	// BeforeZero is how many of them stand before the f64 literal of zero.
+	BeforeZero int
 }
 
 // Op is the kind of a Command.

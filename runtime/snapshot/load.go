@@ -7,6 +7,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/arena"
+	"github.com/joingen/joingen/runtime/internal/contents"
 	"github.com/joingen/joingen/runtime/internal/join"
 )
 
@@ -16,7 +17,7 @@ type loader struct {
 	program *engine.Program
 	sorts   []savedSort
 	tables  []savedTable
-	values  []value
+	values  []contents.Value
 	words   []uint32 // scratch
 	done    []uint64
 	version uint32

@@ -12,7 +12,7 @@ type saver struct {
 	output
 	db      *engine.DB
 	program *engine.Program
-	values  *numbering
+	values  *contents.Census
 	tables  []*engine.Table // those with rows
 	rules   []savedRule
 	ranks   map[engine.TableID][]uint32 // of tables with dead rows: how many others precede each row
@@ -24,11 +24,11 @@ type savedRule struct {
 }
 
 func appendBody(file []byte, db *engine.DB, done []uint64) []byte {
-	s := &saver{output: output{file}, db: db, program: db.Program, values: newNumbering(db), ranks: map[engine.TableID][]uint32{}}
+	s := &saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID][]uint32{}}
 	s.gather()
 	s.writeSorts()
 	s.writeSignatures()
-	values := s.values.list()
+	values := s.listValues()
 	s.count(len(values))
 	for _, v := range values {
 		s.writeValue(v)
@@ -58,13 +58,13 @@ func (s *saver) gather() {
 	cells, unmerged := 0, map[engine.TableID]bool{}
 	for _, late := range s.db.Unmerged {
 		unmerged[late.Table] = true
-		s.eachUnmerged(late, s.values.mention)
+		s.eachUnmerged(late, s.values.Mention)
 	}
 	for id := range s.db.Tables {
 		if table := &s.db.Tables[id]; table.Size() > 0 || unmerged[table.ID] {
 			s.tables = append(s.tables, table)
 			cells += table.Size() * table.Stride
-			s.eachCell(table, s.values.mention)
+			s.eachCell(table, s.values.Mention)
 		}
 	}
 	const usualCellBytes = 3
@@ -75,8 +75,8 @@ func (s *saver) gather() {
 			s.rules = append(s.rules, rule)
 		}
 		if resume := rule.state.Resume; resume != nil {
-			s.eachInFrames(rule.def, resume.Applied, s.values.mention)
-			s.eachInFrames(rule.def, resume.Pending, s.values.mention)
+			s.eachInFrames(rule.def, resume.Applied, s.values.Mention)
+			s.eachInFrames(rule.def, resume.Pending, s.values.Mention)
 		}
 	}
 }
@@ -106,8 +106,6 @@ func (s *saver) eachInFrames(rule *engine.Rule, frames []uint32, visit func(engi
 	}
 }
 
-func (s *saver) writeCell(sort engine.SortID, word uint32) { s.number(s.values.cell(sort, word)) }
-
 func (s *saver) writeSorts() {
 	s.count(len(s.program.Sorts))
 	for _, sort := range s.program.Sorts {
@@ -128,32 +126,32 @@ func (s *saver) writeSignatures() {
 	}
 }
 
-func (s *saver) writeValue(v value) {
-	s.count(int(v.sort))
-	switch values := s.db.Values; s.program.Sorts[v.sort].Kind {
+func (s *saver) writeValue(v contents.Value) {
+	s.count(int(v.Sort))
+	switch values := s.db.Values; s.program.Sorts[v.Sort].Kind {
 	case engine.I64:
-		s.fixed(uint64(values.Int(v.word)))
+		s.fixed(uint64(values.Int(v.Word)))
 	case engine.F64:
-		f := values.Float(v.word)
+		f := values.Float(v.Word)
 		if math.IsNaN(f) {
 			f = math.NaN() // CPUs differ in the NaNs that they make
 		}
 		s.fixed(math.Float64bits(f))
 	case engine.String:
-		s.text(values.String(v.word))
+		s.text(values.String(v.Word))
 	case engine.BigInt:
-		s.bigInt(values.BigInt(v.word))
+		s.bigInt(values.BigInt(v.Word))
 	case engine.BigRat:
-		s.bigInt(values.BigRat(v.word).Num())
-		s.bigInt(values.BigRat(v.word).Denom())
+		s.bigInt(values.BigRat(v.Word).Num())
+		s.bigInt(values.BigRat(v.Word).Denom())
 	case engine.Eq:
 	default:
 		s.writeContainer(v)
 	}
 }
 
-func (s *saver) writeContainer(v value) {
-	elements, kind := contents.Of(s.db, v.sort, v.word), s.program.Sorts[v.sort].Kind
+func (s *saver) writeContainer(v contents.Value) {
+	elements, kind := contents.Of(s.db, v.Sort, v.Word), s.program.Sorts[v.Sort].Kind
 	if kind == engine.Fn {
 		s.text(elements.Target().Name)
 		s.sortList(elements.Target().Captured)

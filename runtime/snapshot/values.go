@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/contents"
 	"github.com/joingen/joingen/runtime/internal/unionfind"
 )
 
@@ -16,7 +18,11 @@ func (l *loader) readValues() {
 		l.corrupt("it has more values than a graph can hold")
 		return
 	}
-	l.values = make([]value, 0, count)
+	// A saved zero came before any literal.
+	values, unseen := l.db.Values, l.db.Values.ZeroUnseen
+	values.ZeroUnseen = true
+	defer func() { values.ZeroUnseen = values.ZeroUnseen && unseen }()
+	l.values = make([]contents.Value, 0, count)
 	for range count {
 		index := l.below(len(l.sorts))
 		if l.err != nil {
@@ -27,7 +33,7 @@ func (l *loader) readValues() {
 			l.fail(fmt.Errorf("the saved graph has values of sort %.200q, which the program lacks or declares differently", sort.name))
 			return
 		}
-		l.values = append(l.values, value{sort.id, l.readValue(sort.id)})
+		l.values = append(l.values, contents.Value{Sort: sort.id, Word: l.readValue(sort.id)})
 	}
 }
 
@@ -105,10 +111,10 @@ func (l *loader) cell(sort engine.SortID) uint32 {
 	n := cell >> 1
 	switch {
 	case cell&1 == 1:
-		if n < uint64(len(l.values)) && l.values[n].sort == sort {
-			return l.values[n].word
+		if n < uint64(len(l.values)) && l.values[n].Sort == sort {
+			return l.values[n].Word
 		}
-	case sort == engine.SortID(engine.I64) && n < firstInterned,
+	case sort == engine.SortID(engine.I64) && n < base.FirstLargeInt,
 		sort == engine.SortID(engine.Bool) && n <= 1,
 		sort == engine.SortID(engine.Unit) && n == 0:
 		return uint32(n)

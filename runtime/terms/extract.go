@@ -6,7 +6,6 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
-	"github.com/joingen/joingen/runtime/internal/stoppable"
 	"github.com/joingen/joingen/runtime/typed"
 )
 
@@ -51,6 +50,13 @@ func (g *Graph) DeclaredExtractor() *Extractor {
 		g.extractor = &Extractor{g: g}
 	}
 	return g.extractor
+}
+
+// Compact is that of typed.Graph. It also lets go of what the graph's own extractor holds.
+func (g *Graph) Compact(keep []typed.Handle) {
+	if g.Graph.Compact(keep); g.extractor != nil {
+		*g.extractor = Extractor{g: g}
+	}
 }
 
 // Builders holds, for each constructor, a function that makes its term struct.
@@ -148,10 +154,7 @@ const nodesPerPoll = 1 << 10
 func (b *Builder) Build(construct func(*extract.Node) Term) (Term, uint64, error) {
 	ctx, nodes := b.Found.Context, b.Found.Nodes
 	if b.terms = b.terms[:0]; len(nodes) > cap(b.terms) {
-		var err error
-		if b.terms, err = stoppable.Make(ctx, stoppable.Plain[Term], 0, max(len(nodes), 2*cap(b.terms))); err != nil {
-			return nil, 0, err
-		}
+		b.terms = make([]Term, 0, max(len(nodes), 2*cap(b.terms)))
 	}
 	defer func() { clear(b.terms) }() // the term is the caller's
 	for i := range nodes {

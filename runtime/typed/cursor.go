@@ -17,7 +17,7 @@ type Cursor struct {
 	table     *engine.Table // nil once detached
 	next, end uint32
 	stride    int
-	copied    []uint32
+	copied    copied
 }
 
 // Scan starts a walk over a table.
@@ -37,7 +37,7 @@ func (c *Cursor) Next() bool {
 		r := c.next
 		c.next++
 		if c.table == nil {
-			c.Row, c.copied = c.copied[:c.stride], c.copied[c.stride:]
+			c.Row, c.copied.words = c.copied.words[:c.stride], c.copied.words[c.stride:]
 			return true
 		}
 		if c.table.State(r) != engine.Dead {
@@ -48,13 +48,19 @@ func (c *Cursor) Next() bool {
 	return false
 }
 
-// Close ends the walk. A cursor that is never closed costs one copy.
+// Close ends the walk. A cursor that is never closed costs one copy, and keeps the values in it.
 //
 //go:noinline
 func (c *Cursor) Close() {
 	if i := slices.Index(c.g.cursors, c); i >= 0 {
 		c.g.cursors = slices.Delete(c.g.cursors, i, i+1)
+	} else {
+		c.g.release(&c.copied)
 	}
+}
+
+func (g *Graph) release(rows *copied) {
+	g.copies = slices.DeleteFunc(g.copies, func(c *copied) bool { return c == rows })
 }
 
 // resume checks that a walk which began in the given life may go on.
@@ -63,7 +69,7 @@ func (g *Graph) resume(began *life) {
 		g.require(idle)
 	}
 	if began != g.lineage.current {
-		panic(Misuse("the graph was Reset during a loop over its rows"))
+		panic(Misuse("the graph was Reset or compacted during a loop over its rows"))
 	}
 }
 
@@ -72,10 +78,11 @@ func (g *Graph) detachCursors() {
 		rows := uint32(0)
 		for r := c.next; r < c.end; r++ {
 			if c.table.State(r) != engine.Dead {
-				c.copied = append(c.copied, c.table.Row(r)...)
+				c.copied.words = append(c.copied.words, c.table.Row(r)...)
 				rows++
 			}
 		}
+		c.copied.tables, g.copies = []engine.TableID{c.table.ID}, append(g.copies, &c.copied)
 		c.table, c.next, c.end = nil, 0, rows
 	}
 	g.cursors = nil
@@ -85,8 +92,7 @@ func (g *Graph) detachCursors() {
 // order of constructor and then of row, until yield returns false.
 func (g *Graph) Nodes(sort engine.SortID, v Value, yield func(table engine.TableID, row []uint32) bool) {
 	class, began := g.Read().ValueWord(v), g.lineage.current
-	var tables []engine.TableID
-	var words []uint32
+	rows := new(copied)
 	for _, id := range g.constructors(sort) {
 		t := &g.db.Tables[id]
 		if t.Size() == 0 {
@@ -94,16 +100,17 @@ func (g *Graph) Nodes(sort engine.SortID, v Value, yield func(table engine.Table
 		}
 		for _, r := range g.db.RowsWith(id, t.Keys, class) {
 			if t.State(r) != engine.Dead {
-				tables, words = append(tables, id), append(words, t.Row(r)...)
+				rows.tables, rows.words = append(rows.tables, id), append(rows.words, t.Row(r)...)
 			}
 		}
 	}
-	for _, id := range tables {
+	g.copies = append(g.copies, rows)
+	defer g.release(rows)
+	for _, id := range rows.tables {
 		g.resume(began)
-		width := len(g.pkg.Program.Tables[id].Inputs) + 1
-		if !yield(id, words[:width]) {
+		row := rows.words[:g.db.Tables[id].Stride]
+		if rows.tables, rows.words = rows.tables[1:], rows.words[len(row):]; !yield(id, row) {
 			return
 		}
-		words = words[width:]
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/collect"
 )
 
 // Package describes a generated package. It is immutable.
@@ -23,6 +24,8 @@ type Package struct {
 	Tables  []engine.TableID
 	Rules   []engine.RuleID
 	Prelude []Step
+	// BeforeZero is how many steps stand before the f64 literal of zero.
+	BeforeZero int
 }
 
 // Step is part of what a new graph contains.
@@ -68,9 +71,11 @@ type Graph struct {
 	probing bool // conversions must not intern
 	missed  bool // while probing, a value was not there
 
-	lineage lineage
-	cursors []*Cursor          // that still read the tables in place
-	bySort  [][]engine.TableID // the constructors, once needed
+	collector collect.Collector
+	lineage   lineage
+	copies    []*copied          // that loops are reading
+	cursors   []*Cursor          // that still read the tables in place
+	bySort    [][]engine.TableID // the constructors, once needed
 }
 
 // Option configures a new graph.
@@ -106,22 +111,24 @@ func (g *Graph) configure(pkg *Package, options []Option) {
 
 // open gives g an empty database.
 func (g *Graph) open() {
-	g.db = engine.New(g.pkg.Program, engine.Options{Threads: g.threads})
+	g.attach(engine.New(g.pkg.Program, engine.Options{Threads: g.threads}), 0)
 	for _, table := range g.pkg.Tables {
 		g.db.Declare(table)
 	}
 	for _, rule := range g.pkg.Rules {
 		g.db.Activate(rule)
 	}
-	g.state = idle
 }
 
 func (g *Graph) runPrelude() {
-	for _, step := range g.pkg.Prelude {
+	g.db.Values.ZeroUnseen = true
+	for i, step := range g.pkg.Prelude {
+		g.db.Values.ZeroUnseen = g.db.Values.ZeroUnseen && i < g.pkg.BeforeZero
 		if err := g.eval(step.Code); err != nil {
 			panic(err)
 		}
 	}
+	g.db.Values.ZeroUnseen = false
 }
 
 func (g *Graph) eval(code engine.Code) error {
@@ -146,6 +153,7 @@ func (g *Graph) Reset() {
 	} else {
 		g.require(idle)
 		g.db.Reset()
+		g.attach(g.db, 0)
 	}
 	g.staged, g.cursors = false, nil
 	g.lineage.restart()
@@ -156,10 +164,13 @@ func (g *Graph) Reset() {
 func (g *Graph) CloneTo(clone *Graph) {
 	g.require(idle)
 	g.flush()
-	*clone = Graph{db: g.db.Clone(), pkg: g.pkg, threads: g.threads, state: idle, lineage: g.lineage.fork(g.db.IDs())}
+	*clone = Graph{pkg: g.pkg, threads: g.threads, lineage: g.lineage.fork(g.db.IDs())}
+	// A class that exists must have one id in both graphs.
+	g.collector.Pinned = uint32(g.db.IDs())
+	clone.attach(g.db.Clone(), g.db.IDs())
 }
 
-// DB returns the database, which is replaced when a broken graph is Reset.
+// DB returns the database, which is replaced by Compact, and when a broken graph is Reset.
 func (g *Graph) DB() *engine.DB { return g.db }
 
 // Rows returns the number of rows in all tables.
@@ -178,12 +189,17 @@ func (g *Graph) Read() *Graph {
 }
 
 // Build starts a call that adds rows which cannot conflict, so their commit can wait.
+// It may renumber words, so it comes before the arguments are converted.
 //
 //go:noinline
 func (g *Graph) Build() *Graph {
 	g.require(idle)
 	if len(g.cursors) > 0 {
 		g.detachCursors()
+	}
+	if g.collector.Due(0) {
+		g.flush()
+		g.collector.Tidy(0)
 	}
 	g.probing = false
 	return g

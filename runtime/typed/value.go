@@ -11,7 +11,7 @@ type Value struct {
 	id   uint32
 }
 
-// life is the time from the making of a graph, or a Reset, to the next Reset.
+// life is the time from the making of a graph, or a Reset or Compact, to the next of those.
 // Only its address matters, which the field keeps distinct.
 type life struct{ _ byte }
 
@@ -65,6 +65,7 @@ func (v Value) Label(sort string) string {
 //go:noinline
 func (g *Graph) Value(id uint32) Value {
 	id = g.db.Find(id)
+	g.collector.Pinned = max(g.collector.Pinned, id+1)
 	return Value{g.lineage.issuer(id), id}
 }
 
@@ -78,7 +79,7 @@ func (g *Graph) ValueWord(v Value) uint32 {
 	case nil:
 		panic(Misuse("a zero value was used: values must come from the graph"))
 	}
-	panic(Misuse("a value from another graph, or from before Reset, was used"))
+	panic(Misuse("a value from another graph, or from before Reset or Compact, was used"))
 }
 
 // Find returns the value that stands for the class of v.

@@ -24,6 +24,11 @@ func (v Int) String() string {
 	return v.ofInt.Label("Int")
 }
 
+func (v *Int) jgHandle() jg.Handle {
+	jg.Require(v != nil, "a handle")
+	return jg.Handle{Sort: 7, Value: &v.ofInt}
+}
+
 func (v Int) jgRoot() jg.Root {
 	return jg.Root{Sort: 7, Value: v.ofInt}
 }
@@ -89,6 +94,11 @@ type Bool struct {
 // String returns the sort and a number, for debugging.
 func (v Bool) String() string {
 	return v.ofBool.Label("Bool")
+}
+
+func (v *Bool) jgHandle() jg.Handle {
+	jg.Require(v != nil, "a handle")
+	return jg.Handle{Sort: 8, Value: &v.ofBool}
 }
 
 func (v Bool) jgRoot() jg.Root {

@@ -22,7 +22,7 @@ type Graph struct {
 type GraphOption = jg.Option
 
 // UsageError is the value of the panic that misuse causes, such as passing a zero
-// value, or a value from another graph or from before [Graph.Reset].
+// value, or a value from another graph or from before [Graph.Reset] or [Graph.Compact].
 type UsageError = jg.UsageError
 
 // WithThreads lets a graph use n threads, or all cores if n is 0. The default is 1.
@@ -57,6 +57,23 @@ func (g *Graph) Clone() *Graph {
 // NumRows returns the number of rows in all tables, which is what Limits.Rows bounds.
 func (g *Graph) NumRows() int {
 	return g.core.Rows()
+}
+
+// GraphHandle is a pointer to an e-class or a function value, of any sort: see [Graph.Compact].
+type GraphHandle interface {
+	jgHandle() jg.Handle
+}
+
+// Compact frees all the memory that the rows do not need, and keeps each rule's progress.
+// It gives the classes new numbers, and updates the variables that keep points at.
+// Any other e-class or function value from before can no longer be used with g.
+func (g *Graph) Compact(keep ...GraphHandle) {
+	var handles []jg.Handle
+	for _, handle := range keep {
+		jg.Require(handle != nil, "a handle")
+		handles = append(handles, handle.jgHandle())
+	}
+	g.core.Compact(handles)
 }
 
 // Save writes g, with each rule's progress, in the form that [Load] reads.

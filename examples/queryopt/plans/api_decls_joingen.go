@@ -25,6 +25,11 @@ func (v Plan) String() string {
 	return v.ofPlan.Label("Plan")
 }
 
+func (v *Plan) jgHandle() jg.Handle {
+	jg.Require(v != nil, "a handle")
+	return jg.Handle{Sort: 7, Value: &v.ofPlan}
+}
+
 func (v Plan) jgRoot() jg.Root {
 	return jg.Root{Sort: 7, Value: v.ofPlan}
 }

@@ -24,6 +24,11 @@ func (v Expr) String() string {
 	return v.ofExpr.Label("Expr")
 }
 
+func (v *Expr) jgHandle() jg.Handle {
+	jg.Require(v != nil, "a handle")
+	return jg.Handle{Sort: 7, Value: &v.ofExpr}
+}
+
 func (v Expr) jgRoot() jg.Root {
 	return jg.Root{Sort: 7, Value: v.ofExpr}
 }

@@ -12,7 +12,7 @@ goroutines at once, even to read, and must not be copied: see [Graph.Clone].`,
 		jen.Struct(jen.Id("core").Add(w.top("Graph"))))
 	w.define("GraphOption", "configures a graph in [New] or [Load].", jen.Op("=").Add(w.support("Option")))
 	w.define("UsageError", `is the value of the panic that misuse causes, such as passing a zero
-value, or a value from another graph or from before [Graph.Reset].`, jen.Op("=").Add(w.support("UsageError")))
+value, or a value from another graph or from before [Graph.Reset] or [Graph.Compact].`, jen.Op("=").Add(w.support("UsageError")))
 
 	w.function("WithThreads", `lets a graph use n threads, or all cores if n is 0. The default is 1.
 Results do not depend on it. Go primitives may then be called concurrently.`,
@@ -36,6 +36,22 @@ Values from before can no longer be used. Extracted terms can.`,
 		jen.Return(jen.Id("clone")))
 	w.graphMethod("NumRows", "returns the number of rows in all tables, which is what Limits.Rows bounds.",
 		jen.Params().Int(), jen.Return(core().Dot("Rows").Call()))
+	w.compaction()
+}
+
+// compaction emits Compact and what it takes.
+func (w *writer) compaction() {
+	w.define("GraphHandle", "is a pointer to an e-class or a function value, of any sort: see [Graph.Compact].",
+		jen.Interface(jen.Id("jgHandle").Params().Add(w.support("Handle"))))
+	w.graphMethod("Compact", `frees all the memory that the rows do not need, and keeps each rule's progress.
+It gives the classes new numbers, and updates the variables that keep points at.
+Any other e-class or function value from before can no longer be used with g.`,
+		jen.Params(jen.Id("keep").Op("...").Id("GraphHandle")),
+		jen.Var().Id("handles").Index().Add(w.support("Handle")),
+		jen.For(jen.List(jen.Id("_"), jen.Id("handle")).Op(":=").Range().Id("keep")).Block(
+			w.require("handle", "a handle"),
+			appendTo("handles", call("handle", "jgHandle"))),
+		core().Dot("Compact").Call(jen.Id("handles")))
 }
 
 func optionsParam() jen.Code { return jen.Id("options").Op("...").Id("GraphOption") }

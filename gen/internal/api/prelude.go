@@ -18,6 +18,8 @@ type prelude struct {
 	end     ir.Command         // nil if the prelude is the whole script
 	// movable has the later lets whose values do not depend on what the script has done by then.
 	movable map[*ir.Table]*ir.Do
+	// beforeZero is how many steps stand before the f64 literal of zero.
+	beforeZero int
 }
 
 // preludeStep defines one global, or is a run of other actions.
@@ -28,7 +30,10 @@ type preludeStep struct {
 
 func newPrelude(prog *ir.Program) *prelude {
 	p := &prelude{globals: map[*ir.Table]bool{}, movable: map[*ir.Table]*ir.Do{}}
-	for _, command := range prog.Commands {
+	for i, command := range prog.Commands {
+		if i == prog.BeforeZero {
+			p.beforeZero = len(p.steps)
+		}
 		switch command.(type) {
 		case *ir.Run, *ir.Push, *ir.Input, *ir.Fail:
 			if p.end == nil {
@@ -59,7 +64,7 @@ func (p *prelude) add(action *ir.Do, failing bool) {
 		if global != nil && !failing && !slices.ContainsFunc(action.Steps, p.readsScriptState) {
 			p.movable[global] = action
 		}
-	case global == nil && last >= 0 && p.steps[last].global == nil:
+	case global == nil && last >= p.beforeZero && p.steps[last].global == nil:
 		p.steps[last].actions = append(p.steps[last].actions, action)
 	default:
 		p.steps = append(p.steps, preludeStep{[]*ir.Do{action}, global})
@@ -151,12 +156,16 @@ func (w *writer) description() {
 		}
 		steps = append(steps, jen.Values(jen.Id("Global").Op(":").Add(global), jen.Id("Code").Op(":").Add(w.emit.Actions(step.actions))))
 	}
-	w.declare("", jen.Var().Id("jgPackage").Op("=").Add(w.support("Package")).Add(lines(
+	fields := []jen.Code{
 		jen.Id("Program").Op(":").Op("&").Id("jgProgram"),
 		jen.Id("Tables").Op(":").Index().Add(engine("TableID")).Values(tables...),
 		jen.Id("Rules").Op(":").Index().Add(engine("RuleID")).Values(rules...),
 		jen.Id("Prelude").Op(":").Index().Add(w.support("Step")).Add(lines(steps...)),
-	)))
+	}
+	if w.prelude.beforeZero > 0 {
+		fields = append(fields, jen.Id("BeforeZero").Op(":").Lit(w.prelude.beforeZero))
+	}
+	w.declare("", jen.Var().Id("jgPackage").Op("=").Add(w.support("Package")).Add(lines(fields...)))
 }
 
 // wrapped returns item i of a list of numbers, which may start a new line.

@@ -31,6 +31,9 @@ func (w *writer) opaqueType(s *ir.Sort, doc string) {
 	w.define(sortName(s), withSource(doc, sortSource(s), &s.Decl), jen.Struct(jen.Id(sortField(s)).Add(w.support("Value"))))
 	w.method(jen.Id("v").Add(valueType(s)), "String", "returns the sort and a number, for debugging.", jen.Params().String(),
 		jen.Return(inner(s, "v").Dot("Label").Call(jen.Lit(s.Name))))
+	w.method(jen.Id("v").Op("*").Add(valueType(s)), "jgHandle", "", jen.Params().Add(w.support("Handle")),
+		w.require("v", "a handle"),
+		jen.Return(w.support("Handle").Values(jen.Id("Sort").Op(":").Lit(s.Index), jen.Id("Value").Op(":").Op("&").Add(inner(s, "v")))))
 }
 
 // inner returns the field of a variable of an opaque type.

@@ -63,6 +63,9 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 			stored, find := jen.Id(locals.unique("word")), map[prims.Form]string{prims.Int: "StoredInt", prims.Float: "StoredFloat"}[result.form]
 			pass = jen.If(jen.List(stored, jen.Id("ok")).Op(":=").Id("w").Dot("Values").Dot(find).Call(result.code), jen.Id("ok")).
 				Block(jen.Id("m").Dot("Yield").Call(jen.Id("i"), stored))
+		case c.Use == plan.LookedFor && c.Transient && result.form == prims.Word && !isUnit:
+			pass = jen.If(trial().Dot("Outlasts").Call(jen.Lit(call.Primitive.Output.Index), result.code)).
+				Block(jen.Id("m").Dot("Yield").Call(jen.Id("i"), result.code))
 		case c.Use >= plan.LookedFor:
 			pass = jen.Id("m").Dot("Yield").Call(jen.Id("i"), result.as(prims.Word))
 		}
@@ -70,7 +73,13 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 	if slices.ContainsFunc(c.Calls, func(i int) bool { return plan.Costly(q.Calls[i].Primitive) }) {
 		loop = append([]jen.Code{jen.If(jen.Id("w").Dot("Interrupted").Call()).Block(jen.Return())}, loop...)
 	}
+	if c.Transient {
+		body = append(body, trial().Op(":=").Qual(prims.Path+"/transient", "Begin").Call(jen.Id("w")))
+	}
 	body = append(body, jen.For(jen.Id("i").Op(":=").Range().Id("m").Dot("N")).Block(append(loop, pass)...))
+	if c.Transient {
+		body = append(body, trial().Dot("End").Call(jen.Lit(c.Use == plan.Bound)))
+	}
 	function := jen.Params(worker(), jen.Id("m").Op("*").Add(engine("Matches"))).Block(body...)
 	return e.shared(jen.Func().Add(function), func() string {
 		name := e.globals.unique("jgMatch" + camel(stem))
@@ -80,6 +89,8 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 		return name
 	})
 }
+
+func trial() *jen.Statement { return jen.Id("jgTrial") }
 
 // shared returns the name under which code was first printed. The first time, print prints it and names it.
 func (e *Emitter) shared(code *jen.Statement, print func() string) string {

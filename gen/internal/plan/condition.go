@@ -18,6 +18,8 @@ type Condition struct {
 	Late bool
 	// Interns means that it may make a new value.
 	Interns bool
+	// Transient means that it builds strings, big numbers or containers that no match needs afterwards.
+	Transient bool
 }
 
 // Use says what becomes of a condition's result.
@@ -114,6 +116,7 @@ func (f *fuser) plan(i int) {
 		f.late[call.Out] = c.Late
 	}
 	c.Interns = f.interns(c)
+	c.Transient = (c.Use != Bound || !isBuilt(call.Primitive.Output)) && slices.ContainsFunc(c.Calls, f.builds)
 	f.Conditions = append(f.Conditions, c)
 }
 
@@ -134,16 +137,24 @@ func (f *fuser) mayFuse(c Condition, wanted bool) bool {
 
 func isNumber(s *ir.Sort) bool { return s.Kind == ir.I64 || s.Kind == ir.F64 }
 
+func isBuilt(s *ir.Sort) bool { return s.Kind > ir.F64 && s.Kind != ir.Eq }
+
+// builds reports whether a call may make a string, a big number or a container.
+func (f *fuser) builds(i int) bool {
+	p := f.Calls[i].Primitive
+	return isBuilt(p.Output) || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
+}
+
 func (f *fuser) interns(c Condition) bool {
 	for _, i := range c.Calls {
 		call := f.Calls[i]
 		params, _ := prims.Signature(call.Primitive)
 		for k, reg := range call.Args {
-			if sort := f.Regs[reg].Sort; sort.Kind == ir.Fn || f.fused[reg] != nil && isNumber(sort) && params[k] == prims.Word {
+			if f.fused[reg] != nil && isNumber(f.Regs[reg].Sort) && params[k] == prims.Word {
 				return true
 			}
 		}
-		if out := call.Primitive.Output; out.Kind > ir.F64 && out.Kind != ir.Eq {
+		if f.builds(i) {
 			return true
 		}
 	}

@@ -17,7 +17,7 @@ const Path = "github.com/joingen/joingen/runtime/prim"
 // NameImports tells f what to call those packages. No name of the user's starts with jg.
 func NameImports(f *jen.File) {
 	f.ImportName(Path, "prim")
-	for _, name := range []string{"ints", "floats", "texts"} {
+	for _, name := range []string{"ints", "floats", "texts", "transient"} {
 		f.ImportAlias(Path+"/"+name, "jg"+name)
 	}
 }

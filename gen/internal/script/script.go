@@ -2,6 +2,8 @@
 package script
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/emit"
@@ -61,15 +63,30 @@ func newFile(e *emit.Emitter, pkg string) *jen.File {
 
 func declareScript(f *jen.File, prog *ir.Program, e *emit.Emitter) {
 	t := translator{emitter: e}
-	for _, c := range prog.Commands {
+	fields := []jen.Code{field("Program", jen.Op("&").Id("jgProgram"))}
+	for i, c := range prog.Commands {
+		if i == prog.BeforeZero {
+			if t.run != nil && slices.ContainsFunc(t.run.actions, computesFloat) {
+				t.flush()
+			}
+			if len(t.commands) > 0 {
+				fields = append(fields, field("BeforeZero", jen.Lit(len(t.commands))))
+			}
+		}
 		t.add(c)
 	}
 	t.flush()
 	f.Line()
-	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(
-		field("Program", jen.Op("&").Id("jgProgram")),
+	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(append(fields,
 		field("Commands", jen.Index().Qual(runner, "Command").Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, t.commands...)),
-	)
+	)...)
+}
+
+func computesFloat(action *ir.Do) bool {
+	return slices.ContainsFunc(action.Steps, func(step ir.Step) bool {
+		return step.Op == ir.OpCall && step.Primitive.Output.Kind == ir.F64 ||
+			step.Op == ir.OpSet && step.Table.Merge != nil && step.Table.Output.Kind == ir.F64
+	})
 }
 
 func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }

@@ -42,6 +42,9 @@ func (c *checker) literal(n *syntax.Node) *ir.Literal {
 	}
 	literal := &ir.Literal{Index: len(c.program.Literals), Sort: c.base(key.kind), Int: value.Int, Float: value.Float, Text: value.Text}
 	c.literals[key] = literal
+	if key.kind == ir.F64 && value.Float == 0 {
+		c.program.BeforeZero = len(c.program.Commands)
+	}
 	c.program.Literals = append(c.program.Literals, literal)
 	return literal
 }

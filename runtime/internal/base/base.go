@@ -19,24 +19,28 @@ type Values struct {
 	// While Frozen, every method that takes or returns a value is safe for
 	// concurrent use, and interning a new one panics with Miss.
 	Frozen bool
+	// ZeroUnseen means that the program has yet to reach its f64 literal of zero,
+	// so the next zero to be interned still decides the sign.
+	ZeroUnseen bool
 
 	ints, floats scalars
 
 	strings     []string
 	stringIndex index
 	chunk       []byte // holds the newest strings in its length, and room for more
+	otherChunk  []byte // see SwapChunk
 
 	bigInts     []*big.Int
 	bigIntIndex index
 	bigRats     []*big.Rat
 	bigRatIndex index
 
-	literals    struct{ ints, floats, strings int }
+	literals    Mark
 	heapedBytes int64 // of the strings and big numbers added since the literals
 }
 
-// firstLargeInt is the word of the first i64 that is not its own word.
-const firstLargeInt = 1 << 31
+// FirstLargeInt is the word of the first i64 that is not its own word.
+const FirstLargeInt = 1 << 31
 
 // NewValues interns a program's literals, each list in order. The floats are bit patterns.
 func NewValues(ints []int64, floats []uint64, strings []string) *Values {
@@ -50,21 +54,21 @@ func NewValues(ints []int64, floats []uint64, strings []string) *Values {
 		v.FloatWord(math.Float64frombits(bits))
 	}
 	v.addStringLiterals(strings)
-	v.literals.ints, v.literals.floats, v.literals.strings = len(v.ints.bits), len(v.floats.bits), len(v.strings)
+	v.literals = v.Mark()
 	return v
 }
 
 // Int returns the i64 that word stands for.
 func (v *Values) Int(word uint32) int64 {
-	if word < firstLargeInt {
+	if word < FirstLargeInt {
 		return int64(word)
 	}
-	return int64(v.ints.bits[word-firstLargeInt])
+	return int64(v.ints.bits[word-FirstLargeInt])
 }
 
 // IntWord interns an i64.
 func (v *Values) IntWord(n int64) uint32 {
-	if uint64(n) < firstLargeInt {
+	if uint64(n) < FirstLargeInt {
 		return uint32(n)
 	}
 	return v.largeIntWord(n)
@@ -72,16 +76,16 @@ func (v *Values) IntWord(n int64) uint32 {
 
 //go:noinline
 func (v *Values) largeIntWord(n int64) uint32 {
-	return firstLargeInt + v.ints.intern(uint64(n), 0, v.Frozen)
+	return FirstLargeInt + v.ints.intern(uint64(n), 0, v.Frozen)
 }
 
 // FindInt returns the word of an i64, if it has one.
 func (v *Values) FindInt(n int64) (uint32, bool) {
-	if uint64(n) < firstLargeInt {
+	if uint64(n) < FirstLargeInt {
 		return uint32(n), true
 	}
 	entry, ok := v.ints.find(uint64(n), 0)
-	return firstLargeInt + entry, ok
+	return FirstLargeInt + entry, ok
 }
 
 // Float returns the f64 that word stands for.
@@ -91,7 +95,12 @@ func (v *Values) Float(word uint32) float64 { return math.Float64frombits(v.floa
 // keep the sign that came first.
 func (v *Values) FloatWord(f float64) uint32 {
 	bits, ignored := floatKey(f)
-	return v.floats.intern(bits, ignored, v.Frozen)
+	word := v.floats.intern(bits, ignored, v.Frozen)
+	if v.ZeroUnseen && f == 0 {
+		missIf(v.Frozen)
+		v.floats.bits[word], v.ZeroUnseen = bits, false
+	}
+	return word
 }
 
 // FindFloat returns the word of an f64, if it has one.
@@ -116,12 +125,21 @@ func (v *Values) MarkStored() {
 
 // StoredInt returns the word of an i64 that existed at the last MarkStored. It is for
 // a number that is only looked for in a table, and so need not be interned.
-func (v *Values) StoredInt(n int64) (uint32, bool) {
-	if uint64(n) < firstLargeInt {
-		return uint32(n), true
+func (v *Values) StoredInt(n int64) (word uint32, ok bool) {
+	if word = uint32(n); uint64(n) >= FirstLargeInt {
+		word = v.storedLargeInt(n)
 	}
-	entry, ok := v.ints.find(uint64(n), 0)
-	return firstLargeInt + entry, ok && entry < v.ints.stored
+	return word, word != notStored
+}
+
+const notStored = math.MaxUint32
+
+//go:noinline
+func (v *Values) storedLargeInt(n int64) uint32 {
+	if entry, ok := v.ints.find(uint64(n), 0); ok && entry < v.ints.stored {
+		return FirstLargeInt + entry
+	}
+	return notStored
 }
 
 // StoredFloat is StoredInt for an f64.
@@ -130,18 +148,39 @@ func (v *Values) StoredFloat(f float64) (uint32, bool) {
 	return entry, ok && entry < v.floats.stored
 }
 
-// Reset forgets everything but the literals. Strings and big numbers that were
-// handed out stay valid.
-func (v *Values) Reset() {
-	v.ints.truncate(v.literals.ints)
-	v.floats.truncate(v.literals.floats)
-	v.strings = slices.Delete(v.strings, v.literals.strings, len(v.strings))
-	v.stringIndex.truncate(v.literals.strings)
-	v.bigInts = slices.Delete(v.bigInts, 0, len(v.bigInts))
-	v.bigIntIndex.truncate(0)
-	v.bigRats = slices.Delete(v.bigRats, 0, len(v.bigRats))
-	v.bigRatIndex.truncate(0)
-	v.heapedBytes = 0
+// Mark says how many values of each sort there are.
+type Mark struct {
+	Ints, Floats, Strings, BigInts, BigRats int
+	heapedBytes                             int64
+}
+
+// Mark returns a point that Rewind can go back to.
+func (v *Values) Mark() Mark {
+	return Mark{len(v.ints.bits), len(v.floats.bits), len(v.strings), len(v.bigInts), len(v.bigRats), v.heapedBytes}
+}
+
+// Rewind forgets the values since a mark. Strings and big numbers that were handed out stay valid.
+func (v *Values) Rewind(m Mark) {
+	v.ints.truncate(m.Ints)
+	v.floats.truncate(m.Floats)
+	v.strings = slices.Delete(v.strings, m.Strings, len(v.strings))
+	v.stringIndex.truncate(m.Strings)
+	v.bigInts = slices.Delete(v.bigInts, m.BigInts, len(v.bigInts))
+	v.bigIntIndex.truncate(m.BigInts)
+	v.bigRats = slices.Delete(v.bigRats, m.BigRats, len(v.bigRats))
+	v.bigRatIndex.truncate(m.BigRats)
+	v.heapedBytes = m.heapedBytes
+}
+
+// Reset forgets everything but the literals.
+func (v *Values) Reset() { v.Rewind(v.literals) }
+
+// EntryWeight is about how many bytes it takes to intern a value, apart from its contents.
+const EntryWeight = 32
+
+// Weight returns about how many bytes the values take, without spare room.
+func (v *Values) Weight() int64 {
+	return v.heapedBytes + EntryWeight*int64(len(v.ints.bits)+len(v.floats.bits)+len(v.strings)+len(v.bigInts)+len(v.bigRats))
 }
 
 // Clone returns an independent copy.

@@ -16,13 +16,20 @@ type Containers interface {
 	Clone(ids *unionfind.Forest) Containers
 	Reset()
 	Bytes() int64
+	Weight() int64
+	Functions(below uint32, visit func(sort int32, id uint32))
+	Drop()
+	Restore(sort int32, words []uint32, id uint32)
 }
 
 // NoContainers serves a program that has no container sort, and so never makes or reads a container.
 type NoContainers struct{ Containers }
 
-func (NoContainers) Rebuild(*par.Pool) []uint32           { return nil }
-func (NoContainers) Freeze(bool)                          {}
-func (n NoContainers) Clone(*unionfind.Forest) Containers { return n }
-func (NoContainers) Reset()                               {}
-func (NoContainers) Bytes() int64                         { return 0 }
+func (NoContainers) Rebuild(*par.Pool) []uint32            { return nil }
+func (NoContainers) Freeze(bool)                           {}
+func (n NoContainers) Clone(*unionfind.Forest) Containers  { return n }
+func (NoContainers) Reset()                                {}
+func (NoContainers) Bytes() int64                          { return 0 }
+func (NoContainers) Weight() int64                         { return 0 }
+func (NoContainers) Functions(uint32, func(int32, uint32)) {}
+func (NoContainers) Drop()                                 {}

@@ -70,3 +70,6 @@ func (v *Values) keep(s string) string {
 	v.heapedBytes += int64(len(s))
 	return unsafe.String(&v.chunk[start], len(s))
 }
+
+// SwapChunk comes before and after strings that will be forgotten, so that those which stay do not keep them in memory.
+func (v *Values) SwapChunk() { v.chunk, v.otherChunk = v.otherChunk, v.chunk }

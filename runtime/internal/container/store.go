@@ -48,6 +48,9 @@ type Store struct {
 	rowOf     []uint32 // by id: its row in its sort's table, or lost
 	mentioned bitset   // has every id that some container holds
 
+	weight int64
+	trial  trial
+
 	// Scratch space.
 	batch, dirty []uint32
 	isDirty      bitset
@@ -58,9 +61,10 @@ const lost = ^uint32(0)
 
 // table is the containers of one sort. If they hold ids, a row's tail is its own id.
 type table struct {
-	rows *seq.Table
-	sort int32
-	form *form // nil if the sort holds no ids
+	rows  *seq.Table
+	sort  int32
+	form  *form  // nil if the sort holds no ids
+	tried uint32 // how many of the last rows Undo will take back
 }
 
 // NewStore returns an empty store. Sorts has an entry for every sort of the
@@ -83,19 +87,26 @@ func (s *Store) Intern(sort int32, words []uint32) uint32 {
 		}
 		return handle
 	}
-	if s.tables == nil || s.tables[sort] == nil {
-		t, config := s.addTable(sort)
-		t.rows = seq.New(config)
-	}
-	t := s.tables[sort]
+	t := s.tableOf(sort)
 	row, added := t.rows.Intern(words)
+	if added {
+		s.note(t, words)
+	}
 	if t.form == nil {
 		return row
 	}
 	if added {
-		s.adopt(t, row)
+		s.adopt(t, row, s.ids.Fresh(1))
 	}
 	return t.rows.Tail(row)[0]
+}
+
+func (s *Store) tableOf(sort int32) *table {
+	if s.tables == nil || s.tables[sort] == nil {
+		t, config := s.addTable(sort)
+		t.rows = seq.New(config)
+	}
+	return s.tables[sort]
 }
 
 // Find returns the container with the given contents, which must be in normal form, if there is one.
@@ -127,11 +138,10 @@ func (s *Store) addTable(sort int32) (*table, seq.Config) {
 }
 
 // adopt gives a new row its id, and notes the ids that it holds.
-func (s *Store) adopt(t *table, row uint32) {
+func (s *Store) adopt(t *table, row, id uint32) {
 	if row == 0 && !slices.Contains(s.withIDs, t) {
 		s.withIDs = append(s.withIDs, t)
 	}
-	id := s.ids.Fresh(1)
 	t.rows.Tail(row)[0] = id
 	s.rowOf = arena.Reserve(s.rowOf, int(id)+1-len(s.rowOf))[:id+1]
 	s.rowOf[id] = row
@@ -164,14 +174,16 @@ func (s *Store) Normalize(sort int32, words []uint32) []uint32 {
 func (s *Store) Reset() {
 	for _, t := range s.used {
 		t.rows.Reset()
+		t.tried = 0
 	}
+	s.weight, s.trial.open = 0, false
 	s.withIDs, s.rowOf, s.mentioned, s.isDirty = s.withIDs[:0], s.rowOf[:0], s.mentioned[:0], s.isDirty[:0]
 }
 
 // Clone returns an independent copy that works with ids, a copy of this store's union-find.
 func (s *Store) Clone(ids *unionfind.Forest) base.Containers {
 	clone := NewStore(s.sorts, s.captured, ids)
-	clone.rowOf, clone.mentioned = arena.Clone(s.rowOf), arena.Clone(s.mentioned)
+	clone.rowOf, clone.mentioned, clone.weight = arena.Clone(s.rowOf), arena.Clone(s.mentioned), s.weight
 	for _, t := range s.used {
 		copied, config := clone.addTable(t.sort)
 		copied.rows = t.rows.Clone(config)

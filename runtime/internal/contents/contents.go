@@ -1,4 +1,4 @@
-// Package contents reads a container of any kind as a list of typed elements.
+// Package contents reads a container of any kind as a list of typed elements, and finds the values that a graph mentions.
 package contents
 
 import "github.com/joingen/joingen/runtime/engine"
@@ -11,6 +11,7 @@ type View struct {
 	sorts  []engine.SortID // of the elements, in a cycle
 	stride int
 	target *engine.Target
+	head   []uint32 // the target's index
 }
 
 // countedWords is the size of a MultiSet's entry: element, count low, count high.
@@ -25,7 +26,7 @@ func Of(db *engine.DB, sort engine.SortID, handle uint32) View {
 		v.stride = countedWords
 	case engine.Fn:
 		v.target = &db.Program.Targets[v.words[0]]
-		v.words, v.sorts = v.words[1:], v.target.Captured
+		v.head, v.words, v.sorts = v.words[:1], v.words[1:], v.target.Captured
 	}
 	return v
 }
@@ -46,3 +47,12 @@ func (v View) Count(i int) uint64 {
 
 // Target returns what a function value calls.
 func (v View) Target() *engine.Target { return v.target }
+
+// AppendMapped appends the container's stored words, with each element passed through f.
+func (v View) AppendMapped(dst []uint32, f func(engine.SortID, uint32) uint32) []uint32 {
+	dst = append(append(dst, v.head...), v.words...)
+	for i := range v.Len() {
+		dst[len(dst)-len(v.words)+i*v.stride] = f(v.At(i))
+	}
+	return dst
+}

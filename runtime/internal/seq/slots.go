@@ -118,6 +118,18 @@ func (s *slots) place(cell uint64) {
 	s.cells[at] = cell
 }
 
+// remove empties a slot, and moves back the cells that were probed past it.
+func (s *slots) remove(gap int) {
+	mask := len(s.cells) - 1
+	for at := (gap + 1) & mask; s.cells[at] != 0; at = (at + 1) & mask {
+		if (at-s.home(hashIn(s.cells[at])))&mask >= (at-gap)&mask {
+			s.cells[gap], gap = s.cells[at], at
+		}
+	}
+	s.cells[gap] = 0
+	s.used--
+}
+
 // blockSize is how many probes are prepared together.
 const blockSize = 64
 

@@ -159,6 +159,14 @@ func (t *Table) Intern(key []uint32) (row uint32, added bool) {
 	return row, true
 }
 
+// Truncate takes back the rows from n on, since whose Intern there has been no other write.
+func (t *Table) Truncate(n uint32) {
+	for r := n; r < t.Len(); r++ {
+		t.slots.remove(t.probe(t.Key(r), hashKey(t.Key(r))))
+	}
+	t.words, t.offsets, t.merged = t.words[:t.offsets[n]], t.offsets[:n+1], int(n)
+}
+
 // coverRows extends the dead bits to n rows.
 func (t *Table) coverRows(n int) {
 	for 64*len(t.dead) < n {

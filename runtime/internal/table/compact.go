@@ -90,3 +90,12 @@ func (t *Table) Compact(live *Ranks, pool *par.Pool) {
 	t.words, t.states, t.capacity, t.dead = words, states, capacity, t.scope.deadBefore
 	t.rehash(slotsFor(size+size/4), live, pool)
 }
+
+// Rekey follows a change to the keys of a table without dead rows. They must still differ.
+func (t *Table) Rekey() {
+	clear(t.Slots)
+	for row := range t.Len() {
+		_, slot, hash := t.Kernels.Find(t, t.Row(row))
+		t.Slots[slot] = NewSlot(hash, row)
+	}
+}

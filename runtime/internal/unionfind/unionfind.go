@@ -126,6 +126,25 @@ func (f *Forest) link(id, parent uint32) {
 	f.parent[id] = parent
 }
 
+// Truncate takes back the ids from n on, which have been in no union.
+func (f *Forest) Truncate(n int) { f.parent = f.parent[:n] }
+
+// Closure returns the least bound from n up under which every id has its leader.
+func (f *Forest) Closure(n uint32) uint32 {
+	for id := uint32(0); id < n; id++ {
+		f.Flatten(id)
+		n = max(n, f.parent[id]+1)
+	}
+	return n
+}
+
+// Renew keeps the ids under a Closure, and has fresh ones from there up to n. No scope may be open.
+func (f *Forest) Renew(kept, n uint32) {
+	maps.DeleteFunc(f.burdens, func(id uint32, _ burden) bool { return id >= kept })
+	f.parent = arena.Clone(f.parent[:kept])
+	f.Fresh(int(n - kept))
+}
+
 // Scope is a state of a Forest that it can return to.
 type Scope struct{ outer Forest }
 

@@ -1,0 +1,28 @@
+package engine
+
+import "github.com/joingen/joingen/runtime/internal/unionfind"
+
+// Forest returns the graph's ids. This file is what package collect needs.
+func (db *DB) Forest() *unionfind.Forest { return db.ids }
+
+// InScope reports whether a Push awaits its Pop.
+func (db *DB) InScope() bool { return len(db.saved) > 0 }
+
+// Checking reports whether JOINGEN_DEBUG lists "check".
+func (db *DB) Checking() bool { return db.checks }
+
+// Resume returns what is left of a rule's interrupted run, or nil.
+func (db *DB) Resume(r RuleID) *Resume { return db.rules[r].resume }
+
+// Reindex follows a renumbering of the words in all rows but the dead ones, which it drops.
+func (db *DB) Reindex() {
+	defer db.pool.Stop()
+	for _, t := range db.used {
+		if t.Len() > 0 {
+			db.compact(t)
+			t.Rekey()
+			t.Publish()
+		}
+	}
+	db.version++
+}
