@@ -69,7 +69,7 @@ func (g *Graph) resume(began *life) {
 		g.require(idle)
 	}
 	if began != g.lineage.current {
-		panic(Misuse("the graph was Reset or compacted during a loop over its rows"))
+		panic(Misuse("the graph was compacted or Reset during a loop over its rows"))
 	}
 }
 

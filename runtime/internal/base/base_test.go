@@ -63,11 +63,11 @@ func fill(t *testing.T, v *Values, n int, salt int64) {
 	for i := range uint32(n) {
 		x := -salt - int64(i)
 		text, z, q := strconv.FormatInt(x, 10), big.NewInt(x), big.NewRat(1, x)
-		got := [...]uint32{v.IntWord(x) - firstLargeInt - 1, v.FloatWord(float64(x)), v.StringWord(text) - 1, v.BigIntWord(z), v.BigRatWord(q)}
+		got := [...]uint32{v.IntWord(x) - FirstLargeInt - 1, v.FloatWord(float64(x)), v.StringWord(text) - 1, v.BigIntWord(z), v.BigRatWord(q)}
 		if got != [...]uint32{i, i, i, i, i} {
 			t.Fatalf("value %d has words %v", i, got)
 		}
-		if v.Int(firstLargeInt+i+1) != x || v.Float(i) != float64(x) || v.String(i+1) != text || v.BigInt(i).Cmp(z) != 0 || v.BigRat(i).Cmp(q) != 0 {
+		if v.Int(FirstLargeInt+i+1) != x || v.Float(i) != float64(x) || v.String(i+1) != text || v.BigInt(i).Cmp(z) != 0 || v.BigRat(i).Cmp(q) != 0 {
 			t.Fatalf("value %d does not read back", i)
 		}
 	}
@@ -81,7 +81,7 @@ func TestResetAndClone(t *testing.T) {
 	fill(t, v, 100, 2500)
 	fill(t, clone, 6000, 1)
 	fill(t, v, 6000, 2500)
-	if v.StringWord("literal") != 0 || v.IntWord(1<<40) != firstLargeInt {
+	if v.StringWord("literal") != 0 || v.IntWord(1<<40) != FirstLargeInt {
 		t.Error("Reset lost a literal")
 	}
 	if kept != "-1" {
