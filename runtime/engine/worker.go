@@ -28,7 +28,7 @@ func inlined(v *base.Values, t *Table, p *Probes, m *Matches, slot Slot, marks I
 	m.Keep(0)
 	m.Yield(0, v.IntWord(v.Int(0)))
 	_, _ = v.StoredInt(0)
-	_, _, _, _ = v.Float(0), v.String(0), v.BigInt(0), v.BigRat(0)
+	_, _ = v.Float(0), v.String(0)
 }
 
 var _ = inlined

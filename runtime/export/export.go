@@ -12,11 +12,11 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
-	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
-// maxChildren bounds the elements of one container, a multiset's repeats included.
-const maxChildren = 1 << 24
+// Describe returns the label and the elements of a big number or a container.
+// Package rich sets it, which a program that can have such values imports.
+var Describe func(db *engine.DB, v Value) (label string, elements []Value, err error)
 
 // Options says what to write. The zero value means the whole graph.
 type Options struct {
@@ -35,19 +35,8 @@ type Value struct {
 	Word uint32
 }
 
-// Omitted names the tables that limits leave out, and those that they cut short.
-func Omitted(db *engine.DB, limits *Limits) (dropped, shortened []string) {
-	for i, id := range filledTables(db) {
-		if name := db.Program.Tables[id].Name; i >= limits.Tables {
-			dropped = append(dropped, name)
-		} else if db.Tables[id].Size() > limits.Rows {
-			shortened = append(shortened, name)
-		}
-	}
-	return dropped, shortened
-}
-
-func filledTables(db *engine.DB) []engine.TableID {
+// FilledTables returns the tables that an export without limits shows, in order.
+func FilledTables(db *engine.DB) []engine.TableID {
 	var ids []engine.TableID
 	for id := range db.Program.Tables {
 		if !db.Program.Tables[id].Global && db.Tables[id].Size() > 0 {
@@ -94,7 +83,7 @@ type node struct {
 func newGraph(db *engine.DB, opts Options) (*graph, error) {
 	g := &graph{db: db, byValue: map[Value]int{}}
 	unusedID := uint32(db.IDs()) // for the rows of relations that store no id
-	for i, id := range filledTables(db) {
+	for i, id := range FilledTables(db) {
 		if opts.Limits != nil && i >= opts.Limits.Tables {
 			break
 		}
@@ -148,19 +137,15 @@ func (g *graph) addValue(c int) error {
 		return nil
 	case sort.Kind == engine.Eq:
 		n.op, n.kind = "[...]", dummyNode
-	case sort.Kind < engine.Eq:
+	case sort.Kind <= engine.String:
 		n.op = literal(g.db.Values, sort.Kind, value.Word)
 	default:
-		elements := contents.Of(g.db, value.Sort, value.Word)
-		n.op = containerOp(sort, elements)
-		for i := range elements.Len() {
-			if elements.Count(i) > uint64(maxChildren-len(n.children)) {
-				return fmt.Errorf("a value of sort %s has more than %d elements, too many to export", sort.Name, maxChildren)
-			}
-			child := g.classOf(elements.At(i))
-			for range elements.Count(i) {
-				n.children = append(n.children, child)
-			}
+		label, elements, err := Describe(g.db, value)
+		if n.op = label; err != nil {
+			return err
+		}
+		for _, element := range elements {
+			n.children = append(n.children, g.classOf(element.Sort, element.Word))
 		}
 	}
 	g.add(n)
@@ -210,22 +195,6 @@ func (g *graph) classID(c int) string {
 	return g.sortName(c) + "-" + strconv.FormatUint(uint64(g.classes[c].Word), 10)
 }
 
-func containerOp(sort *engine.Sort, elements contents.View) string {
-	switch sort.Kind {
-	case engine.Vec:
-		return "vec-of"
-	case engine.Set:
-		return "set-of"
-	case engine.MultiSet:
-		return "multiset-of"
-	case engine.Map:
-		return "map-of"
-	case engine.Fn:
-		return elements.Target().Name
-	}
-	return sort.Name
-}
-
 func literal(values *base.Values, kind engine.Kind, word uint32) string {
 	switch kind {
 	case engine.Bool:
@@ -236,11 +205,6 @@ func literal(values *base.Values, kind engine.Kind, word uint32) string {
 		return string(base.AppendFloatCompact(nil, values.Float(word)))
 	case engine.String:
 		return stringLiteral(values.String(word))
-	case engine.BigInt:
-		return values.BigInt(word).String()
-	case engine.BigRat:
-		q := values.BigRat(word)
-		return "Ratio { numer: " + q.Num().String() + ", denom: " + q.Denom().String() + " }"
 	}
 	return "()"
 }

@@ -9,7 +9,9 @@ import (
 	"math/big"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/container"
+	_ "github.com/joingen/joingen/runtime/internal/rich" // saves, exports and collects big numbers and containers
 	"github.com/joingen/joingen/runtime/terms"
 	"github.com/joingen/joingen/runtime/typed"
 )
@@ -81,29 +83,33 @@ func (g *Graph) Remove() *Graph {
 // BigInt returns a copy of the value of a BigInt word.
 //
 //go:noinline
-func (g *Graph) BigInt(word uint32) *big.Int { return new(big.Int).Set(g.DB().Values.BigInt(word)) }
+func (g *Graph) BigInt(word uint32) *big.Int {
+	return new(big.Int).Set(bignum.Of(g.DB().Values).BigInt(word))
+}
 
 // BigIntWord returns the word of n.
 func (g *Graph) BigIntWord(n *big.Int) uint32 {
 	typed.Require(n != nil, "a big number")
 	if g.Probing() {
-		return g.Found(g.DB().Values.FindBigInt(n))
+		return g.Found(bignum.Of(g.DB().Values).FindBigInt(n))
 	}
-	return g.DB().Values.BigIntWord(n)
+	return bignum.Of(g.DB().Values).BigIntWord(n)
 }
 
 // BigRat returns a copy of the value of a BigRat word.
 //
 //go:noinline
-func (g *Graph) BigRat(word uint32) *big.Rat { return new(big.Rat).Set(g.DB().Values.BigRat(word)) }
+func (g *Graph) BigRat(word uint32) *big.Rat {
+	return new(big.Rat).Set(bignum.Of(g.DB().Values).BigRat(word))
+}
 
 // BigRatWord returns the word of n.
 func (g *Graph) BigRatWord(n *big.Rat) uint32 {
 	typed.Require(n != nil, "a big number")
 	if g.Probing() {
-		return g.Found(g.DB().Values.FindBigRat(n))
+		return g.Found(bignum.Of(g.DB().Values).FindBigRat(n))
 	}
-	return g.DB().Values.BigRatWord(n)
+	return bignum.Of(g.DB().Values).BigRatWord(n)
 }
 
 // Intern returns the word of the container with the given contents, which it may reorder.

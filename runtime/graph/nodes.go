@@ -8,6 +8,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/container"
 	"github.com/joingen/joingen/runtime/printer"
 	"github.com/joingen/joingen/runtime/terms"
@@ -35,13 +36,17 @@ func (n bigIntNode) AppendPieces(pieces []terms.Piece, _ []Ref) []terms.Piece {
 	return append(pieces, text(string(printer.AppendBigInt(nil, n.Int))))
 }
 
-func (n bigIntNode) Insert(g *typed.Graph, _ []uint32) uint32 { return g.DB().Values.BigIntWord(n.Int) }
+func (n bigIntNode) Insert(g *typed.Graph, _ []uint32) uint32 {
+	return bignum.Of(g.DB().Values).BigIntWord(n.Int)
+}
 
 func (n bigRatNode) AppendPieces(pieces []terms.Piece, _ []Ref) []terms.Piece {
 	return append(pieces, text(string(printer.AppendBigRat(nil, n.Rat))))
 }
 
-func (n bigRatNode) Insert(g *typed.Graph, _ []uint32) uint32 { return g.DB().Values.BigRatWord(n.Rat) }
+func (n bigRatNode) Insert(g *typed.Graph, _ []uint32) uint32 {
+	return bignum.Of(g.DB().Values).BigRatWord(n.Rat)
+}
 
 func (n *containerNode) AppendPieces(pieces []terms.Piece, args []Ref) []terms.Piece {
 	if len(n.counts) > 0 && slices.Max(n.counts) > maxRepeats {

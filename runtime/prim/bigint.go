@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
@@ -25,12 +26,12 @@ func temporaries(w *engine.Worker) (first, second big.Int) {
 // BigInt is bigint.
 func BigInt(w *engine.Worker, n int64) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.SetInt64(n))
+	return bignum.Of(w.Values).BigIntWord(z.SetInt64(n))
 }
 
 // BigIntToString is to-string.
 func BigIntToString(w *engine.Worker, a uint32) uint32 {
-	n := w.Values.BigInt(a)
+	n := bignum.Of(w.Values).BigInt(a)
 	if n.IsInt64() {
 		return IntToString(w, n.Int64())
 	}
@@ -80,18 +81,18 @@ func setDecimal(z *big.Int, text string) {
 // BigIntAdd is +.
 func BigIntAdd(w *engine.Worker, a, b uint32) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Add(w.Values.BigInt(a), w.Values.BigInt(b)))
+	return bignum.Of(w.Values).BigIntWord(z.Add(bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)))
 }
 
 // BigIntSub is -.
 func BigIntSub(w *engine.Worker, a, b uint32) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Sub(w.Values.BigInt(a), w.Values.BigInt(b)))
+	return bignum.Of(w.Values).BigIntWord(z.Sub(bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)))
 }
 
 // BigIntMul is *.
 func BigIntMul(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigInt(a), w.Values.BigInt(b)
+	x, y := bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)
 	if x.Sign() != 0 && y.Sign() != 0 && x.BitLen()+y.BitLen()-1 > maxIntBits {
 		return intTooLarge(w)
 	}
@@ -101,53 +102,53 @@ func BigIntMul(w *engine.Worker, a, b uint32) (uint32, bool) {
 
 // BigIntDiv is /, which truncates.
 func BigIntDiv(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigInt(a), w.Values.BigInt(b)
+	x, y := bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)
 	if y.Sign() == 0 {
 		return 0, false
 	}
 	quotient, remainder := temporaries(w)
 	quotient.QuoRem(x, y, &remainder)
-	return w.Values.BigIntWord(&quotient), true
+	return bignum.Of(w.Values).BigIntWord(&quotient), true
 }
 
 // BigIntRem is %, with the sign of a.
 func BigIntRem(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigInt(a), w.Values.BigInt(b)
+	x, y := bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)
 	if y.Sign() == 0 {
 		return 0, false
 	}
 	quotient, remainder := temporaries(w)
 	quotient.QuoRem(x, y, &remainder)
-	return w.Values.BigIntWord(&remainder), true
+	return bignum.Of(w.Values).BigIntWord(&remainder), true
 }
 
 // BigIntAnd is &.
 func BigIntAnd(w *engine.Worker, a, b uint32) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.And(w.Values.BigInt(a), w.Values.BigInt(b)))
+	return bignum.Of(w.Values).BigIntWord(z.And(bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)))
 }
 
 // BigIntOr is |.
 func BigIntOr(w *engine.Worker, a, b uint32) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Or(w.Values.BigInt(a), w.Values.BigInt(b)))
+	return bignum.Of(w.Values).BigIntWord(z.Or(bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)))
 }
 
 // BigIntXor is ^.
 func BigIntXor(w *engine.Worker, a, b uint32) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Xor(w.Values.BigInt(a), w.Values.BigInt(b)))
+	return bignum.Of(w.Values).BigIntWord(z.Xor(bignum.Of(w.Values).BigInt(a), bignum.Of(w.Values).BigInt(b)))
 }
 
 // BigIntNot is not-Z.
 func BigIntNot(w *engine.Worker, a uint32) uint32 {
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Not(w.Values.BigInt(a)))
+	return bignum.Of(w.Values).BigIntWord(z.Not(bignum.Of(w.Values).BigInt(a)))
 }
 
 // BigIntShiftLeft is <<.
 func BigIntShiftLeft(w *engine.Worker, a uint32, n int64) (uint32, bool) {
-	x := w.Values.BigInt(a)
+	x := bignum.Of(w.Values).BigInt(a)
 	switch {
 	case uint64(n) > math.MaxUint32:
 		return 0, false
@@ -157,7 +158,7 @@ func BigIntShiftLeft(w *engine.Worker, a uint32, n int64) (uint32, bool) {
 		return intTooLarge(w)
 	}
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Lsh(x, uint(n))), true
+	return bignum.Of(w.Values).BigIntWord(z.Lsh(x, uint(n))), true
 }
 
 // BigIntShiftRight is >>, which rounds down.
@@ -166,17 +167,17 @@ func BigIntShiftRight(w *engine.Worker, a uint32, n int64) (uint32, bool) {
 		return 0, false
 	}
 	z, _ := temporaries(w)
-	return w.Values.BigIntWord(z.Rsh(w.Values.BigInt(a), uint(n))), true
+	return bignum.Of(w.Values).BigIntWord(z.Rsh(bignum.Of(w.Values).BigInt(a), uint(n))), true
 }
 
 // BigIntBits is bits, the length of the magnitude.
 func BigIntBits(w *engine.Worker, a uint32) uint32 {
-	return BigInt(w, int64(w.Values.BigInt(a).BitLen()))
+	return BigInt(w, int64(bignum.Of(w.Values).BigInt(a).BitLen()))
 }
 
 // BigIntLess is < and bool-<.
 func BigIntLess(w *engine.Worker, a, b uint32) bool {
-	return w.Values.BigInt(a).Cmp(w.Values.BigInt(b)) < 0
+	return bignum.Of(w.Values).BigInt(a).Cmp(bignum.Of(w.Values).BigInt(b)) < 0
 }
 
 // BigIntGreater is > and bool->.
@@ -208,7 +209,7 @@ func boundedInt(w *engine.Worker, n *big.Int) (uint32, bool) {
 	if n.BitLen() > maxIntBits {
 		return intTooLarge(w)
 	}
-	return w.Values.BigIntWord(n), true
+	return bignum.Of(w.Values).BigIntWord(n), true
 }
 
 func intTooLarge(w *engine.Worker) (uint32, bool) {

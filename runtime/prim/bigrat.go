@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/scratch"
 )
 
@@ -30,7 +31,7 @@ func reducedWord(w *engine.Worker, num, denom int64) uint32 {
 		divisor = -divisor
 	}
 	top, bottom := temporaries(w)
-	return w.Values.FractionWord(top.SetInt64(num/divisor), bottom.SetInt64(denom/divisor))
+	return bignum.Of(w.Values).FractionWord(top.SetInt64(num/divisor), bottom.SetInt64(denom/divisor))
 }
 
 func gcd(a, b int64) int64 {
@@ -42,7 +43,7 @@ func gcd(a, b int64) int64 {
 
 // BigRat is bigrat.
 func BigRat(w *engine.Worker, numerator, denominator uint32) (uint32, bool) {
-	num, denom := w.Values.BigInt(numerator), w.Values.BigInt(denominator)
+	num, denom := bignum.Of(w.Values).BigInt(numerator), bignum.Of(w.Values).BigInt(denominator)
 	if denom.Sign() == 0 {
 		return 0, false
 	}
@@ -52,22 +53,22 @@ func BigRat(w *engine.Worker, numerator, denominator uint32) (uint32, bool) {
 	if max(num.BitLen(), denom.BitLen()) > maxRatBits {
 		return ratTooLarge(w)
 	}
-	return w.Values.BigRatWord(new(big.Rat).SetFrac(num, denom)), true
+	return bignum.Of(w.Values).BigRatWord(new(big.Rat).SetFrac(num, denom)), true
 }
 
 // BigRatNumer is numer.
 func BigRatNumer(w *engine.Worker, a uint32) uint32 {
-	return w.Values.BigIntWord(w.Values.BigRat(a).Num())
+	return bignum.Of(w.Values).BigIntWord(bignum.Of(w.Values).BigRat(a).Num())
 }
 
 // BigRatDenom is denom.
 func BigRatDenom(w *engine.Worker, a uint32) uint32 {
-	return w.Values.BigIntWord(w.Values.BigRat(a).Denom())
+	return bignum.Of(w.Values).BigIntWord(bignum.Of(w.Values).BigRat(a).Denom())
 }
 
 // BigRatAdd is +.
 func BigRatAdd(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigRat(a), w.Values.BigRat(b)
+	x, y := bignum.Of(w.Values).BigRat(a), bignum.Of(w.Values).BigRat(b)
 	if p, q, ok := bothSmall(x, y); ok {
 		return reducedWord(w, p.num*q.denom+q.num*p.denom, p.denom*q.denom), true
 	}
@@ -76,7 +77,7 @@ func BigRatAdd(w *engine.Worker, a, b uint32) (uint32, bool) {
 
 // BigRatSub is -.
 func BigRatSub(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigRat(a), w.Values.BigRat(b)
+	x, y := bignum.Of(w.Values).BigRat(a), bignum.Of(w.Values).BigRat(b)
 	if p, q, ok := bothSmall(x, y); ok {
 		return reducedWord(w, p.num*q.denom-q.num*p.denom, p.denom*q.denom), true
 	}
@@ -85,7 +86,7 @@ func BigRatSub(w *engine.Worker, a, b uint32) (uint32, bool) {
 
 // BigRatMul is *.
 func BigRatMul(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigRat(a), w.Values.BigRat(b)
+	x, y := bignum.Of(w.Values).BigRat(a), bignum.Of(w.Values).BigRat(b)
 	if p, q, ok := bothSmall(x, y); ok {
 		return reducedWord(w, p.num*q.num, p.denom*q.denom), true
 	}
@@ -94,7 +95,7 @@ func BigRatMul(w *engine.Worker, a, b uint32) (uint32, bool) {
 
 // BigRatDiv is /.
 func BigRatDiv(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigRat(a), w.Values.BigRat(b)
+	x, y := bignum.Of(w.Values).BigRat(a), bignum.Of(w.Values).BigRat(b)
 	if y.Sign() == 0 {
 		return 0, false
 	}
@@ -107,13 +108,13 @@ func BigRatDiv(w *engine.Worker, a, b uint32) (uint32, bool) {
 // BigRatNeg is neg.
 func BigRatNeg(w *engine.Worker, a uint32) uint32 {
 	z, _ := temporaries(w)
-	x := w.Values.BigRat(a)
-	return w.Values.FractionWord(z.Neg(x.Num()), x.Denom())
+	x := bignum.Of(w.Values).BigRat(a)
+	return bignum.Of(w.Values).FractionWord(z.Neg(x.Num()), x.Denom())
 }
 
 // BigRatAbs is abs.
 func BigRatAbs(w *engine.Worker, a uint32) uint32 {
-	if w.Values.BigRat(a).Sign() < 0 {
+	if bignum.Of(w.Values).BigRat(a).Sign() < 0 {
 		return BigRatNeg(w, a)
 	}
 	return a
@@ -136,7 +137,7 @@ func BigRatRound(w *engine.Worker, a uint32) uint32 {
 
 // rounded returns one of the integers around a: the one away from zero if away says so.
 func rounded(w *engine.Worker, a uint32, away func(sign int, halfOrMore bool) bool) uint32 {
-	x := w.Values.BigRat(a)
+	x := bignum.Of(w.Values).BigRat(a)
 	if x.IsInt() {
 		return a
 	}
@@ -145,12 +146,12 @@ func rounded(w *engine.Worker, a uint32, away func(sign int, halfOrMore bool) bo
 	if away(x.Sign(), rest.Lsh(&rest, 1).CmpAbs(x.Denom()) >= 0) {
 		whole.Add(&whole, rest.SetInt64(int64(x.Sign())))
 	}
-	return w.Values.FractionWord(&whole, rest.SetInt64(1))
+	return bignum.Of(w.Values).FractionWord(&whole, rest.SetInt64(1))
 }
 
 // BigRatPow is pow, for integer exponents.
 func BigRatPow(w *engine.Worker, a, b uint32) (uint32, bool) {
-	x, y := w.Values.BigRat(a), w.Values.BigRat(b)
+	x, y := bignum.Of(w.Values).BigRat(a), bignum.Of(w.Values).BigRat(b)
 	switch {
 	case !y.IsInt():
 		return 0, false
@@ -176,12 +177,12 @@ func BigRatPow(w *engine.Worker, a, b uint32) (uint32, bool) {
 	if denom.Sign() < 0 {
 		num, denom = num.Neg(num), denom.Neg(denom)
 	}
-	return w.Values.FractionWord(num, denom), true
+	return bignum.Of(w.Values).FractionWord(num, denom), true
 }
 
 // BigRatSqrt is sqrt, for the exact roots of positive numbers.
 func BigRatSqrt(w *engine.Worker, a uint32) (uint32, bool) {
-	x := w.Values.BigRat(a)
+	x := bignum.Of(w.Values).BigRat(a)
 	if x.Sign() <= 0 {
 		return 0, false
 	}
@@ -189,7 +190,7 @@ func BigRatSqrt(w *engine.Worker, a uint32) (uint32, bool) {
 	if new(big.Int).Mul(num, num).Cmp(x.Num()) != 0 || new(big.Int).Mul(denom, denom).Cmp(x.Denom()) != 0 {
 		return 0, false
 	}
-	return w.Values.FractionWord(num, denom), true
+	return bignum.Of(w.Values).FractionWord(num, denom), true
 }
 
 // BigRatLog is log, which egglog defines for 1 alone.
@@ -204,7 +205,7 @@ func BigRatLog(w *engine.Worker, a uint32) (uint32, bool) {
 func BigRatCbrt(w *engine.Worker, a uint32) (uint32, bool) { return a, requireOne(w, "cbrt", a) }
 
 func requireOne(w *engine.Worker, name string, a uint32) bool {
-	x := w.Values.BigRat(a)
+	x := bignum.Of(w.Values).BigRat(a)
 	if x.Num().Cmp(x.Denom()) != 0 {
 		w.Abort(errors.New(name + " of a BigRat is defined only for 1"))
 		return false
@@ -214,7 +215,7 @@ func requireOne(w *engine.Worker, name string, a uint32) bool {
 
 // BigRatToFloat is to-f64.
 func BigRatToFloat(w *engine.Worker, a uint32) float64 {
-	x := w.Values.BigRat(a)
+	x := bignum.Of(w.Values).BigRat(a)
 	if p, ok := small(x.Num(), x.Denom()); ok {
 		return float64(float64(p.num) / float64(p.denom))
 	}
@@ -224,13 +225,13 @@ func BigRatToFloat(w *engine.Worker, a uint32) float64 {
 
 // BigRatToInt is to-i64, for integers in range.
 func BigRatToInt(w *engine.Worker, a uint32) (int64, bool) {
-	x := w.Values.BigRat(a)
+	x := bignum.Of(w.Values).BigRat(a)
 	return x.Num().Int64(), x.IsInt() && x.Num().IsInt64()
 }
 
 // BigRatLess is <.
 func BigRatLess(w *engine.Worker, a, b uint32) bool {
-	x, y := w.Values.BigRat(a), w.Values.BigRat(b)
+	x, y := bignum.Of(w.Values).BigRat(a), bignum.Of(w.Values).BigRat(b)
 	if p, q, ok := bothSmall(x, y); ok {
 		return p.num*q.denom < q.num*p.denom
 	}
@@ -268,7 +269,7 @@ func boundedRat(w *engine.Worker, x *big.Rat) (uint32, bool) {
 	if ratBits(x) > maxRatBits {
 		return ratTooLarge(w)
 	}
-	return w.Values.BigRatWord(x), true
+	return bignum.Of(w.Values).BigRatWord(x), true
 }
 
 func ratTooLarge(w *engine.Worker) (uint32, bool) {

@@ -5,13 +5,18 @@ import (
 	"math/big"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 )
 
 // BigIntArgument returns a copy that a Go primitive may modify or keep.
-func BigIntArgument(w *engine.Worker, a uint32) *big.Int { return new(big.Int).Set(w.Values.BigInt(a)) }
+func BigIntArgument(w *engine.Worker, a uint32) *big.Int {
+	return new(big.Int).Set(bignum.Of(w.Values).BigInt(a))
+}
 
 // BigRatArgument returns a copy that a Go primitive may modify or keep.
-func BigRatArgument(w *engine.Worker, a uint32) *big.Rat { return new(big.Rat).Set(w.Values.BigRat(a)) }
+func BigRatArgument(w *engine.Worker, a uint32) *big.Rat {
+	return new(big.Rat).Set(bignum.Of(w.Values).BigRat(a))
+}
 
 // BigIntResult interns what the named Go primitive returned. Nil stops the run.
 func BigIntResult(w *engine.Worker, name string, n *big.Int) (uint32, bool) {

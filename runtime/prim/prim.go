@@ -13,6 +13,7 @@ package prim
 import (
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/container"
+	_ "github.com/joingen/joingen/runtime/internal/rich" // saves, exports and collects big numbers and containers
 )
 
 // Limits on what one call may build, so that runaway growth ends in an error

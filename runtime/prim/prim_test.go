@@ -9,6 +9,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/container"
 	"github.com/joingen/joingen/runtime/internal/unionfind"
 )
@@ -83,9 +84,9 @@ func TestRationalsAgreeWithBigRat(t *testing.T) {
 	}{"+": {BigRatAdd, (*big.Rat).Add}, "-": {BigRatSub, (*big.Rat).Sub}, "*": {BigRatMul, (*big.Rat).Mul}, "/": {BigRatDiv, (*big.Rat).Quo}} {
 		for range 2000 {
 			x, y := big.NewRat(part(), part()), big.NewRat(-part(), part())
-			a, b := w.Values.BigRatWord(x), w.Values.BigRatWord(y)
-			if got, ok := op.interned(w, a, b); !ok || got != w.Values.BigRatWord(op.exact(new(big.Rat), x, y)) {
-				t.Fatalf("%v %s %v = %v, %v", x, name, y, w.Values.BigRat(got), ok)
+			a, b := bignum.Of(w.Values).BigRatWord(x), bignum.Of(w.Values).BigRatWord(y)
+			if got, ok := op.interned(w, a, b); !ok || got != bignum.Of(w.Values).BigRatWord(op.exact(new(big.Rat), x, y)) {
+				t.Fatalf("%v %s %v = %v, %v", x, name, y, bignum.Of(w.Values).BigRat(got), ok)
 			}
 		}
 	}
@@ -95,6 +96,6 @@ func TestLongDecimalsReadBack(t *testing.T) {
 	w := newWorker()
 	text := w.Values.StringWord("-9" + strings.Repeat("0000000000000000000000123456789", 100))
 	if n, ok := BigIntFromString(w, text); !ok || BigIntToString(w, n) != text {
-		t.Errorf("got %v, %v", w.Values.BigInt(n), ok)
+		t.Errorf("got %v, %v", bignum.Of(w.Values).BigInt(n), ok)
 	}
 }

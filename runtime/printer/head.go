@@ -7,6 +7,7 @@ import (
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
@@ -25,9 +26,9 @@ func appendHead(text []byte, t *extract.Term, node *extract.Node) []byte {
 	case engine.String:
 		return base.AppendString(text, values.String(node.Value))
 	case engine.BigInt:
-		return AppendBigInt(text, values.BigInt(node.Value))
+		return AppendBigInt(text, bignum.Of(values).BigInt(node.Value))
 	case engine.BigRat:
-		return AppendBigRat(text, values.BigRat(node.Value))
+		return AppendBigRat(text, bignum.Of(values).BigRat(node.Value))
 	case engine.Eq:
 		text = append(append(text, '('), t.DB.Program.Tables[node.Table].Name...)
 	case engine.Vec:

@@ -7,6 +7,7 @@ import (
 	"github.com/joingen/joingen/internal/testing/expect"
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/printer"
 )
 
@@ -18,7 +19,7 @@ func TestValuesOfEachSortPrint(t *testing.T) {
 		word uint32
 		want string
 	}{
-		{"Expr", g.Make("Scalars", v.StringWord(`a"b`), v.FloatWord(2), 1, 0, v.BigIntWord(big.NewInt(-3)), v.BigRatWord(big.NewRat(1, 2))),
+		{"Expr", g.Make("Scalars", v.StringWord(`a"b`), v.FloatWord(2), 1, 0, bignum.Of(v).BigIntWord(big.NewInt(-3)), bignum.Of(v).BigRatWord(big.NewRat(1, 2))),
 			`(Scalars "a\"b" 2.0 true () (from-string "-3") (bigrat (from-string "1") (from-string "2")))`},
 		{"Exprs", g.Container("Exprs"), "(vec-empty)"},
 		{"Exprs", g.Container("Exprs", zero), "(vec-of (Zero))"},

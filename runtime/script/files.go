@@ -79,7 +79,7 @@ func (r *runner) export(c *Command) error {
 		return nil
 	}
 	limits := &export.Limits{Tables: r.args.maxTables, Rows: r.args.maxRowsEach}
-	dropped, shortened := export.Omitted(r.db, limits)
+	dropped, shortened := omitted(r.db, limits)
 	if len(dropped) > 0 {
 		say(r.stderr, "%s: warning: -max-functions %d leaves out %s\n", c.Text, limits.Tables, strings.Join(dropped, ", "))
 	}
@@ -103,4 +103,16 @@ func (r *runner) export(c *Command) error {
 		}
 	}
 	return nil
+}
+
+// omitted names the tables that limits leave out, and those that they cut short.
+func omitted(db *engine.DB, limits *export.Limits) (dropped, shortened []string) {
+	for i, id := range export.FilledTables(db) {
+		if name := db.Program.Tables[id].Name; i >= limits.Tables {
+			dropped = append(dropped, name)
+		} else if db.Tables[id].Size() > limits.Rows {
+			shortened = append(shortened, name)
+		}
+	}
+	return dropped, shortened
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/joingen/joingen/runtime/extract"
 	"github.com/joingen/joingen/runtime/internal/collect"
 	_ "github.com/joingen/joingen/runtime/internal/container" // any script may use containers
+	_ "github.com/joingen/joingen/runtime/internal/rich"      // saves, exports and collects big numbers and containers
 	"github.com/joingen/joingen/runtime/printer"
 )
 

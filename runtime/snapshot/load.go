@@ -11,7 +11,8 @@ import (
 	"github.com/joingen/joingen/runtime/internal/join"
 )
 
-type loader struct {
+// Loader reads a body.
+type Loader struct {
 	input
 	db      *engine.DB
 	program *engine.Program
@@ -24,7 +25,7 @@ type loader struct {
 }
 
 func loadBody(db *engine.DB, body []byte, version uint32) (done []uint64, err error) {
-	l := &loader{input: input{data: body}, db: db, program: db.Program, version: version}
+	l := &Loader{input: input{data: body}, db: db, program: db.Program, version: version}
 	for _, readSection := range []func(){l.readSorts, l.readSignatures, l.readValues, l.readTables, l.readRules, l.readDone, l.readUnmerged} {
 		if readSection(); l.err != nil {
 			return nil, l.err
@@ -36,7 +37,7 @@ func loadBody(db *engine.DB, body []byte, version uint32) (done []uint64, err er
 	return l.done, nil
 }
 
-func (l *loader) readTables() {
+func (l *Loader) readTables() {
 	for _, saved := range l.tables {
 		if l.readRows(saved); l.err != nil {
 			return
@@ -44,28 +45,28 @@ func (l *loader) readTables() {
 	}
 }
 
-func (l *loader) readRows(saved savedTable) {
+func (l *Loader) readRows(saved savedTable) {
 	table := &l.db.Tables[saved.id]
 	var rows int
 	switch {
 	case saved.hasOutput:
-		rows = l.count(table.Keys + 1)
+		rows = l.Count(table.Keys + 1)
 	case table.Keys > 0:
-		rows = l.count(table.Keys)
+		rows = l.Count(table.Keys)
 	default:
-		rows = l.below(2)
+		rows = l.Below(2)
 	}
 	// A relation's ids are stored only if the program observes them, which an edit can change.
 	keepOutput := saved.hasOutput && table.Stride > table.Keys
 	words := arena.Resize(l.words, rows*(table.Keys+1))[:0]
 	for i := 0; i < rows && l.err == nil; i++ {
 		for _, sort := range l.db.Def(table).Inputs {
-			words = append(words, l.cell(sort))
+			words = append(words, l.Cell(sort))
 		}
 		if keepOutput {
-			words = append(words, l.cell(l.db.Def(table).Output))
+			words = append(words, l.Cell(l.db.Def(table).Output))
 		} else if saved.hasOutput {
-			l.cell(l.db.Def(table).Output)
+			l.Cell(l.db.Def(table).Output)
 		}
 	}
 	if l.words = words; l.err != nil {
@@ -78,16 +79,16 @@ func (l *loader) readRows(saved savedTable) {
 	}
 	// A repeated key is caught before the commit, which would run its merge.
 	if table.Size() != rows {
-		l.corrupt("a table has two rows with one key")
+		l.Corrupt("a table has two rows with one key")
 		return
 	}
 	if err := l.db.Commit(); err != nil {
-		l.fail(err)
+		l.Fail(err)
 	}
-	for range l.count(1) {
-		row := l.below(rows)
+	for range l.Count(1) {
+		row := l.Below(rows)
 		if l.db.Def(table).Kind == engine.Function {
-			l.corrupt("a function has a subsumed row")
+			l.Corrupt("a function has a subsumed row")
 		}
 		if l.err != nil {
 			return
@@ -102,17 +103,17 @@ type ruleKey struct {
 }
 
 // readRules restores the progress of the rules that the program still has, unchanged.
-func (l *loader) readRules() {
+func (l *Loader) readRules() {
 	byKey := map[ruleKey][]engine.RuleID{}
 	for id, rule := range l.program.Rules {
 		key := ruleKey{rule.Name, l.program.Rulesets[rule.Ruleset].Name, rule.Fingerprint}
 		byKey[key] = append(byKey[key], engine.RuleID(id))
 	}
-	for range l.count(13) {
-		key := ruleKey{string(l.bytes()), string(l.bytes()), l.fixed()}
-		state := engine.RuleState{Ran: l.flag(), Marks: l.readMarks()}
+	for range l.Count(13) {
+		key := ruleKey{string(l.Bytes()), string(l.Bytes()), l.fixed()}
+		state := engine.RuleState{Ran: l.Flag(), Marks: l.readMarks()}
 		var frame []engine.SortID
-		if l.flag() {
+		if l.Flag() {
 			state.Resume, frame = l.readResume()
 		}
 		if l.err != nil {
@@ -122,50 +123,50 @@ func (l *loader) readRules() {
 			id := ids[len(ids)-1]
 			byKey[key] = ids[:len(ids)-1]
 			if state.Resume != nil && !slices.Equal(frame, l.program.Rules[id].Query.FrameSorts) {
-				l.fail(fmt.Errorf("rule %.200q was interrupted, and the program has since changed what its matches hold; finish the run with the old program", key.name))
+				l.Fail(fmt.Errorf("rule %.200q was interrupted, and the program has since changed what its matches hold; finish the run with the old program", key.name))
 			} else if err := l.db.SetRuleState(id, state); err != nil {
-				l.corrupt(fmt.Sprintf("rule %.200q: %v", key.name, err))
+				l.Corrupt(fmt.Sprintf("rule %.200q: %v", key.name, err))
 			}
 		}
 	}
 }
 
-func (l *loader) readMarks() []uint32 {
+func (l *Loader) readMarks() []uint32 {
 	var marks []uint32
-	for range l.count(1) {
+	for range l.Count(1) {
 		marks = append(marks, l.rowNumber())
 	}
 	return marks
 }
 
-func (l *loader) rowNumber() uint32 {
-	n := l.number()
+func (l *Loader) rowNumber() uint32 {
+	n := l.Number()
 	if n > math.MaxUint32 {
-		l.corrupt("a row number is out of range")
+		l.Corrupt("a row number is out of range")
 	}
 	return uint32(n)
 }
 
-func (l *loader) readResume() (resume *engine.Resume, frame []engine.SortID) {
+func (l *Loader) readResume() (resume *engine.Resume, frame []engine.SortID) {
 	resume = &engine.Resume{Rest: join.Rest{Ends: l.readMarks()}}
-	if resume.Variant = l.below(math.MaxInt32); l.version == 1 {
+	if resume.Variant = l.Below(math.MaxInt32); l.version == 1 {
 		resume.Boxes = l.readChunk(resume.Ends)
 	} else {
 		resume.Boxes = l.readBoxes()
 	}
-	if frame = l.resolve(l.sortList()); len(frame) == 0 {
-		l.corrupt("a rule's matches have no variables")
+	if frame = l.Resolve(l.SortList()); len(frame) == 0 {
+		l.Corrupt("a rule's matches have no variables")
 		return resume, frame
 	}
 	resume.Applied, resume.Pending = l.readFrames(frame), l.readFrames(frame)
 	return resume, frame
 }
 
-func (l *loader) readBoxes() (boxes []join.Box) {
-	for range l.count(2) {
-		box := join.Box{Marked: l.flag()}
-		for range l.count(3) {
-			box.Cuts = append(box.Cuts, join.Cut{Atom: l.below(math.MaxInt32), From: l.rowNumber(), To: l.rowNumber()})
+func (l *Loader) readBoxes() (boxes []join.Box) {
+	for range l.Count(2) {
+		box := join.Box{Marked: l.Flag()}
+		for range l.Count(3) {
+			box.Cuts = append(box.Cuts, join.Cut{Atom: l.Below(math.MaxInt32), From: l.rowNumber(), To: l.rowNumber()})
 		}
 		boxes = append(boxes, box)
 	}
@@ -173,8 +174,8 @@ func (l *loader) readBoxes() (boxes []join.Box) {
 }
 
 // readChunk reads what version 1 has in place of boxes: the rows of one atom at which the rule stopped.
-func (l *loader) readChunk(ends []uint32) []join.Box {
-	atom, from, to := l.below(len(ends)+1)-1, l.rowNumber(), l.rowNumber()
+func (l *Loader) readChunk(ends []uint32) []join.Box {
+	atom, from, to := l.Below(len(ends)+1)-1, l.rowNumber(), l.rowNumber()
 	if atom < 0 {
 		return []join.Box{{Marked: true}}
 	}
@@ -184,36 +185,36 @@ func (l *loader) readChunk(ends []uint32) []join.Box {
 	}
 }
 
-func (l *loader) readFrames(frame []engine.SortID) []uint32 {
-	words := make([]uint32, l.count(1))
+func (l *Loader) readFrames(frame []engine.SortID) []uint32 {
+	words := make([]uint32, l.Count(1))
 	for i := 0; i < len(words) && l.err == nil; i++ {
-		words[i] = l.cell(frame[i%len(frame)])
+		words[i] = l.Cell(frame[i%len(frame)])
 	}
 	return words
 }
 
-func (l *loader) readDone() {
-	for range l.count(8) {
+func (l *Loader) readDone() {
+	for range l.Count(8) {
 		l.done = append(l.done, l.fixed())
 	}
 }
 
-func (l *loader) readUnmerged() {
+func (l *Loader) readUnmerged() {
 	if l.version == 1 {
 		return
 	}
-	for range l.count(2) {
-		place, words := l.below(len(l.tables)), l.count(1)
+	for range l.Count(2) {
+		place, words := l.Below(len(l.tables)), l.Count(1)
 		if l.err != nil {
 			return
 		}
 		late := engine.Unmerged{Table: l.tables[place].id, Rows: make([]uint32, words)}
 		def := &l.program.Tables[late.Table]
 		if def.Kind != engine.Function || words%def.Layout.Stride != 0 {
-			l.corrupt("unmerged writes do not fit their table")
+			l.Corrupt("unmerged writes do not fit their table")
 		}
 		for i := 0; i < words && l.err == nil; i++ {
-			late.Rows[i] = l.cell(def.Column(i % def.Layout.Stride))
+			late.Rows[i] = l.Cell(def.Column(i % def.Layout.Stride))
 		}
 		l.db.Unmerged = append(l.db.Unmerged, late)
 	}

@@ -9,7 +9,7 @@ import (
 
 // listValues gives the values that the graph mentions their places in the file's
 // list. Each sort's values keep their order, and elements precede their containers.
-func (s *saver) listValues() []contents.Value {
+func (s *Saver) listValues() []contents.Value {
 	values := s.values.List()
 	// A class may be led by a younger id than a container that holds it.
 	isLate := func(v contents.Value) bool {
@@ -26,11 +26,11 @@ func (s *saver) listValues() []contents.Value {
 	return values
 }
 
-// writeCell writes how the file refers to a value.
-func (s *saver) writeCell(sort engine.SortID, word uint32) {
+// WriteCell writes how the file refers to a value.
+func (s *Saver) WriteCell(sort engine.SortID, word uint32) {
 	if place := s.values.Entry(sort, word); place != nil {
-		s.number(uint64(*place)<<1 | 1)
+		s.Number(uint64(*place)<<1 | 1)
 	} else {
-		s.number(uint64(word) << 1)
+		s.Number(uint64(word) << 1)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
-type saver struct {
+// Saver writes a body.
+type Saver struct {
 	output
 	db      *engine.DB
 	program *engine.Program
@@ -24,37 +25,37 @@ type savedRule struct {
 }
 
 func appendBody(file []byte, db *engine.DB, done []uint64) []byte {
-	s := &saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID][]uint32{}}
+	s := &Saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID][]uint32{}}
 	s.gather()
 	s.writeSorts()
 	s.writeSignatures()
 	values := s.listValues()
-	s.count(len(values))
+	s.Count(len(values))
 	for _, v := range values {
 		s.writeValue(v)
 	}
 	for _, table := range s.tables {
 		s.writeRows(table)
 	}
-	s.count(len(s.rules))
+	s.Count(len(s.rules))
 	for _, rule := range s.rules {
 		s.writeRule(rule)
 	}
-	s.count(len(done))
+	s.Count(len(done))
 	for _, key := range done {
 		s.fixed(key)
 	}
-	s.count(len(db.Unmerged))
+	s.Count(len(db.Unmerged))
 	for _, late := range db.Unmerged {
-		s.count(slices.Index(s.tables, &db.Tables[late.Table]))
-		s.count(len(late.Rows))
-		s.eachUnmerged(late, s.writeCell)
+		s.Count(slices.Index(s.tables, &db.Tables[late.Table]))
+		s.Count(len(late.Rows))
+		s.eachUnmerged(late, s.WriteCell)
 	}
 	return s.data
 }
 
 // gather finds the tables, rules and values to save.
-func (s *saver) gather() {
+func (s *Saver) gather() {
 	cells, unmerged := 0, map[engine.TableID]bool{}
 	for _, late := range s.db.Unmerged {
 		unmerged[late.Table] = true
@@ -81,7 +82,7 @@ func (s *saver) gather() {
 	}
 }
 
-func (s *saver) eachCell(table *engine.Table, visit func(engine.SortID, uint32)) {
+func (s *Saver) eachCell(table *engine.Table, visit func(engine.SortID, uint32)) {
 	for r := range table.Len() {
 		if table.State(r) != engine.Dead {
 			for c, word := range table.Row(r) {
@@ -91,7 +92,7 @@ func (s *saver) eachCell(table *engine.Table, visit func(engine.SortID, uint32))
 	}
 }
 
-func (s *saver) eachUnmerged(late engine.Unmerged, visit func(engine.SortID, uint32)) {
+func (s *Saver) eachUnmerged(late engine.Unmerged, visit func(engine.SortID, uint32)) {
 	for i, word := range late.Rows {
 		sort := s.program.Tables[late.Table].Column(i % s.db.Tables[late.Table].Stride)
 		visit(sort, s.db.Canonical(sort, word))
@@ -99,35 +100,35 @@ func (s *saver) eachUnmerged(late engine.Unmerged, visit func(engine.SortID, uin
 }
 
 // eachInFrames visits the values in matches of an interrupted rule.
-func (s *saver) eachInFrames(rule *engine.Rule, frames []uint32, visit func(engine.SortID, uint32)) {
+func (s *Saver) eachInFrames(rule *engine.Rule, frames []uint32, visit func(engine.SortID, uint32)) {
 	for i, word := range frames {
 		sort := rule.Query.FrameSorts[i%len(rule.Query.FrameSorts)]
 		visit(sort, s.db.Canonical(sort, word))
 	}
 }
 
-func (s *saver) writeSorts() {
-	s.count(len(s.program.Sorts))
+func (s *Saver) writeSorts() {
+	s.Count(len(s.program.Sorts))
 	for _, sort := range s.program.Sorts {
-		s.text(sort.Name)
-		s.count(slices.Index(sortKinds(), sort.Kind))
-		s.sortList(sort.Args)
+		s.Text(sort.Name)
+		s.Count(slices.Index(sortKinds(), sort.Kind))
+		s.SortList(sort.Args)
 	}
 }
 
-func (s *saver) writeSignatures() {
-	s.count(len(s.tables))
+func (s *Saver) writeSignatures() {
+	s.Count(len(s.tables))
 	for _, table := range s.tables {
-		s.text(s.db.Def(table).Name)
-		s.count(slices.Index(tableKinds(), s.db.Def(table).Kind))
-		s.sortList(s.db.Def(table).Inputs)
-		s.count(int(s.db.Def(table).Output))
-		s.flag(table.Stride > table.Keys)
+		s.Text(s.db.Def(table).Name)
+		s.Count(slices.Index(tableKinds(), s.db.Def(table).Kind))
+		s.SortList(s.db.Def(table).Inputs)
+		s.Count(int(s.db.Def(table).Output))
+		s.Flag(table.Stride > table.Keys)
 	}
 }
 
-func (s *saver) writeValue(v contents.Value) {
-	s.count(int(v.Sort))
+func (s *Saver) writeValue(v contents.Value) {
+	s.Count(int(v.Sort))
 	switch values := s.db.Values; s.program.Sorts[v.Sort].Kind {
 	case engine.I64:
 		s.fixed(uint64(values.Int(v.Word)))
@@ -138,36 +139,16 @@ func (s *saver) writeValue(v contents.Value) {
 		}
 		s.fixed(math.Float64bits(f))
 	case engine.String:
-		s.text(values.String(v.Word))
-	case engine.BigInt:
-		s.bigInt(values.BigInt(v.Word))
-	case engine.BigRat:
-		s.bigInt(values.BigRat(v.Word).Num())
-		s.bigInt(values.BigRat(v.Word).Denom())
+		s.Text(values.String(v.Word))
 	case engine.Eq:
 	default:
-		s.writeContainer(v)
+		WriteRich(s, s.db, v)
 	}
 }
 
-func (s *saver) writeContainer(v contents.Value) {
-	elements, kind := contents.Of(s.db, v.Sort, v.Word), s.program.Sorts[v.Sort].Kind
-	if kind == engine.Fn {
-		s.text(elements.Target().Name)
-		s.sortList(elements.Target().Captured)
-	}
-	s.count(elements.Len())
-	for i := range elements.Len() {
-		s.writeCell(elements.At(i))
-		if kind == engine.MultiSet {
-			s.number(elements.Count(i))
-		}
-	}
-}
-
-func (s *saver) writeRows(table *engine.Table) {
-	s.count(table.Size())
-	s.eachCell(table, s.writeCell)
+func (s *Saver) writeRows(table *engine.Table) {
+	s.Count(table.Size())
+	s.eachCell(table, s.WriteCell)
 	var subsumed []int
 	number := 0
 	for r := range table.Len() {
@@ -179,50 +160,50 @@ func (s *saver) writeRows(table *engine.Table) {
 		}
 		number++
 	}
-	s.count(len(subsumed))
+	s.Count(len(subsumed))
 	for _, number := range subsumed {
-		s.count(number)
+		s.Count(number)
 	}
 }
 
-func (s *saver) writeRule(rule savedRule) {
+func (s *Saver) writeRule(rule savedRule) {
 	atoms, resume := rule.def.Query.Atoms, rule.state.Resume
-	s.text(rule.def.Name)
-	s.text(s.program.Rulesets[rule.def.Ruleset].Name)
+	s.Text(rule.def.Name)
+	s.Text(s.program.Rulesets[rule.def.Ruleset].Name)
 	s.fixed(rule.def.Fingerprint)
-	s.flag(rule.state.Ran)
+	s.Flag(rule.state.Ran)
 	s.writeMarks(atoms, rule.state.Marks)
-	if s.flag(resume != nil); resume == nil {
+	if s.Flag(resume != nil); resume == nil {
 		return
 	}
 	s.writeMarks(atoms, resume.Ends)
-	s.count(resume.Variant)
-	s.count(len(resume.Boxes))
+	s.Count(resume.Variant)
+	s.Count(len(resume.Boxes))
 	for _, box := range resume.Boxes {
-		s.flag(box.Marked)
-		s.count(len(box.Cuts))
+		s.Flag(box.Marked)
+		s.Count(len(box.Cuts))
 		for _, cut := range box.Cuts {
-			s.count(cut.Atom)
-			s.number(uint64(s.rank(atoms[cut.Atom].Table, cut.From)))
-			s.number(uint64(s.rank(atoms[cut.Atom].Table, cut.To)))
+			s.Count(cut.Atom)
+			s.Number(uint64(s.rank(atoms[cut.Atom].Table, cut.From)))
+			s.Number(uint64(s.rank(atoms[cut.Atom].Table, cut.To)))
 		}
 	}
-	s.sortList(rule.def.Query.FrameSorts)
+	s.SortList(rule.def.Query.FrameSorts)
 	for _, frames := range [][]uint32{resume.Applied, resume.Pending} {
-		s.count(len(frames))
-		s.eachInFrames(rule.def, frames, s.writeCell)
+		s.Count(len(frames))
+		s.eachInFrames(rule.def, frames, s.WriteCell)
 	}
 }
 
-func (s *saver) writeMarks(atoms []engine.Atom, marks []uint32) {
-	s.count(len(marks))
+func (s *Saver) writeMarks(atoms []engine.Atom, marks []uint32) {
+	s.Count(len(marks))
 	for i, mark := range marks {
-		s.number(uint64(s.rank(atoms[i].Table, mark)))
+		s.Number(uint64(s.rank(atoms[i].Table, mark)))
 	}
 }
 
 // rank turns a row number into one of the file's, which has no dead rows.
-func (s *saver) rank(id engine.TableID, row uint32) uint32 {
+func (s *Saver) rank(id engine.TableID, row uint32) uint32 {
 	table := &s.db.Tables[id]
 	if int(table.Len()) == table.Size() {
 		return row

@@ -25,15 +25,15 @@ type savedTable struct {
 
 // readSorts matches sorts by name and structure. Where a name is declared twice
 // the last counts, since the scopes of the others have been popped. The same goes for tables.
-func (l *loader) readSorts() {
+func (l *Loader) readSorts() {
 	byName := map[string]engine.SortID{}
 	for id, sort := range l.program.Sorts {
 		byName[sort.Name] = engine.SortID(id)
 	}
 	kinds := sortKinds()
-	for range l.count(3) {
-		sort := savedSort{name: l.bytes(), kind: kinds[l.below(len(kinds))], id: noSort}
-		args := l.resolve(l.sortList())
+	for range l.Count(3) {
+		sort := savedSort{name: l.Bytes(), kind: kinds[l.Below(len(kinds))], id: noSort}
+		args := l.Resolve(l.SortList())
 		if l.err != nil {
 			return
 		}
@@ -43,15 +43,15 @@ func (l *loader) readSorts() {
 		l.sorts = append(l.sorts, sort)
 	}
 	if len(l.sorts) == 0 {
-		l.corrupt("it has no sorts")
+		l.Corrupt("it has no sorts")
 	}
 }
 
-// sortList reads indexes into l.sorts.
-func (l *loader) sortList() []int32 {
-	list := make([]int32, l.count(1))
+// SortList reads indexes into l.sorts.
+func (l *Loader) SortList() []int32 {
+	list := make([]int32, l.Count(1))
 	for i := range list {
-		list[i] = int32(l.below(len(l.sorts)))
+		list[i] = int32(l.Below(len(l.sorts)))
 	}
 	if l.err != nil {
 		return nil
@@ -59,7 +59,7 @@ func (l *loader) sortList() []int32 {
 	return list
 }
 
-func (l *loader) resolve(list []int32) []engine.SortID {
+func (l *Loader) Resolve(list []int32) []engine.SortID {
 	ids := make([]engine.SortID, len(list))
 	for i, sort := range list {
 		ids[i] = l.sorts[sort].id
@@ -67,32 +67,32 @@ func (l *loader) resolve(list []int32) []engine.SortID {
 	return ids
 }
 
-func (l *loader) readSignatures() {
+func (l *Loader) readSignatures() {
 	byName := map[string]engine.TableID{}
 	for id, table := range l.program.Tables {
 		byName[table.Name] = engine.TableID(id)
 	}
 	kinds, seen := tableKinds(), map[engine.TableID]bool{}
-	for range l.count(5) {
-		name, kind, inputs, output, hasOutput := l.bytes(), kinds[l.below(len(kinds))], l.sortList(), l.below(len(l.sorts)), l.flag()
+	for range l.Count(5) {
+		name, kind, inputs, output, hasOutput := l.Bytes(), kinds[l.Below(len(kinds))], l.SortList(), l.Below(len(l.sorts)), l.Flag()
 		if l.err != nil {
 			return
 		}
 		id, ok := byName[string(name)]
 		if !ok {
-			l.fail(fmt.Errorf("the saved graph has rows of table %.200q, which the program does not declare", name))
+			l.Fail(fmt.Errorf("the saved graph has rows of table %.200q, which the program does not declare", name))
 			return
 		}
 		def := &l.program.Tables[id]
 		if kind == engine.Relation && def.Kind == kind && l.sorts[output].kind == engine.Eq {
 			l.sorts[output].id = def.Output // the name of a relation's sort depends on other declarations
 		}
-		if def.Kind != kind || !slices.Equal(def.Inputs, l.resolve(inputs)) || def.Output != l.sorts[output].id {
-			l.fail(l.changed(def, kind, append(inputs, int32(output))))
+		if def.Kind != kind || !slices.Equal(def.Inputs, l.Resolve(inputs)) || def.Output != l.sorts[output].id {
+			l.Fail(l.changed(def, kind, append(inputs, int32(output))))
 			return
 		}
 		if seen[id] || !hasOutput && kind != engine.Relation {
-			l.corrupt("a table is listed twice, or lacks its output")
+			l.Corrupt("a table is listed twice, or lacks its output")
 		}
 		seen[id] = true
 		l.tables = append(l.tables, savedTable{id, hasOutput})
@@ -100,7 +100,7 @@ func (l *loader) readSignatures() {
 }
 
 // changed explains why a table of the file does not fit def.
-func (l *loader) changed(def *engine.TableDef, kind engine.TableKind, columns []int32) error {
+func (l *Loader) changed(def *engine.TableDef, kind engine.TableKind, columns []int32) error {
 	const shownColumns = 64
 	var saved, declared []string
 	for _, sort := range columns[max(0, len(columns)-shownColumns):] {

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"encoding/binary"
-	"math/big"
 
 	"github.com/joingen/joingen/runtime/engine"
 )
@@ -23,34 +22,29 @@ func tableKinds() []engine.TableKind {
 // output is a body being written.
 type output struct{ data []byte }
 
-func (o *output) number(n uint64) { o.data = binary.AppendUvarint(o.data, n) }
+func (o *output) Number(n uint64) { o.data = binary.AppendUvarint(o.data, n) }
 
-func (o *output) count(n int) { o.number(uint64(n)) }
+func (o *output) Count(n int) { o.Number(uint64(n)) }
 
 func (o *output) fixed(n uint64) { o.data = binary.LittleEndian.AppendUint64(o.data, n) }
 
-func (o *output) flag(on bool) {
+func (o *output) Flag(on bool) {
 	if on {
-		o.number(1)
+		o.Number(1)
 	} else {
-		o.number(0)
+		o.Number(0)
 	}
 }
 
-func (o *output) text(s string) {
-	o.count(len(s))
+func (o *output) Text(s string) {
+	o.Count(len(s))
 	o.data = append(o.data, s...)
 }
 
-func (o *output) bigInt(n *big.Int) {
-	o.flag(n.Sign() < 0)
-	o.text(string(n.Bytes()))
-}
-
-func (o *output) sortList(sorts []engine.SortID) {
-	o.count(len(sorts))
+func (o *output) SortList(sorts []engine.SortID) {
+	o.Count(len(sorts))
 	for _, sort := range sorts {
-		o.count(int(sort))
+		o.Count(int(sort))
 	}
 }
 
@@ -60,55 +54,58 @@ type input struct {
 	err  error
 }
 
-func (in *input) fail(err error) {
+func (in *input) Fail(err error) {
 	if in.err == nil {
 		in.err = err
 	}
 	in.data = nil
 }
 
-func (in *input) corrupt(reason string) {
+// Failed reports whether there has been an error.
+func (in *input) Failed() bool { return in.err != nil }
+
+func (in *input) Corrupt(reason string) {
 	if in.err == nil {
-		in.fail(corrupt(reason))
+		in.Fail(corrupt(reason))
 	}
 }
 
-func (in *input) number() uint64 {
+func (in *input) Number() uint64 {
 	n, size := binary.Uvarint(in.data)
 	if size <= 0 {
-		in.corrupt("a number is cut short or too long")
+		in.Corrupt("a number is cut short or too long")
 		return 0
 	}
 	in.data = in.data[size:]
 	return n
 }
 
-// below reads a number that must be less than limit.
-func (in *input) below(limit int) int {
-	n := in.number()
+// Below reads a number that must be less than limit.
+func (in *input) Below(limit int) int {
+	n := in.Number()
 	if n >= uint64(limit) {
-		in.corrupt("a number is out of range")
+		in.Corrupt("a number is out of range")
 		return 0
 	}
 	return int(n)
 }
 
-// count reads the length of a list whose items take at least size bytes each.
+// Count reads the length of a list whose items take at least size bytes each.
 // That bounds what a file can make the loader allocate.
-func (in *input) count(size int) int {
-	n := in.number()
+func (in *input) Count(size int) int {
+	n := in.Number()
 	if n > uint64(len(in.data)/size) {
-		in.corrupt("a list is longer than the file")
+		in.Corrupt("a list is longer than the file")
 		return 0
 	}
 	return int(n)
 }
 
-func (in *input) flag() bool { return in.below(2) == 1 }
+func (in *input) Flag() bool { return in.Below(2) == 1 }
 
 func (in *input) fixed() uint64 {
 	if len(in.data) < 8 {
-		in.corrupt("a number is cut short")
+		in.Corrupt("a number is cut short")
 		return 0
 	}
 	n := binary.LittleEndian.Uint64(in.data)
@@ -116,17 +113,9 @@ func (in *input) fixed() uint64 {
 	return n
 }
 
-func (in *input) bytes() []byte {
-	n := in.count(1)
+func (in *input) Bytes() []byte {
+	n := in.Count(1)
 	bytes := in.data[:n]
 	in.data = in.data[n:]
 	return bytes
-}
-
-func (in *input) bigInt() *big.Int {
-	negative, n := in.flag(), new(big.Int)
-	if n.SetBytes(in.bytes()); negative {
-		n.Neg(n)
-	}
-	return n
 }

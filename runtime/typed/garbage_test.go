@@ -250,7 +250,9 @@ func TestConditionsKeepNoValues(t *testing.T) {
 		g.NamesTable().Insert(garbage.Names{"1002", "1003!"})
 		g.NodesTable().Insert(garbage.Nodes{g.Leaf("1004"), g.Leaf("1005")})
 		g.NumberTable().Insert(big.NewInt(1006_000_1007))
-		wantGrowth(t, g, 2<<20, func() { fixtures.Run(t, g, garbage.Sequence(garbage.SearchRules), fixtures.Unlimited, garbage.Finished) })
+		wantGrowth(t, g, 2<<20, func() {
+			fixtures.Run(t, g, garbage.Sequence(garbage.SearchRules), fixtures.Unlimited, garbage.Finished)
+		})
 		var found []string
 		for row := range g.FoundTable().All() {
 			found = append(found, row.Arg0+" "+row.Arg1+" "+row.Arg2)

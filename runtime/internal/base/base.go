@@ -4,7 +4,6 @@ package base
 
 import (
 	"math"
-	"math/big"
 	"slices"
 )
 
@@ -23,20 +22,17 @@ type Values struct {
 	// so the next zero to be interned still decides the sign.
 	ZeroUnseen bool
 
+	Big Big // nil until package bignum interns a number
+
 	ints, floats scalars
 
 	strings     []string
-	stringIndex index
+	stringIndex Index
 	chunk       []byte // holds the newest strings in its length, and room for more
 	otherChunk  []byte // see SwapChunk
 
-	bigInts     []*big.Int
-	bigIntIndex index
-	bigRats     []*big.Rat
-	bigRatIndex index
-
 	literals    Mark
-	heapedBytes int64 // of the strings and big numbers added since the literals
+	heapedBytes int64 // of the strings added since the literals
 }
 
 // FirstLargeInt is the word of the first i64 that is not its own word.
@@ -150,61 +146,71 @@ func (v *Values) StoredFloat(f float64) (uint32, bool) {
 
 // Mark says how many values of each sort there are.
 type Mark struct {
-	Ints, Floats, Strings, BigInts, BigRats int
-	heapedBytes                             int64
+	Ints, Floats, Strings int
+	heapedBytes           int64
 }
 
 // Mark returns a point that Rewind can go back to.
 func (v *Values) Mark() Mark {
-	return Mark{len(v.ints.bits), len(v.floats.bits), len(v.strings), len(v.bigInts), len(v.bigRats), v.heapedBytes}
+	return Mark{len(v.ints.bits), len(v.floats.bits), len(v.strings), v.heapedBytes}
 }
 
-// Rewind forgets the values since a mark. Strings and big numbers that were handed out stay valid.
+// Rewind forgets the values since a mark, other than big numbers. Strings that were handed out stay valid.
 func (v *Values) Rewind(m Mark) {
 	v.ints.truncate(m.Ints)
 	v.floats.truncate(m.Floats)
 	v.strings = slices.Delete(v.strings, m.Strings, len(v.strings))
-	v.stringIndex.truncate(m.Strings)
-	v.bigInts = slices.Delete(v.bigInts, m.BigInts, len(v.bigInts))
-	v.bigIntIndex.truncate(m.BigInts)
-	v.bigRats = slices.Delete(v.bigRats, m.BigRats, len(v.bigRats))
-	v.bigRatIndex.truncate(m.BigRats)
+	v.stringIndex.Truncate(m.Strings)
 	v.heapedBytes = m.heapedBytes
 }
 
 // Reset forgets everything but the literals.
-func (v *Values) Reset() { v.Rewind(v.literals) }
+func (v *Values) Reset() {
+	v.Rewind(v.literals)
+	v.Big = nil
+}
 
 // EntryWeight is about how many bytes it takes to intern a value, apart from its contents.
 const EntryWeight = 32
 
 // Weight returns about how many bytes the values take, without spare room.
 func (v *Values) Weight() int64 {
-	return v.heapedBytes + EntryWeight*int64(len(v.ints.bits)+len(v.floats.bits)+len(v.strings)+len(v.bigInts)+len(v.bigRats))
+	return v.bigBytes() + v.heapedBytes + EntryWeight*int64(len(v.ints.bits)+len(v.floats.bits)+len(v.strings))
 }
 
 // Clone returns an independent copy.
 func (v *Values) Clone() *Values {
-	return &Values{
+	clone := &Values{
 		ints:        v.ints.clone(),
 		floats:      v.floats.clone(),
 		strings:     slices.Clone(v.strings),
-		stringIndex: v.stringIndex.clone(),
-		bigInts:     slices.Clone(v.bigInts),
-		bigIntIndex: v.bigIntIndex.clone(),
-		bigRats:     slices.Clone(v.bigRats),
-		bigRatIndex: v.bigRatIndex.clone(),
+		stringIndex: v.stringIndex.Clone(),
 		literals:    v.literals,
 		heapedBytes: v.heapedBytes,
 	}
+	if v.Big != nil {
+		clone.Big = v.Big.Clone()
+	}
+	return clone
 }
 
 // Bytes returns the memory in use.
 func (v *Values) Bytes() int64 {
-	const stringHeader, pointer = 16, 8
-	return v.ints.bytes() + v.floats.bytes() + v.heapedBytes +
-		v.stringIndex.bytes() + stringHeader*int64(len(v.strings)) +
-		v.bigIntIndex.bytes() + v.bigRatIndex.bytes() + pointer*int64(len(v.bigInts)+len(v.bigRats))
+	const stringHeader = 16
+	return v.ints.bytes() + v.floats.bytes() + v.heapedBytes + v.bigBytes() + v.stringIndex.bytes() + stringHeader*int64(len(v.strings))
+}
+
+// Big holds a graph's BigInt and BigRat values. It is an interface so that a program without them need not vendor package bignum.
+type Big interface {
+	Clone() Big
+	Bytes() int64
+}
+
+func (v *Values) bigBytes() int64 {
+	if v.Big == nil {
+		return 0
+	}
+	return v.Big.Bytes()
 }
 
 func missIf(frozen bool) {

@@ -1,4 +1,4 @@
-package base
+package base_test
 
 import (
 	"math"
@@ -6,10 +6,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 )
 
 func TestWordsFollowOrderOfFirstAppearance(t *testing.T) {
-	v := NewValues([]int64{-7}, []uint64{math.Float64bits(1.5)}, []string{"literal", ""})
+	v := base.NewValues([]int64{-7}, []uint64{math.Float64bits(1.5)}, []string{"literal", ""})
 	for i, c := range []struct{ got, want uint32 }{
 		{v.IntWord(0), 0},
 		{v.IntWord(1<<31 - 1), 1<<31 - 1},
@@ -25,14 +28,14 @@ func TestWordsFollowOrderOfFirstAppearance(t *testing.T) {
 		{v.BytesWord([]byte("new")), 2},
 		{v.StringWord("new"), 2},
 		{v.BytesWord(nil), 1},
-		{v.BigIntWord(big.NewInt(5)), 0},
-		{v.BigIntWord(big.NewInt(-5)), 1},
-		{v.BigIntWord(big.NewInt(5)), 0},
-		{v.BigRatWord(big.NewRat(1, 2)), 0},
-		{v.BigRatWord(big.NewRat(2, 1)), 1},
-		{v.BigRatWord(big.NewRat(2, 4)), 0},
-		{v.BigRatWord(new(big.Rat)), 2},
-		{v.BigRatWord(big.NewRat(0, 3)), 2},
+		{bignum.Of(v).BigIntWord(big.NewInt(5)), 0},
+		{bignum.Of(v).BigIntWord(big.NewInt(-5)), 1},
+		{bignum.Of(v).BigIntWord(big.NewInt(5)), 0},
+		{bignum.Of(v).BigRatWord(big.NewRat(1, 2)), 0},
+		{bignum.Of(v).BigRatWord(big.NewRat(2, 1)), 1},
+		{bignum.Of(v).BigRatWord(big.NewRat(2, 4)), 0},
+		{bignum.Of(v).BigRatWord(new(big.Rat)), 2},
+		{bignum.Of(v).BigRatWord(big.NewRat(0, 3)), 2},
 	} {
 		if c.got != c.want {
 			t.Errorf("case %d: word %d, want %d", i, c.got, c.want)
@@ -44,44 +47,44 @@ func TestWordsFollowOrderOfFirstAppearance(t *testing.T) {
 }
 
 func TestArgumentsAreNotKept(t *testing.T) {
-	v := NewValues(nil, nil, nil)
+	v := base.NewValues(nil, nil, nil)
 	text, n, q := []byte("abc"), big.NewInt(3), big.NewRat(3, 4)
 	v.BytesWord(text)
-	v.BigIntWord(n)
-	v.BigRatWord(q)
+	bignum.Of(v).BigIntWord(n)
+	bignum.Of(v).BigRatWord(q)
 	text[0] = 'x'
 	n.Add(n, n)
 	q.Mul(q, q)
-	if got := v.String(0) + " " + v.BigInt(0).String() + " " + v.BigRat(0).String(); got != "abc 3 3/4" {
+	if got := v.String(0) + " " + bignum.Of(v).BigInt(0).String() + " " + bignum.Of(v).BigRat(0).String(); got != "abc 3 3/4" {
 		t.Errorf("got %s", got)
 	}
 }
 
 // fill interns n values of each sort that depend on salt, and checks their words.
-func fill(t *testing.T, v *Values, n int, salt int64) {
+func fill(t *testing.T, v *base.Values, n int, salt int64) {
 	t.Helper()
 	for i := range uint32(n) {
 		x := -salt - int64(i)
 		text, z, q := strconv.FormatInt(x, 10), big.NewInt(x), big.NewRat(1, x)
-		got := [...]uint32{v.IntWord(x) - FirstLargeInt - 1, v.FloatWord(float64(x)), v.StringWord(text) - 1, v.BigIntWord(z), v.BigRatWord(q)}
+		got := [...]uint32{v.IntWord(x) - base.FirstLargeInt - 1, v.FloatWord(float64(x)), v.StringWord(text) - 1, bignum.Of(v).BigIntWord(z), bignum.Of(v).BigRatWord(q)}
 		if got != [...]uint32{i, i, i, i, i} {
 			t.Fatalf("value %d has words %v", i, got)
 		}
-		if v.Int(FirstLargeInt+i+1) != x || v.Float(i) != float64(x) || v.String(i+1) != text || v.BigInt(i).Cmp(z) != 0 || v.BigRat(i).Cmp(q) != 0 {
+		if v.Int(base.FirstLargeInt+i+1) != x || v.Float(i) != float64(x) || v.String(i+1) != text || bignum.Of(v).BigInt(i).Cmp(z) != 0 || bignum.Of(v).BigRat(i).Cmp(q) != 0 {
 			t.Fatalf("value %d does not read back", i)
 		}
 	}
 }
 
 func TestResetAndClone(t *testing.T) {
-	v := NewValues([]int64{1 << 40}, nil, []string{"literal"})
+	v := base.NewValues([]int64{1 << 40}, nil, []string{"literal"})
 	fill(t, v, 5000, 1)
 	clone, kept := v.Clone(), v.String(1)
 	v.Reset()
 	fill(t, v, 100, 2500)
 	fill(t, clone, 6000, 1)
 	fill(t, v, 6000, 2500)
-	if v.StringWord("literal") != 0 || v.IntWord(1<<40) != FirstLargeInt {
+	if v.StringWord("literal") != 0 || v.IntWord(1<<40) != base.FirstLargeInt {
 		t.Error("Reset lost a literal")
 	}
 	if kept != "-1" {
@@ -90,7 +93,7 @@ func TestResetAndClone(t *testing.T) {
 }
 
 func TestFrozenChangesNothing(t *testing.T) {
-	v := NewValues([]int64{1 << 40}, nil, []string{"literal"})
+	v := base.NewValues([]int64{1 << 40}, nil, []string{"literal"})
 	fill(t, v, 10, 1)
 	v.Frozen = true
 	fill(t, v, 10, 1)
@@ -98,13 +101,13 @@ func TestFrozenChangesNothing(t *testing.T) {
 		func() { v.IntWord(-99) },
 		func() { v.FloatWord(0.5) },
 		func() { v.StringWord("absent") },
-		func() { v.BigIntWord(big.NewInt(9)) },
-		func() { v.BigRatWord(big.NewRat(9, 2)) },
+		func() { bignum.Of(v).BigIntWord(big.NewInt(9)) },
+		func() { bignum.Of(v).BigRatWord(big.NewRat(9, 2)) },
 	} {
 		func() {
 			defer func() {
-				if _, missed := recover().(Miss); !missed {
-					t.Errorf("case %d: no Miss", i)
+				if _, missed := recover().(base.Miss); !missed {
+					t.Errorf("case %d: no base.Miss", i)
 				}
 			}()
 			intern()
@@ -136,11 +139,11 @@ func TestFloatText(t *testing.T) {
 		{math.Inf(-1), "-inf", "-inf"},
 		{math.NaN(), "NaN", "NaN"},
 	} {
-		if got := string(AppendFloat([]byte("e"), c.f)); got != "e"+c.term {
-			t.Errorf("AppendFloat(%v) = %s, want e%s", c.f, got, c.term)
+		if got := string(base.AppendFloat([]byte("e"), c.f)); got != "e"+c.term {
+			t.Errorf("base.AppendFloat(%v) = %s, want e%s", c.f, got, c.term)
 		}
-		if got := string(AppendFloatCompact([]byte("e"), c.f)); got != "e"+c.compact {
-			t.Errorf("AppendFloatCompact(%v) = %s, want e%s", c.f, got, c.compact)
+		if got := string(base.AppendFloatCompact([]byte("e"), c.f)); got != "e"+c.compact {
+			t.Errorf("base.AppendFloatCompact(%v) = %s, want e%s", c.f, got, c.compact)
 		}
 	}
 }

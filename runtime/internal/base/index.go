@@ -2,18 +2,18 @@ package base
 
 import "github.com/joingen/joingen/runtime/internal/arena"
 
-// index finds the entries of an interner by hash. Entries are numbered in order
+// Index finds the entries of an interner by hash. Entries are numbered in order
 // of addition; the interner stores their values and compares them.
-type index struct {
+type Index struct {
 	slots  []uint64 // hash<<32 | entry+1, or 0; probed linearly, at most half full
 	hashes []uint32 // by entry
 }
 
 const minSlots = 16
 
-// next returns the first entry with the given hash at or after slot at, and the
+// Next returns the first entry with the given hash at or after slot at, and the
 // slot from which to go on. A search starts with at equal to the hash.
-func (x *index) next(hash, at uint32) (entry, after uint32, ok bool) {
+func (x *Index) Next(hash, at uint32) (entry, after uint32, ok bool) {
 	if len(x.slots) == 0 {
 		return 0, 0, false
 	}
@@ -28,8 +28,8 @@ func (x *index) next(hash, at uint32) (entry, after uint32, ok bool) {
 	}
 }
 
-// add returns the number of a new entry with the given hash.
-func (x *index) add(hash uint32) uint32 {
+// Add returns the number of a new entry with the given hash.
+func (x *Index) Add(hash uint32) uint32 {
 	entry := len(x.hashes)
 	x.reserve(1)
 	x.hashes = append(x.hashes, hash)
@@ -38,7 +38,7 @@ func (x *index) add(hash uint32) uint32 {
 }
 
 // reserve makes room for extra more entries.
-func (x *index) reserve(extra int) {
+func (x *Index) reserve(extra int) {
 	need := 2 * (len(x.hashes) + extra)
 	if need <= len(x.slots) {
 		return
@@ -53,14 +53,14 @@ func (x *index) reserve(extra int) {
 	x.placeAll()
 }
 
-// placeAll fills empty slots in order of addition, which truncate relies on.
-func (x *index) placeAll() {
+// placeAll fills empty slots in order of addition, which Truncate relies on.
+func (x *Index) placeAll() {
 	for entry := range x.hashes {
 		x.place(entry)
 	}
 }
 
-func (x *index) place(entry int) {
+func (x *Index) place(entry int) {
 	hash, mask := x.hashes[entry], uint32(len(x.slots)-1)
 	at := hash & mask
 	for x.slots[at] != 0 {
@@ -69,9 +69,9 @@ func (x *index) place(entry int) {
 	x.slots[at] = uint64(hash)<<32 | uint64(entry+1)
 }
 
-// truncate keeps the first n entries. No probe passes over a later entry to
+// Truncate keeps the first n entries. No probe passes over a later entry to
 // reach an earlier one, so the slots of the others can simply be emptied.
-func (x *index) truncate(n int) {
+func (x *Index) Truncate(n int) {
 	mask := uint32(len(x.slots) - 1)
 	for entry := n; entry < len(x.hashes); entry++ {
 		at := x.hashes[entry] & mask
@@ -83,8 +83,9 @@ func (x *index) truncate(n int) {
 	x.hashes = x.hashes[:n]
 }
 
-func (x *index) clone() index {
-	return index{slots: arena.Clone(x.slots), hashes: arena.Clone(x.hashes)}
+// Clone returns an independent copy.
+func (x *Index) Clone() Index {
+	return Index{slots: arena.Clone(x.slots), hashes: arena.Clone(x.hashes)}
 }
 
-func (x *index) bytes() int64 { return 8*int64(len(x.slots)) + 4*int64(len(x.hashes)) }
+func (x *Index) bytes() int64 { return 8*int64(len(x.slots)) + 4*int64(len(x.hashes)) }

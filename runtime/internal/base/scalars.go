@@ -5,7 +5,7 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 // scalars interns 64-bit patterns.
 type scalars struct {
 	bits   []uint64
-	index  index
+	index  Index
 	stored uint32 // see MarkStored
 }
 
@@ -16,13 +16,13 @@ func (s *scalars) intern(bits, ignored uint64, frozen bool) uint32 {
 	}
 	missIf(frozen)
 	s.bits = append(arena.Reserve(s.bits, 1), bits)
-	return s.index.add(mix(bits &^ ignored))
+	return s.index.Add(mix(bits &^ ignored))
 }
 
 func (s *scalars) find(bits, ignored uint64) (uint32, bool) {
 	key := bits &^ ignored
 	hash := mix(key)
-	for entry, at, ok := s.index.next(hash, hash); ok; entry, at, ok = s.index.next(hash, at) {
+	for entry, at, ok := s.index.Next(hash, hash); ok; entry, at, ok = s.index.Next(hash, at) {
 		if s.bits[entry]&^ignored == key {
 			return entry, true
 		}
@@ -39,9 +39,9 @@ func mix(key uint64) uint32 {
 
 func (s *scalars) truncate(n int) {
 	s.bits = s.bits[:n]
-	s.index.truncate(n)
+	s.index.Truncate(n)
 }
 
-func (s *scalars) clone() scalars { return scalars{bits: arena.Clone(s.bits), index: s.index.clone()} }
+func (s *scalars) clone() scalars { return scalars{bits: arena.Clone(s.bits), index: s.index.Clone()} }
 
 func (s *scalars) bytes() int64 { return 8*int64(len(s.bits)) + s.index.bytes() }

@@ -23,7 +23,7 @@ func (v *Values) StringWord(s string) uint32 {
 	}
 	missIf(v.Frozen)
 	v.strings = append(v.strings, v.keep(s))
-	return v.stringIndex.add(hash)
+	return v.stringIndex.Add(hash)
 }
 
 // FindString returns the word of a String, if it has one.
@@ -43,13 +43,13 @@ func (v *Values) addStringLiterals(literals []string) {
 		hash := uint32(xxhash.Sum64String(s))
 		if _, ok := v.findString(s, hash); !ok {
 			v.strings = append(v.strings, s)
-			v.stringIndex.add(hash)
+			v.stringIndex.Add(hash)
 		}
 	}
 }
 
 func (v *Values) findString(s string, hash uint32) (uint32, bool) {
-	for word, at, ok := v.stringIndex.next(hash, hash); ok; word, at, ok = v.stringIndex.next(hash, at) {
+	for word, at, ok := v.stringIndex.Next(hash, hash); ok; word, at, ok = v.stringIndex.Next(hash, at) {
 		if v.strings[word] == s {
 			return word, true
 		}

@@ -141,6 +141,9 @@ func (c *Collector) move(census *contents.Census, live []contents.Value, pinned 
 	db.Reindex()
 }
 
+// CopyBig is copyValue for a big number. Package rich sets it, which a program that can have one imports.
+var CopyBig func(to, from *base.Values, kind engine.Kind, word uint32) uint32
+
 func copyValue(to, from *base.Values, kind engine.Kind, word uint32) uint32 {
 	switch kind {
 	case engine.I64:
@@ -149,10 +152,8 @@ func copyValue(to, from *base.Values, kind engine.Kind, word uint32) uint32 {
 		return to.FloatWord(from.Float(word))
 	case engine.String:
 		return to.StringWord(from.String(word))
-	case engine.BigInt:
-		return to.BigIntWord(from.BigInt(word))
 	}
-	return to.BigRatWord(from.BigRat(word))
+	return CopyBig(to, from, kind, word)
 }
 
 // visit passes every word that is in use through a visitor.

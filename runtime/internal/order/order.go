@@ -10,6 +10,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
@@ -138,9 +139,9 @@ func (t *sorter) compareLiterals(kind engine.Kind, a, b uint32) int {
 	case engine.String:
 		return strings.Compare(values.String(a), values.String(b))
 	case engine.BigInt:
-		return strings.Compare(values.BigInt(a).String(), values.BigInt(b).String())
+		return strings.Compare(bignum.Of(values).BigInt(a).String(), bignum.Of(values).BigInt(b).String())
 	case engine.BigRat:
-		x, y := values.BigRat(a), values.BigRat(b)
+		x, y := bignum.Of(values).BigRat(a), bignum.Of(values).BigRat(b)
 		return cmp.Or(strings.Compare(x.Num().String(), y.Num().String()), strings.Compare(x.Denom().String(), y.Denom().String()))
 	}
 	return cmp.Compare(a, b)

@@ -10,6 +10,7 @@ import (
 	"github.com/joingen/joingen/internal/testing/expect"
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/order"
 )
 
@@ -39,7 +40,7 @@ func TestSetsSortByStructureAndNotByAge(t *testing.T) {
 	g := zoo.New(t, zoo.Program)
 	scalars := func(s string, f float64, n, num int64) uint32 {
 		v := g.Values
-		return g.Make("Scalars", v.StringWord(s), v.FloatWord(f), 0, 0, v.BigIntWord(big.NewInt(n)), v.BigRatWord(big.NewRat(num, 1)))
+		return g.Make("Scalars", v.StringWord(s), v.FloatWord(f), 0, 0, bignum.Of(v).BigIntWord(big.NewInt(n)), bignum.Of(v).BigRatWord(big.NewRat(num, 1)))
 	}
 	last, nan := scalars("b", 0, 0, 0), scalars("a", math.NaN(), 0, 0)
 	nine, two, one := scalars("a", 1, 9, 0), scalars("a", 1, 10, 2), scalars("a", 1, 10, 1)

@@ -7,6 +7,7 @@ package transient
 import (
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/bignum"
 )
 
 // store is the part of package container that a program without containers need not vendor.
@@ -21,6 +22,7 @@ type store interface {
 type Trial struct {
 	w          *engine.Worker // nil while frozen
 	mark       base.Mark
+	big        bignum.Mark
 	containers store
 }
 
@@ -29,7 +31,7 @@ func Begin(w *engine.Worker) Trial {
 	if w.Values.Frozen {
 		return Trial{}
 	}
-	t := Trial{w: w, mark: w.Values.Mark()}
+	t := Trial{w: w, mark: w.Values.Mark(), big: bignum.Of(w.Values).Mark()}
 	w.Values.SwapChunk()
 	if t.containers, _ = w.Containers.(store); t.containers != nil {
 		t.containers.Try()
@@ -46,9 +48,9 @@ func (t *Trial) Outlasts(sort engine.SortID, word uint32) bool {
 	case kind == engine.String:
 		return int(word) < t.mark.Strings
 	case kind == engine.BigInt:
-		return int(word) < t.mark.BigInts
+		return int(word) < t.big.Ints
 	case kind == engine.BigRat:
-		return int(word) < t.mark.BigRats
+		return int(word) < t.big.Rats
 	case kind == engine.F64:
 		return int(word) < t.mark.Floats
 	case kind == engine.I64:
@@ -76,6 +78,7 @@ func (t *Trial) End(keepNumbers bool) {
 	}
 	values.Rewind(t.mark)
 	values.SwapChunk()
+	bignum.Of(values).Rewind(t.big)
 	if t.containers != nil {
 		t.containers.Undo()
 	}
