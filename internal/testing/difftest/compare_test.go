@@ -85,12 +85,16 @@ type mode struct {
 	debug string // the value of JOINGEN_DEBUG
 }
 
+func (m mode) checks() bool { return strings.Contains(m.debug, "check") }
+
 func (m mode) String() string { return fmt.Sprintf("JOINGEN_DEBUG=%s %s", m.debug, m.flags) }
 
 var (
 	baseline = mode{"-j 1", "check"}
-	stable   = mode{"-stable", ""}
-	modes    = []mode{
+	// Under "check", garbage is collected very eagerly, which may change the order of rows.
+	unchecked = mode{"-j 1", ""}
+	stable    = mode{"-stable", ""}
+	modes     = []mode{
 		{"-j 2", "check,eager"}, {"-j 3", "check,eager"}, {"-j 8", "check,eager"}, {"-j 1", "check,eager"},
 		{"-j 2", ""}, {"-j 3", ""}, {"-j 8", ""}, stable,
 	}
@@ -113,7 +117,7 @@ func modesFor(s *subject, trial int) []mode {
 	return chosen
 }
 
-// compare checks the baseline against the oracle, and the chosen modes against the baseline.
+// compare checks the baselines against the oracle, and each chosen mode against its baseline.
 func compare(executable string, s *subject, t trial, chosen []mode) (err error) {
 	dir, err := os.MkdirTemp("", "joingen-facts-")
 	if err != nil {
@@ -123,18 +127,21 @@ func compare(executable string, s *subject, t trial, chosen []mode) (err error) 
 	if err := writeFiles(dir, t.facts); err != nil {
 		return err
 	}
-	var first string
-	for _, m := range slices.Concat([]mode{baseline}, chosen) {
+	baselines, first := []mode{baseline}, map[bool]string{}
+	if slices.ContainsFunc(chosen, func(m mode) bool { return !m.checks() && m != stable }) {
+		baselines = append(baselines, unchecked)
+	}
+	for _, m := range slices.Concat(baselines, chosen) {
 		args := append([]string{s.name, "-F", dir}, strings.Fields(m.flags)...)
 		out, err := execute(dir, []string{"JOINGEN_DEBUG=" + m.debug, "GORACE=atexit_sleep_ms=0"}, executable, args...)
 		switch {
 		case err != nil:
-		case m == baseline:
-			first, err = out, t.want.Verify(out)
+		case m == baseline || m == unchecked:
+			first[m.checks()], err = out, t.want.Verify(out)
 		case m == stable:
 			err = sameText(out, t.want.Stable())
 		default:
-			err = sameText(out, first)
+			err = sameText(out, first[m.checks()])
 		}
 		if err != nil {
 			return fmt.Errorf("with %s: %w", m, err)
