@@ -95,8 +95,10 @@ func history(t *testing.T, threads int) string {
 }
 
 func TestSameResultAtEveryThreadCount(t *testing.T) {
-	want := history(t, 1)
-	for _, debug := range []string{"", "eager,check"} {
+	for _, debug := range []string{"", "eager", "eager,check"} {
+		// Checking collects garbage very eagerly, which renumbers classes.
+		t.Setenv("JOINGEN_DEBUG", strings.TrimPrefix(debug, "eager"))
+		want := history(t, 1)
 		t.Setenv("JOINGEN_DEBUG", debug)
 		for _, threads := range []int{1, 2, 3, 8} {
 			if history(t, threads) != want {

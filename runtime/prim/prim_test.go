@@ -8,10 +8,7 @@ import (
 	"testing"
 
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/bignum"
-	"github.com/joingen/joingen/runtime/internal/container"
-	"github.com/joingen/joingen/runtime/internal/unionfind"
 )
 
 // The edge cases of each primitive are egglog programs, in gen/internal/prims.
@@ -26,17 +23,23 @@ const (
 
 // newWorker returns a worker whose one function target appends to a Vec and gives its length.
 func newWorker() *engine.Worker {
-	sorts := []container.Sort{{Kind: container.Vec}, {Kind: container.Set}, {Kind: container.MultiSet}, {Kind: container.Map}, {Kind: container.Fn}}
-	return &engine.Worker{
-		Values:     base.NewValues(nil, nil, nil),
-		Containers: container.NewStore(sorts, [][]bool{{false}}, new(unionfind.Forest)),
-		Program: &engine.Program{
-			Targets: []engine.Target{{Table: -1}},
-			Primitives: []engine.Primitive{{Call: func(w *engine.Worker, args []uint32) (uint32, bool) {
-				return uint32(Length(w, vec, VecPush(w, vec, args[0], args[1]))), true
-			}}},
+	ints := []engine.SortID{engine.SortID(engine.I64), engine.SortID(engine.I64)}
+	var w *engine.Worker
+	engine.New(&engine.Program{
+		Contract: engine.NewestContract,
+		Sorts: []engine.Sort{
+			{Kind: engine.Vec, Args: ints}, {Kind: engine.Set, Args: ints}, {Kind: engine.MultiSet, Args: ints},
+			{Kind: engine.Map, Args: ints}, {Kind: engine.Fn, Args: ints, HoldsIDs: true},
 		},
-	}
+		Targets: []engine.Target{{Table: -1, Captured: ints[:1]}},
+		Primitives: []engine.Primitive{{Call: func(w *engine.Worker, args []uint32) (uint32, bool) {
+			return uint32(Length(w, vec, VecPush(w, vec, args[0], args[1]))), true
+		}}},
+	}, engine.Options{}).Holds(&engine.Query{
+		Regs: 1, Constants: []uint32{0}, Frame: []engine.Reg{0}, Ground: []int{0},
+		Conditions: []engine.Condition{{Run: func(worker *engine.Worker, _ *engine.Matches) { w = worker }}},
+	})
+	return w
 }
 
 func TestKnownResultsAllocateNothing(t *testing.T) {

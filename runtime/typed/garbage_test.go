@@ -258,7 +258,7 @@ func TestConditionsKeepNoValues(t *testing.T) {
 			found = append(found, row.Arg0+" "+row.Arg1+" "+row.Arg2)
 		}
 		expect.Same(t, "found", slices.Sorted(slices.Values(found)), []string{
-			"big 1006 1007", "compared 1001 10011001", "compared 10011001 1001", "set 1002 1003", "string 1001 1001", "vec 1004 1005",
+			"1008-1009 1008 1009", "big 1006 1007", "compared 1001 10011001", "compared 10011001 1001", "set 1002 1003", "string 1001 1001", "vec 1004 1005",
 		})
 	}
 }

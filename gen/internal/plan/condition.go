@@ -130,9 +130,27 @@ func (f *fuser) mayFuse(c Condition, wanted bool) bool {
 	}
 	isDear := func(i int) bool {
 		p := f.Calls[i].Primitive
+		if p.Host == nil && !p.Reads && !takesFunction(p) && isBuilt(f.Regs[c.Out].Sort) && f.spansAtoms(c) {
+			return false // dearer still would be to keep a value for every combination of rows
+		}
 		return p.Host != nil || !isNumber(p.Output) || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return !isNumber(s) })
 	}
 	return !c.Late && (len(users) == 1 && !wanted || len(c.Calls) <= maxRepeatedCalls && !slices.ContainsFunc(c.Calls, isDear))
+}
+
+// spansAtoms reports whether a condition's arguments come from the rows of several atoms.
+func (f *fuser) spansAtoms(c Condition) bool {
+	args := slices.DeleteFunc(slices.Clone(c.Args), func(reg Reg) bool { return f.ground[reg] })
+	for _, atom := range f.Atoms {
+		if !slices.ContainsFunc(args, func(reg Reg) bool { return !slices.Contains(atom.Cols, reg) }) {
+			return false
+		}
+	}
+	return len(args) > 1
+}
+
+func takesFunction(p *ir.Primitive) bool {
+	return slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
 }
 
 func isNumber(s *ir.Sort) bool { return s.Kind == ir.I64 || s.Kind == ir.F64 }
@@ -142,7 +160,7 @@ func isBuilt(s *ir.Sort) bool { return s.Kind > ir.F64 && s.Kind != ir.Eq }
 // builds reports whether a call may make a string, a big number or a container.
 func (f *fuser) builds(i int) bool {
 	p := f.Calls[i].Primitive
-	return isBuilt(p.Output) || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
+	return isBuilt(p.Output) || takesFunction(p)
 }
 
 func (f *fuser) interns(c Condition) bool {
