@@ -200,7 +200,7 @@ func (b *Batch) EndAt(i int) {
 // Panic raises the program's own error.
 func (b *Batch) Panic(pos, message string) {
 	if b.N > 0 {
-		b.Worker.db.panicked(pos, message)
+		b.Worker.Panic(pos, message)
 		b.N = 0
 	}
 }

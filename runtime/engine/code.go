@@ -1,117 +1,24 @@
 package engine
 
-import (
-	"fmt"
+import "github.com/joingen/joingen/runtime"
 
-	"github.com/joingen/joingen/runtime"
-)
+// Code is straight-line actions in a compact encoding, which package code defines.
+type Code string
 
-// Op is an instruction of [Code]. It is one byte, followed by varints. An
-// operand is twice the number of an earlier result, or twice a word plus one.
-// In a rule, the first results are the frame. Ground terms are data because a
-// megabyte of them would take minutes to compile as Go.
-type Op byte
-
-// The instructions, each with what follows it.
-const (
-	OpAt        Op = iota // file, line, column: the position of the next errors
-	OpConstruct           // table, key; has a result
-	OpLookup              // table, key; has a result
-	OpCall                // primitive, arguments; has a result
-	OpSet                 // table, row
-	OpUnion               // two operands
-	OpDelete              // table, key
-	OpSubsume             // table, key
-	OpPanic               // length, bytes
-	OpCommit              // ends a top-level action, and forgets its results
-	OpReturn              // sort, operand
-)
-
-// machine runs Code.
-type machine struct {
-	code            Code
-	results, args   []uint32
-	file, line, col int
+// Interpreter runs Code.
+type Interpreter interface {
+	// Run executes one top-level action or expression, whose first results are the inputs. It stops early on an error.
+	Run(w *Worker, code Code, inputs []uint32) Outcome
+	// Pos returns the position that it has reached.
+	Pos(p *Program) string
 }
 
-func (m *machine) number() uint64 {
-	var n uint64
-	for i := 0; ; i++ {
-		b := m.code[i]
-		if n |= uint64(b&0x7f) << (7 * i & 63); b < 0x80 {
-			m.code = m.code[i+1:]
-			return n
-		}
-	}
-}
-
-func (m *machine) operands(n int) []uint32 {
-	m.args = m.args[:0]
-	for range n {
-		if operand := m.number(); operand&1 != 0 {
-			m.args = append(m.args, uint32(operand>>1))
-		} else {
-			m.args = append(m.args, m.results[operand>>1])
-		}
-	}
-	return m.args
-}
-
-func (m *machine) pos(p *Program) string {
-	return fmt.Sprintf("%s:%d:%d", p.Files[m.file], m.line, m.col)
-}
-
-// run executes actions up to an OpCommit, an OpReturn or the end, where it
-// returns OpCommit. It stops early on an error.
-func (m *machine) run(w *Worker) Op {
-	db := w.db
-	for len(m.code) > 0 && db.err == nil {
-		op := Op(m.code[0])
-		m.code = m.code[1:]
-		switch op {
-		case OpAt:
-			m.file, m.line, m.col = int(m.number()), int(m.number()), int(m.number())
-		case OpCall:
-			p := PrimitiveID(m.number())
-			primitive := &w.Program.Primitives[p]
-			result, ok := primitive.Call(w, m.operands(primitive.Arity))
-			if m.results = append(m.results, result); !ok {
-				w.Failed(m.pos(w.Program), p)
-			}
-		case OpUnion:
-			ids := m.operands(2)
-			w.Union(ids[0], ids[1])
-		case OpPanic:
-			length := m.number()
-			db.panicked(m.pos(w.Program), string(m.code[:length]))
-		case OpCommit, OpReturn:
-			return op
-		default:
-			m.tableOp(w, op, &db.Tables[m.number()])
-		}
-	}
-	return OpCommit
-}
-
-func (m *machine) tableOp(w *Worker, op Op, t *Table) {
-	if op == OpSet {
-		w.Set(t.ID, m.operands(t.Stride)...)
-		return
-	}
-	key := m.operands(t.Keys)
-	switch op {
-	case OpConstruct:
-		m.results = append(m.results, w.Construct(t.ID, key...))
-	case OpLookup:
-		output, found := w.Lookup(t.ID, key...)
-		if m.results = append(m.results, output); !found {
-			w.Missing(m.pos(w.Program), t.ID)
-		}
-	case OpDelete:
-		w.Delete(t.ID, key...)
-	case OpSubsume:
-		w.Subsume(t.ID, key...)
-	}
+// Outcome is the code that follows an action or, for an expression, its value.
+type Outcome struct {
+	Rest    Code
+	IsValue bool
+	Sort    SortID
+	Word    uint32
 }
 
 // Eval runs top-level actions, each as an iteration of its own. For an
@@ -125,25 +32,23 @@ func (db *DB) Eval(code Code) (uint32, error) {
 // left undone. If it is a retry, no limit interrupts a primitive of the first.
 func (db *DB) Do(code Code, retry bool) (value uint32, rest Code, err error) {
 	defer db.pool.Stop()
-	m, r := &db.machine, &db.runner
+	m, r := db.machine, &db.runner
 	for r.patient = retry; len(code) > 0; {
-		m.code, m.results = code, m.results[:0]
-		op := m.run(db.main)
+		outcome := m.Run(db.main, code, nil)
 		failed := db.err != nil
 		r.patient = false
 		if _, err := db.commit(); err != nil {
 			if !failed {
 				// The action says more about a failed merge than the table's declaration.
-				err.Pos = m.pos(db.Program)
+				err.Pos = m.Pos(db.Program)
 			}
 			return 0, "", err
 		}
-		if op == OpReturn {
-			sort := SortID(m.number())
-			return db.Canonical(sort, m.operands(1)[0]), "", nil
+		if outcome.IsValue {
+			return db.Canonical(outcome.Sort, outcome.Word), "", nil
 		}
 		if !failed {
-			code = m.code
+			code = outcome.Rest
 		}
 		if r.meter.On && (r.limit != runtime.Finished || db.stop.Load() != 0) {
 			break
@@ -153,15 +58,14 @@ func (db *DB) Do(code Code, retry bool) (value uint32, rest Code, err error) {
 }
 
 // runOnFrames runs a rule's Code on n matches, and returns how many completed.
-func (m *machine) runOnFrames(w *Worker, rule *Rule, frames []uint32, n, width int) int {
+func (w *Worker) runOnFrames(rule *Rule, frames []uint32, n, width int) int {
 	r := &w.db.runner
 	for i := range n {
 		if i > 0 && w.Overdue() {
 			return i
 		}
 		r.patient = rule.Query.Counted || r.retrying && i == 0 // half a counted match must not be done again
-		m.code, m.results = rule.Code, append(m.results[:0], frames[i*width:(i+1)*width]...)
-		if m.run(w); w.db.err != nil {
+		if w.db.machine.Run(w, rule.Code, frames[i*width:(i+1)*width]); w.db.err != nil {
 			return i
 		}
 	}

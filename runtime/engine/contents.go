@@ -165,7 +165,9 @@ func (db *DB) touch(t *Table) {
 		return
 	}
 	def := db.Def(t)
-	t.Kernels, t.IDMasks, db.used = def.Layout.kernels(), make([]uint32, t.Stride), append(db.used, t)
+	if t.Kernels, t.IDMasks, db.used = def.Layout.Kernels, make([]uint32, t.Stride), append(db.used, t); t.Kernels == nil {
+		t.Kernels = Contract1.Kernels(def.Layout)
+	}
 	for c := range t.IDMasks {
 		if db.Program.Sorts[def.Column(c)].HoldsIDs {
 			t.IDMasks[c], state.holdsIDs = ^uint32(0), true

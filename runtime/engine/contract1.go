@@ -1,9 +1,14 @@
 package engine
 
-import "slices"
+// This file declares what only packages of contract 1 name. Their loop nests must
+// compile, but never run: their bodies go through package join like any other.
 
-// This file is all that serves packages which were generated under contract 1 alone. Their
-// loop nests must compile, but never run: their bodies go through package join like any other.
+// Contract1 supplies what such a package lacks. Package graph, which they all import, sets it.
+var Contract1 struct {
+	Kernels     func(*Layout) *Kernels
+	Plan        func(*Program, *Query) *Query
+	Interpreter func() Interpreter
+}
 
 // Nest is a join that contract 1 compiled.
 type Nest struct {
@@ -63,93 +68,3 @@ var (
 
 // Pack is named by a Nest.
 func (*Residual) Pack([]uint64) Node { panic("engine: a loop nest of contract 1 was run") }
-
-// kernels returns the layout's kernels. In place of those that contract 1 did not stamp, it has loops for any layout.
-func (l *Layout) kernels() *Kernels {
-	if l.Kernels != nil {
-		return l.Kernels
-	}
-	return &Kernels{
-		Find: l.Find, Hash: l.Hash, Sift: l.Sift, Insert: l.Insert, Store: l.Store, Stale: l.Stale, Gather: l.Gather,
-		Probe: probeAnyLayout, Residual: filterAnyLayout, Bind: bindAnyLayout,
-	}
-}
-
-func probeAnyLayout(t *Table, keys [][]uint32, found []uint32) {
-	key := make([]uint32, len(keys))
-	for i := range found {
-		for c, values := range keys {
-			key[c] = values[i]
-		}
-		found[i], _, _ = t.Kernels.Find(t, key)
-	}
-}
-
-func filterAnyLayout(t *Table, column int, rows, from, values []uint32) (n int) {
-	for k, row := range rows {
-		if rows[n], from[n] = row, from[k]; t.Row(row)[column] == values[from[k]] {
-			n++
-		}
-	}
-	return n
-}
-
-func bindAnyLayout(t *Table, column int, rows, values []uint32) {
-	for k, row := range rows {
-		values[k] = t.Row(row)[column]
-	}
-}
-
-// planContract1 returns the query with the least that a generator now decides for it.
-func planContract1(p *Program, old *Query) *Query {
-	q := *old
-	q.Atoms, q.Calls = slices.Clone(q.Atoms), slices.Clone(q.Calls)
-	known := make([]bool, q.Regs)
-	learn := func(regs ...Reg) {
-		for _, reg := range regs {
-			known[reg] = true
-		}
-	}
-	allKnown := func(regs []Reg) bool { return !slices.ContainsFunc(regs, func(reg Reg) bool { return !known[reg] }) }
-	for reg := range q.Constants {
-		known[reg] = true
-	}
-	listed := make([]bool, len(q.Atoms)+len(q.Calls))
-	ground := func(item int, regs ...Reg) {
-		listed[item], q.Ground = true, append(q.Ground, item)
-		learn(regs...)
-	}
-	for before := -1; before < len(q.Ground); {
-		before = len(q.Ground)
-		for i, atom := range q.Atoms {
-			if !listed[i] && allKnown(atom.Cols[:p.Tables[atom.Table].Layout.Keys]) {
-				ground(i, atom.Cols...)
-			}
-		}
-		for i, call := range q.Calls {
-			if item := len(q.Atoms) + i; !listed[item] && !call.Late && allKnown(call.Args) {
-				ground(item, call.Out)
-			}
-		}
-	}
-	for i := range q.Atoms {
-		atom := &q.Atoms[i]
-		for _, constants := range []bool{false, true} {
-			for c, reg := range slices.Backward(atom.Cols) {
-				if known[reg] == constants {
-					atom.By = append(atom.By, uint8(c))
-				}
-			}
-		}
-	}
-	for _, atom := range q.Atoms {
-		learn(atom.Cols...)
-	}
-	for i := range q.Calls {
-		call := &q.Calls[i]
-		if call.Late = call.Late || !allKnown(call.Args); !call.Late {
-			learn(call.Out)
-		}
-	}
-	return &q
-}

@@ -38,8 +38,8 @@ type DB struct {
 	queries      queries
 	runner       runner
 	batch        Batch
-	machine      machine
-	mergeMachine machine
+	machine      Interpreter
+	mergeMachine Interpreter
 	changes      changes
 	rebuilder    rebuilder
 }
@@ -82,6 +82,13 @@ func newDB(p *Program, opts Options, values *base.Values, c contents) *DB {
 	db := &DB{Program: p, Values: values, contents: c, settings: settings{
 		options: opts, maxRows: maxRows, checks: strings.Contains(debug, "check"), eager: strings.Contains(debug, "eager"),
 	}}
+	interpreter := p.Interpreter
+	if p.Contract == 0 {
+		interpreter = Contract1.Interpreter
+	}
+	if interpreter != nil {
+		db.machine, db.mergeMachine = interpreter(), interpreter()
+	}
 	db.runner.db, db.rebuilder.db = db, db
 	db.queries.init(db)
 	db.SetThreads(opts.Threads)

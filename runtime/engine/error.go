@@ -58,8 +58,12 @@ func (w *Worker) Missing(pos string, t TableID) {
 	w.db.fail(&Error{Pos: pos, Message: message})
 }
 
-func (db *DB) panicked(pos, message string) {
-	db.fail(&Error{Pos: pos, Message: "panic: " + message})
+// HasFailed reports whether there has been an error since the last commit.
+func (w *Worker) HasFailed() bool { return w.db.err != nil }
+
+// Panic raises the program's own error.
+func (w *Worker) Panic(pos, message string) {
+	w.db.fail(&Error{Pos: pos, Message: "panic: " + message})
 }
 
 func (db *DB) conflict(t *Table, row []uint32, old uint32) {

@@ -96,12 +96,10 @@ func (r *runner) mergeLate() {
 
 // Merge runs a :merge that is too long to compile. Its first results are old and incoming.
 func (w *Worker) Merge(code Code, old, incoming uint32) uint32 {
-	db, m := w.db, &w.db.mergeMachine
-	earlier := db.err
-	db.err, m.code, m.results = nil, code, append(m.results[:0], old, incoming)
-	if m.run(w) == OpReturn {
-		m.number()
-		old = m.operands(1)[0]
+	db, earlier := w.db, w.db.err
+	db.err = nil
+	if outcome := db.mergeMachine.Run(w, code, []uint32{old, incoming}); outcome.IsValue {
+		old = outcome.Word
 	}
 	if earlier != nil && (db.err == nil || !earlier.interruption()) {
 		db.err = earlier

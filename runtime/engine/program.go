@@ -36,6 +36,8 @@ type Program struct {
 	Rules      []Rule
 	Primitives []Primitive
 	Targets    []Target
+	// Interpreter makes what runs the program's Code. It is nil if there is none.
+	Interpreter func() Interpreter
 	// CanAbort means that a Go primitive may stop a run that the user then resumes.
 	CanAbort bool
 
@@ -223,6 +225,3 @@ type Condition struct {
 	Out                   Reg
 	Result, Late, Interns bool
 }
-
-// Code is straight-line actions in a compact encoding: see [Op].
-type Code string

@@ -75,7 +75,7 @@ func (q *queries) ofCheck(query *Query) *join.Body {
 func (q *queries) newBody(query *Query, reads bool) *join.Body {
 	p := q.db.Program
 	if p.Contract == 0 {
-		query = planContract1(p, query)
+		query = Contract1.Plan(p, query)
 	}
 	b := &join.Body{
 		Regs: query.Regs, Constants: query.Constants, Ground: query.Ground, Frame: query.Frame, Determined: query.Determined,

@@ -32,18 +32,32 @@ func (db *DB) Pop() {
 	defer db.pool.Stop()
 	s := db.saved[len(db.saved)-1]
 	db.saved[len(db.saved)-1], db.saved = scope{}, db.saved[:len(db.saved)-1]
-	for i := range db.Tables {
-		state := &db.states[i]
-		if state.declared = s.declared[i]; state.indexes != nil {
-			state.indexes.Rollback(db.queries.matcher.Reader())
-		}
-		db.Tables[i].Rollback(s.tables[i], &db.uses, db.pool)
-	}
 	db.ids.Rollback(s.ids)
 	db.Unmerged = s.unmerged
 	db.Containers, db.rules, db.rows, db.refuted, db.uses.Keep = s.containers, s.rules, s.rows, nil, len(db.saved) > 0
 	for _, w := range db.workers {
 		w.Containers = db.Containers
 	}
+	for i := range db.Tables {
+		t := &db.Tables[i]
+		floor := t.Floor()
+		db.states[i].declared = s.declared[i]
+		if t.Rollback(s.tables[i]); t.Len() > floor {
+			db.skipRows(t, floor)
+		}
+		if t.WantsCompaction() {
+			db.compact(t)
+			t.Publish()
+		}
+	}
 	db.version++
+}
+
+// skipRows spares the rules that had seen all rows before the floor a look at the dead ones after it.
+func (db *DB) skipRows(t *Table, floor uint32) {
+	for _, reader := range db.runner.readersOf(t.ID) {
+		if rule := &db.rules[reader.rule]; rule.marks != nil && rule.resume == nil && rule.marks[reader.atom] == floor {
+			rule.marks[reader.atom] = t.Len()
+		}
+	}
 }

@@ -63,7 +63,7 @@ func (s *stream) applyWhile(words int) {
 			if len(s.Pieces[0]) < n*s.width {
 				s.Settle()
 			}
-			n = db.machine.runOnFrames(db.main, s.rule, s.Pieces[0], n, s.width)
+			n = db.main.runOnFrames(s.rule, s.Pieces[0], n, s.width)
 		}
 		r.patient, r.retrying = false, false
 		db.changes.waiting = db.shrinkStaged()

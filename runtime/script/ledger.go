@@ -37,6 +37,13 @@ func readLedger(keys []uint64, commands []Command) ledger {
 			l.loaded[keys[0]]++
 		}
 	}
+	for i, c := range commands {
+		if c.JoinedKey != 0 && l.loaded[c.JoinedKey] > 0 {
+			l.loaded[c.JoinedKey]--
+			l.loaded[commands[i-1].Key]++
+			l.loaded[c.Key]++
+		}
+	}
 	others := maps.Clone(l.loaded)
 	for i := range commands {
 		if commands[i].Op != Input {

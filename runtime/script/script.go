@@ -48,12 +48,14 @@ type Command struct {
 	Limit int64 // negative for all rows
 	// Key is a hash of what the command says, by which a loaded graph knows that
 	// it has been done. It is 0 for a command that is never skipped.
-	Key      uint64
-	Tables   Range
-	Rules    Range
-	Exprs    []Expr
-	Query    *engine.Query
-	Schedule *engine.Schedule
+	Key uint64
+	// JoinedKey, if not 0, is the one key that format 1 has for this command and the one before.
+	JoinedKey uint64
+	Tables    Range
+	Rules     Range
+	Exprs     []Expr
+	Query     *engine.Query
+	Schedule  *engine.Schedule
 }
 
 // Range holds the indexes from From up to but not including To.

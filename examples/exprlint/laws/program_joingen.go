@@ -3,6 +3,7 @@
 package laws
 
 import (
+	jgcode "github.com/joingen/joingen/runtime/code"
 	"github.com/joingen/joingen/runtime/engine"
 	jgfold "github.com/joingen/joingen/runtime/fold"
 )
@@ -1841,5 +1842,6 @@ var jgProgram = engine.Program{
 		{Name: "guard", Arity: 1, Call: jgCallGuard},
 		{Name: "!=", Arity: 2, Call: jgCallIntNotEqual},
 	},
-	Ints: []int64{-1},
+	Interpreter: jgcode.New,
+	Ints:        []int64{-1},
 }

@@ -2,7 +2,10 @@
 
 package andersen
 
-import "github.com/joingen/joingen/runtime/engine"
+import (
+	jgcode "github.com/joingen/joingen/runtime/code"
+	"github.com/joingen/joingen/runtime/engine"
+)
 
 // A build error here means that this file and the runtime disagree: run go generate.
 const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
@@ -290,4 +293,5 @@ var jgProgram = engine.Program{
 	Primitives: []engine.Primitive{
 		{Name: "+", Arity: 2, Call: jgCallIntAdd},
 	},
+	Interpreter: jgcode.New,
 }

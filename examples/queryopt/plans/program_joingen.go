@@ -3,6 +3,7 @@
 package plans
 
 import (
+	jgcode "github.com/joingen/joingen/runtime/code"
 	"github.com/joingen/joingen/runtime/engine"
 	jgfold "github.com/joingen/joingen/runtime/fold"
 )
@@ -211,4 +212,5 @@ var jgProgram = engine.Program{
 		{Name: "&", Arity: 2, Call: jgCallIntAnd},
 		{Name: "^", Arity: 2, Call: jgCallIntXor},
 	},
+	Interpreter: jgcode.New,
 }

@@ -3,6 +3,7 @@
 package deps
 
 import (
+	jgcode "github.com/joingen/joingen/runtime/code"
 	"github.com/joingen/joingen/runtime/engine"
 	jgfold "github.com/joingen/joingen/runtime/fold"
 )
@@ -149,6 +150,7 @@ var jgProgram = engine.Program{
 		{Name: "+", Arity: 2, Call: jgCallIntAdd},
 		{Name: "!=", Arity: 2, Call: jgCallNotEqual},
 	},
+	Interpreter: jgcode.New,
 	Strings: []string{
 		"app",
 		"log",

@@ -2,7 +2,10 @@
 
 package algebra
 
-import "github.com/joingen/joingen/runtime/engine"
+import (
+	jgcode "github.com/joingen/joingen/runtime/code"
+	"github.com/joingen/joingen/runtime/engine"
+)
 
 // A build error here means that this file and the runtime disagree: run go generate.
 const _, _ uint = engine.NewestContract - 2, 2 - engine.OldestContract
@@ -407,7 +410,8 @@ var jgProgram = engine.Program{
 		{Name: "*", Arity: 2, Call: jgCallIntMul},
 		{Name: "!=", Arity: 2, Call: jgCallNotEqual},
 	},
-	Ints: []int64{-1},
+	Interpreter: jgcode.New,
+	Ints:        []int64{-1},
 	Strings: []string{
 		"x",
 	},

@@ -10,7 +10,7 @@ import (
 
 	"github.com/joingen/joingen/gen/internal/plan"
 	"github.com/joingen/joingen/internal/ir"
-	rtengine "github.com/joingen/joingen/runtime/engine"
+	rtcode "github.com/joingen/joingen/runtime/code"
 )
 
 // assembler writes engine.Code.
@@ -20,10 +20,10 @@ type assembler struct {
 	results map[int]int // by variable
 }
 
-var opcodes = [...]rtengine.Op{
-	ir.OpConstruct: rtengine.OpConstruct, ir.OpLookup: rtengine.OpLookup, ir.OpCall: rtengine.OpCall,
-	ir.OpSet: rtengine.OpSet, ir.OpAssign: rtengine.OpSet, ir.OpUnion: rtengine.OpUnion,
-	ir.OpDelete: rtengine.OpDelete, ir.OpSubsume: rtengine.OpSubsume, ir.OpPanic: rtengine.OpPanic,
+var opcodes = [...]rtcode.Op{
+	ir.OpConstruct: rtcode.OpConstruct, ir.OpLookup: rtcode.OpLookup, ir.OpCall: rtcode.OpCall,
+	ir.OpSet: rtcode.OpSet, ir.OpAssign: rtcode.OpSet, ir.OpUnion: rtcode.OpUnion,
+	ir.OpDelete: rtcode.OpDelete, ir.OpSubsume: rtcode.OpSubsume, ir.OpPanic: rtcode.OpPanic,
 }
 
 // Actions returns the engine.Code that runs top-level actions in turn.
@@ -34,7 +34,7 @@ func (e *Emitter) Actions(actions []*ir.Do) jen.Code {
 		steps, _ := plan.Share(action.Steps, ir.Term{Var: -1})
 		a.steps(steps)
 		a.at(action.Pos)
-		a.op(rtengine.OpCommit)
+		a.op(rtcode.OpCommit)
 	}
 	return a.literal()
 }
@@ -47,7 +47,7 @@ func (e *Emitter) Expr(expr *ir.Expr) jen.Code {
 		a.at(steps[len(steps)-1].Pos)
 	}
 	a.steps(steps)
-	a.op(rtengine.OpReturn, ir.SortOf(expr.Result, expr.Vars).Index)
+	a.op(rtcode.OpReturn, ir.SortOf(expr.Result, expr.Vars).Index)
 	a.operand(result)
 	return a.literal()
 }
@@ -68,12 +68,12 @@ func (e *Emitter) ruleCode(rule *plan.Rule) jen.Code {
 func (e *Emitter) mergeCode(t *ir.Table) jen.Code {
 	a := assembler{Emitter: e, results: map[int]int{0: 0, 1: 1}}
 	a.steps(t.Merge.Steps)
-	a.op(rtengine.OpReturn, t.Output.Index)
+	a.op(rtcode.OpReturn, t.Output.Index)
 	a.operand(t.Merge.Result)
 	return a.literal()
 }
 
-func (a *assembler) op(op rtengine.Op, numbers ...int) {
+func (a *assembler) op(op rtcode.Op, numbers ...int) {
 	a.code = append(a.code, byte(op))
 	for _, n := range numbers {
 		a.code = binary.AppendUvarint(a.code, uint64(n))
@@ -85,7 +85,7 @@ func (a *assembler) at(pos ir.Pos) {
 	if file < 0 {
 		panic(fmt.Sprintf("emit: position %s is in none of the program's files", pos))
 	}
-	a.op(rtengine.OpAt, file, pos.Line, pos.Col)
+	a.op(rtcode.OpAt, file, pos.Line, pos.Col)
 }
 
 func (a *assembler) operand(term ir.Term) {
@@ -123,5 +123,6 @@ func (a *assembler) steps(steps []ir.Step) {
 
 // literal spells the code in ASCII, whatever the generator's version of Unicode.
 func (a *assembler) literal() jen.Code {
+	a.hasCode = true
 	return engine("Code").Call(jen.Id(strconv.QuoteToASCII(string(a.code))))
 }

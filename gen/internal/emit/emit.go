@@ -35,6 +35,7 @@ type Emitter struct {
 	hosts   []string    // the user's functions, which no local may hide
 
 	// What the code printed so far refers to.
+	hasCode        bool
 	conditions     []jen.Code
 	printed        map[string]string // the name of each shared function, by its text
 	primitiveStems map[*ir.Primitive]string
@@ -81,8 +82,9 @@ func (e *Emitter) NewFile(pkg string) *jen.File {
 	f.HeaderComment(e.header())
 	f.ImportName(Engine, "engine")
 	prims.NameImports(f)
-	f.ImportAlias(Runtime+"/gather", "jggather") // the user may have declared these two names
+	f.ImportAlias(Runtime+"/gather", "jggather") // the user may have declared these names
 	f.ImportAlias(Runtime+"/fold", "jgfold")
+	f.ImportAlias(Runtime+"/code", "jgcode")
 	return f
 }
 

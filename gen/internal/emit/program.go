@@ -49,6 +49,9 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]fi
 		}
 	}
 	all.lines("Targets", engine("Target"), targets)
+	if e.hasCode {
+		all.add("Interpreter", jen.Qual(Runtime+"/code", "New"))
+	}
 	all.flag("CanAbort", slices.ContainsFunc(p.Primitives, func(p *ir.Primitive) bool { return plan.Call{Primitive: p}.CanStop() }))
 	all.list("Ints", jen.Int64(), each(p.Ints, func(n int64) jen.Code { return jen.Id(strconv.FormatInt(n, 10)) }))
 	all.list("Floats", jen.Uint64(), each(p.Floats, hex))

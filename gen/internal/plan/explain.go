@@ -43,7 +43,7 @@ func (r *Rule) explain() []string {
 		}
 	}
 	if len(steps) > 1 {
-		lines = append(lines, "joins, in the order that the sizes of the tables favour:")
+		lines = append(lines, "joins these, in an order that is chosen at run time:")
 	} else if len(steps) == 1 {
 		lines = append(lines, "reads the new rows of:")
 	}
@@ -66,7 +66,9 @@ func (r *Rule) explain() []string {
 func (q *Query) probesText(atom Atom) string {
 	var by []Reg
 	for _, c := range atom.By {
-		by = append(by, atom.Cols[c])
+		if q.Regs[atom.Cols[c]].Literal == nil {
+			by = append(by, atom.Cols[c])
+		}
 	}
 	if len(by) == 0 {
 		return ""
@@ -97,26 +99,33 @@ func (r *Rule) explainCost() (lines []string) {
 			kept = append(kept, reg)
 		}
 	}
-	wanted := slices.DeleteFunc(groups(edges), func(group []Reg) bool {
+	isUnwanted := func(group []Reg) bool {
 		return len(group) > 0 && !slices.ContainsFunc(group, func(reg Reg) bool { return slices.Contains(kept, reg) })
-	})
-	if len(wanted) > 1 {
+	}
+	isKept := func(reg Reg) bool { return slices.Contains(kept, reg) }
+	if linked := groups(q.edges(true)); len(groups(edges)) > len(linked) {
+		lines = append(lines, "cost: only a test links some parts, so every combination of their matches may be tried"+equalityHint)
+	} else if wanted := slices.DeleteFunc(linked, isUnwanted); len(wanted) > 1 {
 		lines = append(lines, fmt.Sprintf("cost: %d parts share no variable, so every combination of their matches is tried; join them by a variable if you can", len(wanted)))
 	}
 	cycle, tested := cycles(edges), cycles(q.edges(true))
-	links := slices.DeleteFunc(cycles(append(edges, kept)), func(reg Reg) bool { return slices.Contains(kept, reg) })
+	links := slices.DeleteFunc(cycles(append(edges, kept)), isKept)
 	switch {
 	case len(cycle) > 0:
-		return append(lines, "cost: "+q.listText(cycle, "and")+" lie on a cycle, where lists of rows are intersected; the rest costs about its input plus its output")
+		return append(lines, "cost: "+q.listText(cycle, "and")+" lie on or between cycles, where lists of rows are intersected; that is cheap for triangles and cliques, and grows with the length of a cycle that has no shortcut")
 	case len(tested) > 0:
-		return append(lines, "cost: a test needs variables of several atoms, so up to every combination of "+q.listText(tested, "and")+" is tried; an equality would be looked up")
+		return append(lines, "cost: a test needs variables of several atoms, so up to every combination of "+q.listText(tested, "and")+" is tried"+equalityHint)
 	case len(links) > 0:
 		return append(lines, "cost: the actions do not use "+q.listText(links, "or")+", so one result may be reached in many ways; at worst, the input times the output")
+	case len(lines) == 0 && q.Counted:
+		return []string{"cost: about its input plus the number of its matches"}
 	case len(lines) == 0:
 		return []string{"cost: about its input plus its output"}
 	}
 	return lines
 }
+
+const equalityHint = "; an equality is looked up only if one side is just a variable of an atom, as in (= c (+ a 1))"
 
 func (q *Query) listText(regs []Reg, conjunction string) string {
 	names := make([]string, len(regs))

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -22,6 +23,7 @@ type run struct {
 	pos           ir.Pos
 	tables, rules span
 	actions       []*ir.Do
+	after         []*ir.Do // those of the run before, if the two are apart only because of the zero
 }
 
 type span struct{ from, to int }
@@ -99,6 +101,9 @@ func (t *translator) runFields(r *run) []jen.Code {
 	}
 	if len(r.actions) > 0 {
 		fields = append(fields, keyField(keyOfActions(r.actions)), field("Code", t.emitter.Actions(r.actions)))
+	}
+	if len(r.actions) > 0 && r.after != nil {
+		fields = append(fields, field("JoinedKey", jen.Lit(keyOfActions(slices.Concat(r.after, r.actions)))))
 	}
 	return fields
 }

@@ -67,7 +67,9 @@ func declareScript(f *jen.File, prog *ir.Program, e *emit.Emitter) {
 	for i, c := range prog.Commands {
 		if i == prog.BeforeZero {
 			if t.run != nil && slices.ContainsFunc(t.run.actions, computesFloat) {
+				first := t.run.actions
 				t.flush()
+				t.run = &run{pos: c.Position(), after: first}
 			}
 			if len(t.commands) > 0 {
 				fields = append(fields, field("BeforeZero", jen.Lit(len(t.commands))))

@@ -13,10 +13,6 @@ func (o *output) table(atom int) *table.Table { return o.w.task.job.atoms[atom].
 
 // scan extends each input by each of the rows.
 func (o *output) scan(rows source) {
-	if o.step.once {
-		o.keepAllIfAny(rows)
-		return
-	}
 	if o.takeDetour(o.in.n * min(rows.count(), math.MaxInt32/batchRows)) {
 		return
 	}
@@ -27,27 +23,6 @@ func (o *output) scan(rows source) {
 			o.add(i, rows.rows)
 		} else {
 			o.addRange(i, rows.lo, rows.hi)
-		}
-	}
-	o.flush(true)
-}
-
-// keepAllIfAny is scan for an atom that neither depends on the inputs nor binds anything.
-func (o *output) keepAllIfAny(rows source) {
-	o.reserve(batchRows)
-	for lo, size := 0, 1; lo < rows.count() && o.w.outcome == complete; lo, size = lo+size, min(4*size, batchRows) {
-		part := rows.slice(lo, min(lo+size, rows.count()))
-		items, from := o.items[:part.count()], o.from[:part.count()]
-		for k := range items {
-			items[k] = part.lo + uint32(k)
-		}
-		copy(items, part.rows)
-		clear(from)
-		if o.w.spend(o.pipeline, len(items)); o.filter(items, from) > 0 {
-			for o.n = 0; o.n < o.in.n; o.n++ {
-				o.from[o.n] = uint32(o.n)
-			}
-			break
 		}
 	}
 	o.flush(true)

@@ -75,7 +75,7 @@ func (p *planner) combinations(regs []Reg) float64 {
 func (p *planner) fanOut(atom int) float64 {
 	if p.fanOuts[atom] == 0 {
 		rows := p.agreeing(atom)
-		if !p.counts() && !p.bindsAny(atom) {
+		if !p.counts() && !p.bindsAny(atom) && p.isNarrowed(atom) {
 			rows = min(rows, 1)
 		} else if !p.isNarrowed(atom) {
 			rows = crossRows(rows)

@@ -250,7 +250,7 @@ func (p *planner) visit(atom int, kind stepKind) {
 			s.binds = append(s.binds, columnReg{c, reg})
 		}
 	}
-	s.once = kind == probe && len(s.binds) == 0 && !p.counts()
+	s.once = s.kind == probe && len(s.binds) == 0 && !p.counts()
 	if p.style == plain && kind == probe && !s.once && p.atomsLeft > 0 {
 		if s.expected = 1; p.sizes != nil {
 			s.expected = max(1, rows)

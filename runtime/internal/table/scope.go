@@ -1,6 +1,6 @@
 package table
 
-import "github.com/joingen/joingen/runtime/internal/par"
+import "slices"
 
 // Scope is a state of a table that it can return to, at a cost that follows what has changed.
 // While one is open, the rows before it keep their numbers, dead or not.
@@ -35,40 +35,16 @@ func (t *Table) setState(row uint32, state State) {
 	t.states[row] = state
 }
 
-// Rollback undoes the innermost scope.
-func (t *Table) Rollback(outer Scope, uses *Uses, pool *par.Pool) {
+// Rollback undoes the innermost scope. Its rows stay as dead ones, so no index needs to know.
+func (t *Table) Rollback(outer Scope) {
 	s := t.scope
-	if t.Len()-s.Rows > max(s.Rows, Block) {
-		for row := s.Rows; row < t.Len(); row++ {
-			t.states[row] = Dead
-		}
-		t.Compact(new(Ranks), pool) // which also gives their memory back
+	for row := s.Rows; row < t.Len(); row++ {
+		t.states[row] = Dead
 	}
-	for row := t.Len(); row > s.Rows; row-- {
-		if found, slot, _ := t.Kernels.Find(t, t.Row(row-1)); found == row-1 {
-			t.free(slot)
-		}
-	}
-	t.words, t.states = t.words[:int(s.Rows)*t.Stride], t.states[:s.Rows]
-	for i := len(t.changes) - 1; i >= s.changes; i-- {
-		c := t.changes[i]
+	for _, c := range slices.Backward(t.changes[s.changes:]) {
 		_, slot, hash := t.Kernels.Find(t, t.Row(c.row))
 		t.states[c.row], t.Slots[slot] = c.state, NewSlot(hash, c.row)
 	}
 	t.changes, t.scope = t.changes[:s.changes], outer
-	t.visible, t.dead, t.subsumed = s.Rows, s.dead, s.subsumed
-	if unlisted := int(t.uses.listed) - int(s.Rows); unlisted > 0 {
-		t.uses.listed, uses.rows, uses.garbage = s.Rows, uses.rows-unlisted, uses.garbage+unlisted*t.Stride
-	}
-}
-
-// free empties a slot, and moves back the later ones whose search would have ended at the gap.
-func (t *Table) free(gap uint32) {
-	mask := uint32(len(t.Slots) - 1)
-	for at := (gap + 1) & mask; t.Slots[at] != 0; at = (at + 1) & mask {
-		if home := t.Slots[at].Hash() >> t.Shift; (at-home)&mask >= (at-gap)&mask {
-			t.Slots[gap], gap = t.Slots[at], at
-		}
-	}
-	t.Slots[gap] = 0
+	t.visible, t.dead, t.subsumed = t.Len(), s.dead+int(t.Len()-s.Rows), s.subsumed
 }

@@ -11,11 +11,15 @@ import (
 )
 
 // open starts a scope, and returns the function that undoes it in the table and in the model.
-func (p *pair) open(uses *table.Uses) (rollback func()) {
+func (p *pair) open() (rollback func()) {
 	p.publish()
 	rows, index, outer := slices.Clone(p.rows), maps.Clone(p.index), p.table.Open()
 	return func() {
-		p.table.Rollback(outer, uses, p.pool)
+		p.table.Rollback(outer)
+		for _, added := range p.rows[len(rows):] {
+			added.state = table.Dead
+			rows = append(rows, added)
+		}
 		p.rows, p.index, p.visible = rows, index, uint32(len(rows))
 	}
 }
@@ -44,7 +48,7 @@ func TestRollbackRestoresRowsStatesAndKeys(t *testing.T) {
 		for range 60 {
 			switch random.IntN(8) {
 			case 0, 1:
-				open = append(open, p.open(new(table.Uses)))
+				open = append(open, p.open())
 			case 2, 3:
 				if last := len(open) - 1; last >= 0 {
 					open[last]()
@@ -78,7 +82,7 @@ func TestUsesFindTheRowsThatARollbackBroughtBack(t *testing.T) {
 	grow(3000)
 	for range 40 {
 		uses.Keep = true
-		rollback := p.open(&uses)
+		rollback := p.open()
 		grow(random.IntN(50))
 		// So many passes get the rows listed while some of them are dead.
 		for range 40 {

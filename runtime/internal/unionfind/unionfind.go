@@ -155,12 +155,12 @@ func (f *Forest) Open() Scope {
 	return s
 }
 
-// Rollback undoes the innermost scope, which Open returned.
+// Rollback undoes the innermost scope, which Open returned. Its ids are not issued again, since dead rows hold them.
 func (f *Forest) Rollback(s Scope) {
 	for i := len(f.log) - 2; i >= len(s.outer.log); i -= 2 {
 		f.parent[f.log[i]] = f.log[i+1]
 	}
-	s.outer.parent, s.outer.log, s.outer.Displaced = f.parent[:f.floor], f.log[:len(s.outer.log)], f.Displaced
+	s.outer.parent, s.outer.log, s.outer.Displaced = f.parent, f.log[:len(s.outer.log)], f.Displaced
 	*f = s.outer
 }
 
