@@ -156,6 +156,3 @@ func (db *DB) Holds(query *Query) bool {
 func (q *Query) reads(p *Program) bool {
 	return q.Reads || slices.ContainsFunc(q.Calls, func(c Call) bool { return p.Primitives[c.Primitive].Reads })
 }
-
-// Visited returns how many rows the graph's joins have visited. Unlike time, it is a measure that tests can rely on.
-func (db *DB) Visited() int64 { return db.queries.matcher.Visited() }

@@ -32,11 +32,8 @@ func (o *output) scan(rows source) {
 func (o *output) narrow(by *access) [][]uint32 {
 	w := o.w
 	indexes, lists := w.task.job.atoms[by.atom].indexes, w.columns.push(o.in.n)
-	values := w.columnsOf(o.in, by.values)
-	lo, hi := w.task.rangeOf(by.atom)
-	if by.windowed {
-		w.reader.NarrowWithin(indexes, lo, hi, by.columns, values, lists)
-	} else if w.reader.Narrow(indexes, by.columns, values, lists); lo > 0 || hi < indexes.Table.Visible() {
+	w.reader.Narrow(indexes, by.columns, w.columnsOf(o.in, by.values), lists)
+	if lo, hi := w.task.rangeOf(by.atom); lo > 0 || hi < indexes.Table.Visible() {
 		trie.Clip(lists, lo, hi)
 	}
 	return lists

@@ -95,7 +95,7 @@ func (b *Body) smallPlan(first int) *plan {
 // learn keeps a cautious plan for the next small task that starts from the same atom.
 // A plain one would suit only the sizes that it was made for.
 func (b *Body) learn(first int, p *plan) {
-	if p.start != first || p.parts == 0 || p.windowed {
+	if p.start != first || p.parts == 0 {
 		return
 	}
 	if b.learnt == nil {

@@ -17,7 +17,6 @@ const (
 	probeCost     = 3
 	recallCost    = 8
 	indexCost     = 1 // of adding a row to a persistent index
-	windowCost    = 3 // of adding one to an index that lasts one iteration
 	setCost       = 6 // of sorting a row into a set
 	frameCost     = 8 // of the actions
 	// compareCost is that of testing a value against a set.
@@ -31,8 +30,6 @@ const (
 	passingShare = 0.5
 	// leastShare bounds the estimate for a further bound column, since columns are rarely independent.
 	leastShare = 1.0 / 16
-	// A range of rows gets its own index if it is no more than this share of its table.
-	windowShare = 1.0 / 4
 	// setReuse is how often a short list must be met for a set of it to pay.
 	setReuse  = 4
 	leastRows = 1e-9
@@ -184,21 +181,15 @@ func (p *planner) charge(rows, cost float64) {
 	}
 }
 
-// chargeProbes charges a probe of an atom for each match, and the index that they need. It chooses that index.
+// chargeProbes charges a probe of an atom for each match, and the index that they need.
 func (p *planner) chargeProbes(by *access) {
 	a, factor := &p.sizes.task.job.atoms[by.atom], 1.0
 	count, visible := float64(p.sizes.task.countOf(by.atom)), float64(a.indexes.Table.Visible())
-	lo, hi := p.sizes.task.rangeOf(by.atom)
-	if span := float64(hi - lo); len(by.columns) > 0 && span <= visible*windowShare && span <= 2*p.rows {
-		by.windowed, p.plan.windowed, visible = true, true, span
-	}
 	if visible >= coldRows {
 		factor = coldFactor
 	}
 	p.charge(p.rows, probeCost*factor)
 	switch {
-	case by.windowed:
-		p.plan.cost += float64(visible * windowCost * factor)
 	case len(by.columns) > 1:
 		// The rows of the first column's group are filtered, or sorted into a trie.
 		p.plan.cost += min(float64(p.rows*count/p.spread(by.atom, by.columns[0])), float64(setCost*count))

@@ -9,8 +9,6 @@ type plan struct {
 	parts, sets int // how many memos and sets of seen matches a worker needs
 	// serial means that what a chunk does depends on the chunks before it, so one worker must run them all.
 	serial bool
-	// windowed means that it indexes a range of rows for itself, which would not suit another task.
-	windowed bool
 
 	// Estimates for the task that the plan was made for. A guessed plan has none.
 	starts, work, frames, cost float64
@@ -84,8 +82,6 @@ type access struct {
 	atom    int
 	columns []int
 	values  []Reg
-	// windowed means that the rows in range get an index of their own.
-	windowed bool
 }
 
 type columnReg struct {

@@ -13,8 +13,8 @@ const ParallelRows = 1 << 16
 // denseLimit returns the keys below which so many rows may number their groups.
 func denseLimit(rows int) int64 { return 2*int64(rows) + min(6*int64(rows), 1<<16) + 256 }
 
-// build is a counting sort by key of the rows from base on.
-func (ix *index) build(keys []uint32, base uint32, pool *par.Pool) {
+// build is a counting sort of all rows by key.
+func (ix *index) build(keys []uint32, pool *par.Pool) {
 	var largest uint32
 	for _, key := range keys {
 		largest = max(largest, key)
@@ -26,7 +26,7 @@ func (ix *index) build(keys []uint32, base uint32, pool *par.Pool) {
 	}
 	ix.keys = 0
 	if ix.groups = arena.Resize(ix.groups, 4*groups); ix.shift == 0 {
-		ix.buildDense(keys, base, pool)
+		ix.buildDense(keys, pool)
 		return
 	}
 	clear(ix.groups)
@@ -38,10 +38,10 @@ func (ix *index) build(keys []uint32, base uint32, pool *par.Pool) {
 	for row := len(keys) - 1; row >= 0; row-- {
 		g := ix.probe(keys[row])
 		if g[groupCount] <= inlineRows {
-			g[groupA], g[groupB] = base+uint32(row), g[groupA]
+			g[groupA], g[groupB] = uint32(row), g[groupA]
 		} else {
 			g[groupA]--
-			ix.rows[g[groupA]] = base + uint32(row)
+			ix.rows[g[groupA]] = uint32(row)
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (ix *index) allot() {
 }
 
 // buildDense gives each worker a run of rows and a histogram of its own.
-func (ix *index) buildDense(keys []uint32, base uint32, pool *par.Pool) {
+func (ix *index) buildDense(keys []uint32, pool *par.Pool) {
 	groups := len(ix.groups) / 4
 	if groups*pool.Workers() > 4*len(keys) {
 		pool = nil // the histograms would be larger than the rows
@@ -83,7 +83,7 @@ func (ix *index) buildDense(keys []uint32, base uint32, pool *par.Pool) {
 	pool.Ranges(len(keys), func(worker, lo, hi int) {
 		next := places[worker]
 		for row, key := range keys[lo:hi] {
-			rows[next[key]] = base + uint32(lo+row)
+			rows[next[key]] = uint32(lo + row)
 			next[key]++
 		}
 	})

@@ -68,8 +68,8 @@ func (c *cache) gather(t *table.Table, rows []uint32, column int) []uint64 {
 	return c.pairs
 }
 
-// release drops every node and set, at a cost that follows their number.
-func (c *cache) release() {
+// Release drops every node and set, at a cost that follows their number. That must happen before any table changes.
+func (c *cache) Release() {
 	for _, at := range c.filled {
 		c.entries[at] = cacheEntry{}
 	}

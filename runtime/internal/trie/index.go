@@ -150,7 +150,7 @@ func (ix *index) refresh(t *table.Table, scratch *[]uint32, pool *par.Pool) {
 		return
 	}
 	if visible-covered > covered || !ix.absorb(ix.keysOf(t, covered, visible, scratch), covered) {
-		ix.build(ix.keysOf(t, 0, visible, scratch), 0, pool.For(int(visible), ParallelRows))
+		ix.build(ix.keysOf(t, 0, visible, scratch), pool.For(int(visible), ParallelRows))
 		for at := 0; len(ix.purged) > 0 && at < len(ix.groups)/4; at++ {
 			ix.dropPurged(ix.group(at))
 		}

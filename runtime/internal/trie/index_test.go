@@ -139,35 +139,6 @@ func TestProbesFollowTheirTable(t *testing.T) {
 	}
 }
 
-func TestWindowsHoldTheRowsInTheirRange(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, threads := range []int{1, 3} {
-		f := newFixture()
-		f.reader.Pool = par.New(threads, true)
-		defer f.reader.Pool.Stop()
-		for _, spread := range []uint32{3, 1 << 31, 40, 1000, 5} {
-			// The same ranges hold other rows in each round.
-			f.Table.Reset()
-			f.grow(500, func(_, _ int) uint32 { return random.Uint32N(spread) })
-			for range 100 {
-				lo, hi := 100*random.Uint32N(3), []uint32{201, 300, 500}[random.IntN(3)]
-				columns, row := [][]int{{1}, {2}, {2, 1}, {1, 2, 3}}[random.IntN(4)], f.Table.Row(random.Uint32N(500))
-				var key []uint32
-				var values [][]uint32
-				for _, c := range columns {
-					key, values = append(key, row[c]), append(values, row[c:c+1])
-				}
-				lists := make([][]uint32, 1)
-				f.reader.NarrowWithin(f.Indexes, lo, hi, columns, values, lists)
-				want := slices.DeleteFunc(f.scan(columns, key...), func(r uint32) bool { return r < lo || r >= hi })
-				if !slices.Equal(lists[0], want) {
-					t.Fatalf("%v in columns %v from %d up to %d: got %v, want %v", key, columns, lo, hi, lists[0], want)
-				}
-			}
-		}
-	}
-}
-
 func TestIndexesLargerThanTheCache(t *testing.T) {
 	f, random := newFixture(), rand.New(rand.NewPCG(1, 2))
 	f.grow(40_000, func(_, _ int) uint32 { return random.Uint32() })

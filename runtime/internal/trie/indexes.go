@@ -25,9 +25,7 @@ type Indexes struct {
 	columns    []column
 	composites atomic.Pointer[composite]
 	growth     growth
-	windows    []*window
-	open       int        // how many of them are in use
-	mu         sync.Mutex // guards the windows, and additions to composites
+	mu         sync.Mutex // guards additions to composites
 }
 
 type column struct {
@@ -109,9 +107,6 @@ func (x *Indexes) Reset() {
 func (x *Indexes) Bytes() (total int64) {
 	for ix := range x.each {
 		total += ix.bytes()
-	}
-	for _, w := range x.windows {
-		total += w.index.bytes()
 	}
 	return total
 }

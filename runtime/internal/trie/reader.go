@@ -20,7 +20,6 @@ type Reader struct {
 	keys      []uint32 // for building an index
 	hashes    []uint32
 	refreshed []tableIndex
-	windowed  []*Indexes
 }
 
 type tableIndex struct {
@@ -126,6 +125,23 @@ func (r *Reader) Narrow(x *Indexes, columns []int, values, lists [][]uint32) {
 		}
 	}
 }
+
+// keysFor returns the index key for each tuple of values.
+func (r *Reader) keysFor(values [][]uint32) []uint32 {
+	if len(values) == 1 {
+		return values[0]
+	}
+	r.hashes = append(r.hashes[:0], values[0]...)
+	for _, column := range values[1:] {
+		for i, value := range column[:len(r.hashes)] {
+			r.hashes[i] = fold(r.hashes[i], value)
+		}
+	}
+	return r.hashes
+}
+
+// fold adds a further column to a key. Rows with one key that agree in all further columns agree in the first too.
+func fold(key, value uint32) uint32 { return key*0x85ebca6b + value }
 
 func isLarge(rows []uint32) bool { return len(rows) > Small }
 
