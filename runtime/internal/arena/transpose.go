@@ -14,7 +14,7 @@ func Interleave(rows []uint32, columns [][]uint32) {
 	case 2:
 		to, b := shaped[[2]uint32](rows[:2*n])[:n], columns[1][:n]
 		for i := range a {
-			to[i] = [2]uint32{a[i], b[i]}
+			to[i][0], to[i][1] = a[i], b[i]
 		}
 	case 3:
 		to, b, c := shaped[[3]uint32](rows[:3*n])[:n], columns[1][:n], columns[2][:n]

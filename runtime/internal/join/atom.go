@@ -92,8 +92,9 @@ func (o *output) addShort(lists [][]uint32, i int) int {
 			}
 			break
 		}
-		*(*[short]uint32)(items[n:]) = [short]uint32(rows[:short])
-		*(*[short]uint32)(from[n:]) = [short]uint32{uint32(i), uint32(i), uint32(i), uint32(i)}
+		to, match, four := (*[short]uint32)(items[n:]), (*[short]uint32)(from[n:]), rows[:short]
+		to[0], to[1], to[2], to[3] = four[0], four[1], four[2], four[3]
+		match[0], match[1], match[2], match[3] = uint32(i), uint32(i), uint32(i), uint32(i)
 		n += len(rows)
 	}
 	o.n = n

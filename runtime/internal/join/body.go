@@ -128,6 +128,11 @@ func (b *Body) markGround() {
 			b.loops--
 		}
 	}
+	for atom := range b.Atoms {
+		if by := b.access(atom, b.ground); b.free[atom] && len(by.columns) > 0 {
+			b.Atoms[atom].byConstants = &access{atom, by.columns, by.values}
+		}
+	}
 }
 
 // listMentions prepares the body for planning.

@@ -26,7 +26,7 @@ const (
 	// A chunk is about so much work, within so many starting rows.
 	chunkWork, maxChunkRows = 1 << 14, 1024
 	// Every budget allows for the time of making so many plans, since running over it leads to that.
-	triedPlans = 8
+	triedPlans = 16
 	maxPass    = 2
 	noBudget   = math.MaxInt64
 )
@@ -60,7 +60,7 @@ func (t *task) choosePlan(reader *trie.Reader) {
 		b.learn(first, t.plan)
 	}
 
-	if t.plan.start >= 0 {
+	if t.rows = (source{}); t.plan.start >= 0 {
 		t.rows = t.rowsOf(t.plan.start)
 	}
 	perRow := t.workPerRow()
@@ -82,8 +82,8 @@ func (t *task) workPerRow() float64 {
 
 // smallPlan returns the plan for a few rows of an atom.
 func (b *Body) smallPlan(first int) *plan {
-	if learnt := b.learnt[first]; learnt != nil {
-		return learnt
+	if b.learnt != nil && b.learnt[first] != nil {
+		return b.learnt[first]
 	}
 	if known := b.guessed[first+1]; known == nil || known.detourSteps > maxDetourSteps {
 		p := (&draft{body: b}).newPlan(first)

@@ -78,20 +78,24 @@ func (m *Matcher) Add(r Request) *Job {
 		switch {
 		case len(j.atoms) > 0 && j.atoms[variant].old == j.atoms[variant].all:
 		case r.Rest == nil || variant > r.Rest.Variant:
-			m.queue = m.appendTask(m.queue, task{job: j, variant: variant})
+			m.queue = m.appendTask(m.queue, m.newTask(j, variant, Box{}))
 		case variant == r.Rest.Variant:
 			for _, box := range r.Rest.Boxes {
-				m.queue = m.appendTask(m.queue, task{job: j, variant: variant, box: box})
+				m.queue = m.appendTask(m.queue, m.newTask(j, variant, box))
 			}
 		}
 	}
 	return j
 }
 
-// appendTask plans a task, and appends it unless it has no rows to start from.
-func (m *Matcher) appendTask(tasks []*task, unplanned task) []*task {
+func (m *Matcher) newTask(j *Job, variant int, box Box) *task {
 	t := m.tasks.next()
-	*t = unplanned
+	t.job, t.variant, t.box, t.attempt, t.seen, t.done, t.offset, t.trusted = j, variant, box, reuse, nil, 0, 0, false
+	return t
+}
+
+// appendTask plans a task, and appends it unless it has no rows to start from.
+func (m *Matcher) appendTask(tasks []*task, t *task) []*task {
 	if t.choosePlan(&m.workers[0].reader); t.units() == 0 {
 		return tasks
 	}
@@ -101,6 +105,9 @@ func (m *Matcher) appendTask(tasks []*task, unplanned task) []*task {
 // runGround runs the items that depend on constants alone, and reports whether they hold.
 func (w *worker) runGround(j *Job) bool {
 	b := j.body
+	if len(b.Ground) == 0 {
+		return true
+	}
 	w.set = append(w.set[:0], b.ground...)
 	clear(w.set[len(b.Constants):])
 	for _, item := range b.Ground {
@@ -153,36 +160,26 @@ func (w *worker) findSources(j *Job, marks []uint32) bool {
 	b := j.body
 	for i := range j.atoms {
 		a := &j.atoms[i]
-		if b.free[i] {
-			a.rows = source{hi: j.Ends[i]}
-			if by := b.byConstants(i); len(by.columns) > 0 && j.Ends[i] > 0 {
-				w.reader.Narrow(a.indexes, by.columns, w.single(j, by.values), w.found[:])
-				a.rows = source{rows: w.found[0], listed: true}.within(0, j.Ends[i])
-				w.takeNotes(nil)
-			}
-		}
-		if a.all = a.rows.count(); a.all == 0 {
-			return false
-		}
 		if marks != nil {
-			a.mark, a.old = marks[i], a.rows.within(0, marks[i]).count()
+			a.mark = marks[i]
+		}
+		if by := b.Atoms[i].byConstants; by != nil && j.Ends[i] > 0 {
+			w.reader.Narrow(a.indexes, by.columns, w.single(j, by.values), w.found[:])
+			rows := trie.Within(w.found[0], 0, j.Ends[i])
+			a.rows, a.all, a.old = source{rows: rows, listed: true}, len(rows), len(trie.Within(rows, 0, a.mark))
+			w.takeNotes(nil)
+		} else {
+			if b.free[i] {
+				a.rows.hi = j.Ends[i]
+			}
+			a.all, a.old = int(a.rows.hi-a.rows.lo), int(min(max(a.mark, a.rows.lo), a.rows.hi)-a.rows.lo)
+		}
+		if a.all == 0 {
+			return false
 		}
 	}
 	return true
 }
-
-func (b *Body) byConstants(atom int) *access {
-	a := &b.Atoms[atom]
-	if a.byConstants == nil {
-		a.byConstants = &noAccess
-		if by := b.access(atom, b.ground); len(by.columns) > 0 {
-			a.byConstants = &by
-		}
-	}
-	return a.byConstants
-}
-
-var noAccess access
 
 // Rest returns what a job that was interrupted has still to find.
 func (m *Matcher) Rest(j *Job) Rest {

@@ -156,9 +156,9 @@ func (m *Matcher) makeRoom() {
 // judge also finds a task over its budget if it is spending that much faster than it gets on.
 func (t *task) judge(c chunk, end int) outcome {
 	a := t.account
-	if (c.outcome == complete || c.outcome == tooLarge) && a.budget != noBudget {
-		const headStart = 1.0 / 8
-		if share := float64(t.offset+end)/float64(a.rows) + headStart; float64(a.spent+c.spent) > share*float64(a.budget) {
+	const headStart = 8 // the part of its budget that a task may spend at once
+	if (c.outcome == complete || c.outcome == tooLarge) && a.spent+c.spent > a.budget/headStart {
+		if share := float64(t.offset+end)/float64(a.rows) + 1.0/headStart; float64(a.spent+c.spent) > share*float64(a.budget) {
 			return overBudget
 		}
 	}
@@ -173,10 +173,9 @@ func (m *Matcher) replace(tasks []*task) {
 
 // replan returns what is left of a task, with its next kind of plan.
 func (m *Matcher) replan(t *task) []*task {
-	return m.appendTask(nil, task{
-		job: t.job, variant: t.variant, box: t.boxOf(t.done, t.units()),
-		attempt: max(t.attempt+1, correct), seen: m.workers[0].observe(t),
-	})
+	rest := m.newTask(t.job, t.variant, t.boxOf(t.done, t.units()))
+	rest.attempt, rest.seen = max(t.attempt+1, correct), m.workers[0].observe(t)
+	return m.appendTask(nil, rest)
 }
 
 // splitInto is how many pieces a chunk that is too large is cut into.

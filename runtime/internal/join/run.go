@@ -127,7 +127,8 @@ type output struct {
 // reserve makes room for up to so many matches, or for a full batch.
 func (o *output) reserve(matches int) {
 	size := min(matches, batchRows)
-	o.from, o.items = o.w.words.push(size + short)[:size], o.w.words.push(size + short)[:size]
+	room := o.w.words.push(2 * (size + short))
+	o.from, o.items = room[:size:size+short], room[size+short:][:size]
 }
 
 // reserveToExpand is reserve for a step that multiplies its input. Where one solution
@@ -150,10 +151,10 @@ func (o *output) wants(i int) bool {
 // add extends input i by each of the items.
 func (o *output) add(i int, items []uint32) {
 	for len(items) > 0 && o.makeRoom(i) {
-		from := o.from[o.n:]
-		n := copy(o.items[o.n:], items)
-		for k := range from[:n] {
-			from[k] = uint32(i)
+		n := min(len(items), len(o.from)-o.n)
+		from, to := o.from[o.n:][:n], o.items[o.n:][:n]
+		for k, item := range items[:n] {
+			from[k], to[k] = uint32(i), item
 		}
 		o.n, items = o.n+n, items[n:]
 	}

@@ -160,9 +160,13 @@ func (r *Reader) noteDeadGroups(t *table.Table, ix *index, keys []uint32, lists 
 
 // Clip narrows each list of ascending rows to those in [lo, hi).
 func Clip(lists [][]uint32, lo, hi uint32) {
-	touchEnds(lists)
+	if hi > cachedWords {
+		touchEnds(lists)
+	}
 	for i, rows := range lists {
-		lists[i] = Within(rows, lo, hi)
+		if len(rows) > 0 && (rows[len(rows)-1] >= hi || lo > 0) {
+			lists[i] = Within(rows, lo, hi)
+		}
 	}
 }
 
