@@ -15,8 +15,16 @@ import (
 	"github.com/joingen/joingen/internal/testing/fixtures/garbage"
 )
 
+// heapBytes returns the live heap. A dead slab on huge pages has a finalizer, and counts
+// until the collection after that has run.
 func heapBytes() int64 {
 	var stats runtime.MemStats
+	for range 2 { // the second round's finalizer is queued behind all of the first's
+		finalized := make(chan struct{})
+		runtime.SetFinalizer(new([64]byte), func(*[64]byte) { close(finalized) })
+		runtime.GC()
+		<-finalized
+	}
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
