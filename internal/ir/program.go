@@ -175,6 +175,10 @@ type Builtin struct {
 
 	Swapped bool // it takes the two arguments in the other order
 	Negated bool // it is the opposite test
+
+	// If it is associative and builds large values, these name the functions of
+	// runtime/gather that serve a :merge of (old new) and of (new old).
+	Gather, GatherBackward string
 }
 
 // OutputPosition stands for the result among positions of arguments.

@@ -78,24 +78,18 @@ func PlanMerge(merge *ir.Merge) Merge {
 		return m
 	}
 	step, old, incoming := merge.Steps[0], ir.Term{Var: 0}, ir.Term{Var: 1}
-	switch function := step.Primitive.Builtin.Func; {
+	switch builtin := step.Primitive.Builtin; {
 	case slices.Equal(step.Args, []ir.Term{old, incoming}):
-		m.Gather = gathers[function][0]
+		m.Gather = builtin.Gather
 	case slices.Equal(step.Args, []ir.Term{incoming, old}):
-		m.Gather = gathers[function][1]
+		m.Gather = builtin.GatherBackward
 	}
 	return m
 }
 
-// gathers has, for each associative primitive that builds large values, its gather for (old new) and for (new old).
-var gathers = map[string][2]string{
-	"SetUnion": {"Sets", "Sets"}, "MultiSetSum": {"MultiSets", "MultiSets"},
-	"VecAppend": {"Vecs", "VecsBackward"}, "StringConcat": {"Strings", "StringsBackward"},
-}
-
 func mayTouchTables(step ir.Step) bool {
 	p := step.Primitive
-	return step.Op != ir.OpCall || p.Reads || p.Writes || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
+	return step.Op != ir.OpCall || p.Reads || p.Writes || takesFunction(p)
 }
 
 // Costly reports whether a call may take long or make a large value, so that a loop of them must watch the limits.

@@ -122,6 +122,11 @@ func (code implementation) negate() implementation {
 	return code
 }
 
+func (code implementation) gathered(forward, backward string) implementation {
+	code.Gather, code.GatherBackward = forward, backward
+	return code
+}
+
 func (code implementation) onI64(function string) implementation {
 	code.forI64 = function
 	return code

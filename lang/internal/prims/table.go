@@ -67,7 +67,7 @@ var baseRows = []row{
 	{"to-i64", in(f64), i64, total, pure("floats.FloatToInt")},
 	{"to-string", in(f64), str, total, interning("floats.FloatToString")},
 
-	{"+", in(str), str, variadic | bounded, interning("texts.StringConcat")},
+	{"+", in(str), str, variadic | bounded, interning("texts.StringConcat").gathered("Strings", "StringsBackward")},
 	{"replace", in(str, str, str), str, bounded, interning("texts.StringReplace")},
 	{"count-matches", in(str, str), i64, total, interning("texts.StringCount")},
 
@@ -128,7 +128,7 @@ var containerRows = map[ir.SortKind][]row{
 	ir.Vec: {
 		{"vec-empty", in(), self, total, giving("Sequence", output)},
 		{"vec-of", in(first), self, variadic, giving("Sequence", output)},
-		{"vec-append", in(self), self, variadic | bounded, giving("VecAppend", output)},
+		{"vec-append", in(self), self, variadic | bounded, giving("VecAppend", output).gathered("Vecs", "VecsBackward")},
 		{"vec-push", in(self, first), self, total, giving("VecPush", 0)},
 		{"vec-pop", in(self), self, total, giving("VecPop", 0)},
 		{"vec-length", in(self), i64, total, asking("Length", 0)},
@@ -145,7 +145,7 @@ var containerRows = map[ir.SortKind][]row{
 		{"set-of", in(first), self, variadic, giving("Normalized", output)},
 		{"set-insert", in(self, first), self, total, giving("SetInsert", 0)},
 		{"set-remove", in(self, first), self, total, giving("SetRemove", 0)},
-		{"set-union", in(self, self), self, idempotent, giving("SetUnion", 0)},
+		{"set-union", in(self, self), self, idempotent, giving("SetUnion", 0).gathered("Sets", "Sets")},
 		{"set-diff", in(self, self), self, total, giving("SetDiff", 0)},
 		{"set-intersect", in(self, self), self, idempotent, giving("SetIntersect", 0)},
 		{"set-length", in(self), i64, total, asking("Length", 0)},
@@ -174,7 +174,7 @@ var containerRows = map[ir.SortKind][]row{
 		{"multiset-insert", in(self, first), self, bounded, giving("MultiSetInsert", 0)},
 		{"multiset-remove", in(self, first), self, fails, giving("MultiSetRemove", 0)},
 		{"multiset-remove-swapped", in(first, self), self, fails, giving("MultiSetRemove", 1).swap()},
-		{"multiset-sum", in(self, self), self, bounded, giving("MultiSetSum", 0)},
+		{"multiset-sum", in(self, self), self, bounded, giving("MultiSetSum", 0).gathered("MultiSets", "MultiSets")},
 		{"multiset-intersection", in(self, self), self, total, giving("MultiSetIntersection", 0)},
 		{"multiset-subtract", in(self, self), self, fails, giving("MultiSetSubtract", 0)},
 		{"multiset-subtract-swapped", in(self, self), self, fails, giving("MultiSetSubtract", 1).swap()},
