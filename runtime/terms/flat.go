@@ -117,11 +117,7 @@ func (f *Flat) Unit(struct{}) Ref { return f.add(node{kind: engine.Unit}) }
 //
 //go:noinline
 func (f *Flat) Bool(b bool) Ref {
-	n := node{kind: engine.Bool}
-	if b {
-		n.bits = 1
-	}
-	return f.add(n)
+	return f.add(node{kind: engine.Bool, bits: uint64(engine.BoolWord(b))})
 }
 
 // Int adds an i64.

@@ -1,6 +1,6 @@
 package typed
 
-import "math"
+import "github.com/joingen/joingen/runtime/engine"
 
 // Unit returns the value of a Unit word.
 func (g *Graph) Unit(uint32) struct{} { return struct{}{} }
@@ -12,12 +12,7 @@ func (g *Graph) UnitWord(struct{}) uint32 { return 0 }
 func (g *Graph) Bool(word uint32) bool { return word != 0 }
 
 // BoolWord returns the word of b.
-func (g *Graph) BoolWord(b bool) uint32 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func (g *Graph) BoolWord(b bool) uint32 { return engine.BoolWord(b) }
 
 // Int returns the value of an i64 word.
 //
@@ -28,13 +23,6 @@ func (g *Graph) Int(word uint32) int64 { return g.db.Values.Int(word) }
 //
 //go:noinline
 func (g *Graph) IntWord(n int64) uint32 {
-	if n >= 0 && n <= math.MaxInt32 {
-		return uint32(n)
-	}
-	return g.largeIntWord(n)
-}
-
-func (g *Graph) largeIntWord(n int64) uint32 {
 	if g.probing {
 		return g.Found(g.db.Values.FindInt(n))
 	}

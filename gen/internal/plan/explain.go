@@ -92,23 +92,21 @@ func (q *Query) explainCondition(c Condition) string {
 // explainCost says what bounds the join, and what its author can do about it.
 func (r *Rule) explainCost() (lines []string) {
 	q := r.Body
-	edges, known := q.edges(false), q.determined()
+	edges, withTests, known := q.edges(false), q.edges(true), q.determined()
 	var kept []Reg
 	for reg := range Reg(len(q.Regs)) {
 		if !q.ground[reg] && (known[reg] || q.Counted) {
 			kept = append(kept, reg)
 		}
 	}
-	isUnwanted := func(group []Reg) bool {
-		return len(group) > 0 && !slices.ContainsFunc(group, func(reg Reg) bool { return slices.Contains(kept, reg) })
-	}
 	isKept := func(reg Reg) bool { return slices.Contains(kept, reg) }
-	if linked := groups(q.edges(true)); len(groups(edges)) > len(linked) {
+	isUnwanted := func(group []Reg) bool { return len(group) > 0 && !slices.ContainsFunc(group, isKept) }
+	if linked := groups(withTests); len(groups(edges)) > len(linked) {
 		lines = append(lines, "cost: only a test links some parts, so every combination of their matches may be tried"+equalityHint)
 	} else if wanted := slices.DeleteFunc(linked, isUnwanted); len(wanted) > 1 {
 		lines = append(lines, fmt.Sprintf("cost: %d parts share no variable, so every combination of their matches is tried; join them by a variable if you can", len(wanted)))
 	}
-	cycle, tested := cycles(edges), cycles(q.edges(true))
+	cycle, tested := cycles(edges), cycles(withTests)
 	links := slices.DeleteFunc(cycles(append(edges, kept)), isKept)
 	switch {
 	case len(cycle) > 0:
