@@ -160,7 +160,7 @@ func (s *solver) vertexOf(sort engine.SortID, word uint32) uint32 {
 // reached enough of them, so that a small one costs little in a large graph.
 func (s *solver) coverIDs() {
 	ids := s.db.IDs()
-	s.byID = s.watch.zeros(ids + ids/2)
+	s.byID = zeros(ids + ids/2)
 	for v := 1; v < len(s.vertices); v++ {
 		if at := &s.vertices[v]; s.db.Program.Sorts[at.sort].HoldsIDs && at.word != noID {
 			s.byID[at.word] = uint32(v)

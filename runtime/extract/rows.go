@@ -122,7 +122,7 @@ func (x *rowIndex) list(w *watch, s *sortRows) {
 	if len(x.first) == 0 {
 		ids := x.db.IDs()
 		if ids > cap(x.first) {
-			x.first = w.zeros(max(ids, 2*cap(x.first)))
+			x.first = zeros(max(ids, 2*cap(x.first)))
 		}
 		x.first = x.first[:ids]
 		for at := 0; at < len(x.first); at += copyPiece {

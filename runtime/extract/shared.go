@@ -43,7 +43,7 @@ func (h *sharing) start(s *solver) {
 		h.marks[v], h.references[v] = 0, 0
 	}
 	if n := len(s.vertices); n > len(h.marks) {
-		h.choices, h.references, h.marks = s.watch.zeros(2*n), s.watch.zeros(2*n), s.watch.zeros(2*n)
+		h.choices, h.references, h.marks = zeros(2*n), zeros(2*n), zeros(2*n)
 	}
 	h.solver, h.touched, h.walk, h.steps = s, h.touched[:0], 1, freeSteps
 }

@@ -39,7 +39,7 @@ func (w *watch) poll() {
 }
 
 // zeros returns a table of n words.
-func (w *watch) zeros(n int) []uint32 { return arena.Make[uint32](n, n) }
+func zeros(n int) []uint32 { return arena.Make[uint32](n, n) }
 
 // push is append that always doubles. A large list that grew by quarters would leave four times its size as garbage.
 func push[T any](w *watch, list []T, item T) []T {

@@ -25,7 +25,7 @@ type column struct {
 	uniform bool // the same for every match
 }
 
-// load starts a batch from the first n rows, of the given width, that the pieces hold.
+// Load starts a batch from the first n rows, of the given width, that the pieces hold.
 func (b *Columns) Load(pieces [][]uint32, n, width int, pool *par.Pool) []Col {
 	cols := b.Start(n, width)
 	if pool.Worth(n, table.ParallelWriteRows) {
@@ -36,7 +36,7 @@ func (b *Columns) Load(pieces [][]uint32, n, width int, pool *par.Pool) []Col {
 	return cols
 }
 
-// start starts a batch with so many columns, and returns them.
+// Start starts a batch with so many columns, and returns them.
 func (b *Columns) Start(n, width int) []Col {
 	b.arena.Reset()
 	b.N, b.columns, b.first = n, b.columns[:0], b.first[:0]
@@ -82,7 +82,7 @@ func (b *Columns) Const(word uint32) Col {
 // Values returns a column's values for the matches that are still running.
 func (b *Columns) Values(c Col) []uint32 { return b.columns[c].values[:b.N] }
 
-// at returns the values of match i, valid until the next call.
+// At returns the values of match i, valid until the next call.
 func (b *Columns) At(i int, cols []Col) []uint32 {
 	b.row = b.row[:0]
 	for _, c := range cols {
@@ -91,7 +91,7 @@ func (b *Columns) At(i int, cols []Col) []uint32 {
 	return b.row
 }
 
-// single reports whether one row stands for the whole batch.
+// Single reports whether one row stands for the whole batch.
 func (b *Columns) Single(cols []Col) bool {
 	if b.N <= 1 {
 		return b.N == 1

@@ -115,7 +115,7 @@ type search struct {
 }
 
 func (t *task) cheapestPlan(reader *trie.Reader, affordable float64) *plan {
-	b, s := t.job.body, search{sizes: &sizes{task: t, reader: reader, seen: t.seen}}
+	b, s := t.job.body, search{sizes: &sizes{task: t, reader: reader}}
 	for atom := range b.Atoms {
 		if b.free[atom] {
 			s.starts = append(s.starts, atom)

@@ -40,10 +40,9 @@ const (
 type sizes struct {
 	task   *task
 	reader *trie.Reader
-	// seen has the fan-outs that plans met before they ran over their budgets.
-	seen []observation
 }
 
+// observation is a fan-out that a plan met before it ran over its budget.
 type observation struct {
 	atom   int
 	values []Reg  // that it was probed by
@@ -109,7 +108,7 @@ func (p *planner) agreeing(atom int) float64 {
 		return p.guess(atom)
 	}
 	a := &p.body.Atoms[atom]
-	for _, o := range slices.Backward(p.sizes.seen) {
+	for _, o := range slices.Backward(p.sizes.task.seen) {
 		if o.part == "" && o.atom == atom && slices.Equal(o.values, p.filter(atom, p.kindOf(atom)).values) {
 			return o.rows
 		}
@@ -140,7 +139,7 @@ func (p *planner) kindOf(atom int) stepKind {
 // is an upper bound and often a loose one. A plan's own pipeline can afford to hope, since
 // its budget will tell if the hope was false.
 func (p *planner) solutions(of *part) float64 {
-	for _, o := range slices.Backward(p.sizes.seen) {
+	for _, o := range slices.Backward(p.sizes.task.seen) {
 		if o.part == of.name {
 			return o.rows
 		}
