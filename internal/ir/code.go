@@ -44,6 +44,9 @@ type Call struct {
 	Args      []Term
 	Out       Term
 	Pos       Pos
+	// Sub is set for an absent or an aggregate. Args are then its variables from outside, and
+	// Primitive, which is not among the program's, only gives its name and sorts.
+	Sub *Subquery
 }
 
 // Op is the kind of a Step.

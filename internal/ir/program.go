@@ -19,6 +19,7 @@ type Program struct {
 	Tables     []*Table
 	Rulesets   []*Ruleset // starts with the default ruleset
 	Rules      []*Rule
+	Queries    []*NamedQuery
 	Primitives []*Primitive // the overloads that the program uses
 	Literals   []*Literal   // distinct, in order of first appearance
 	Commands   []Command    // the script, with includes expanded
@@ -59,6 +60,7 @@ type Table struct {
 	Unextractable bool
 	Hidden        bool
 	Global        bool   // a top-level let, or :internal-let
+	Derived       bool   // only rules write it, and it follows their inputs
 	Merge         *Merge // of a Function; nil for :no-merge
 }
 

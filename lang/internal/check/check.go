@@ -58,6 +58,7 @@ func Program(files []string, config Config) (*ir.Program, diag.List) {
 		c.emit(&ir.EndOfFile{At: ir.At{Pos: end}, File: name})
 	}
 	c.settleCombined()
+	c.refuseCycles()
 	return c.program, c.errs
 }
 

@@ -60,7 +60,11 @@ func (c *checker) command(n *syntax.Node) {
 		check(c, n)
 		return
 	}
-	if !slices.Contains(actionNames, head) && !c.isCallable(head) {
+	if head == "query" && !c.isCallable(head) && !c.broken[head] {
+		c.namedQuery(n)
+		return
+	}
+	if _, isSubquery := c.subqueryKind(head); !isSubquery && !slices.Contains(actionNames, head) && !c.isCallable(head) {
 		c.unknownCommand(n)
 		return
 	}
@@ -172,10 +176,10 @@ func (c *checker) check(n *syntax.Node) {
 func (c *checker) facts(form *syntax.Node, nodes []*syntax.Node, where context) (*ir.Facts, *diag.Diagnostic) {
 	p := c.newProblem(where)
 	facts := p.facts(nodes)
-	if !p.solve() {
+	if p.openSubqueries(); !p.solve() {
 		return nil, nil
 	}
-	query, s, ungrounded := p.flattenQuery(form, facts)
+	query, s, ungrounded := p.flattenQuery(&body{form: form, facts: facts})
 	if s == nil {
 		return nil, ungrounded
 	}

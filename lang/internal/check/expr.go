@@ -41,6 +41,9 @@ type problem struct {
 	queryVariables []*variable
 	globals        []*expr // those that a rule's actions use
 	unions         []action
+	inside         *subquery   // the form whose facts are being checked
+	waiting        []*subquery // whose facts are not checked yet
+	subqueries     []*subquery // the others, each after those within it
 	failuresBefore int
 }
 
@@ -51,13 +54,14 @@ func (c *checker) newProblem(where context) *problem {
 // variable is a query variable or a let.
 type variable struct {
 	cell
-	name string       // empty for _ and for the root of a rewrite
-	node *syntax.Node // the first mention
-	term ir.Term      // once flattened
+	name  string       // empty for _ and for the root of a rewrite
+	node  *syntax.Node // the first mention
+	term  ir.Term      // once flattened
+	owner *subquery    // that it is local to, if any
 }
 
 // expr is an expression with its names resolved. It is a literal, a variable,
-// a table call or a primitive call, or none of them after an error.
+// a table call, a primitive call or a subquery, or none of them after an error.
 type expr struct {
 	node     *syntax.Node
 	cell     *cell
@@ -66,6 +70,7 @@ type expr struct {
 	table    *ir.Table
 	global   bool // table is read as a variable
 	call     *call
+	sub      *subquery
 	args     []*expr
 }
 
@@ -117,8 +122,12 @@ func (p *problem) expr(n *syntax.Node) *expr {
 	}
 	head := n.Head()
 	table := p.tables[head]
-	switch {
+	switch kind, isSubquery := p.subqueryKind(head); {
 	case p.isBroken(head):
+	case isSubquery:
+		return p.subquery(n, kind)
+	case p.where.query && p.hintAbsent(n):
+		return invalid(n)
 	case table != nil && len(p.catalog.Overloads(head)) == 0 && p.hosts[head] == nil:
 		return p.lookup(p.tableCall(n, table))
 	case p.isCallable(head):
@@ -159,6 +168,9 @@ func (p *problem) unknownCallee(name *syntax.Node) *diag.Diagnostic {
 	case slices.Contains(actionNames, name.Text):
 		return diag.New(name.Pos(), "%s is an action, not an expression: it cannot stand here", name.Text)
 	}
+	if p.where.query {
+		return p.unknown(name, "table or primitive", append(p.callableNames(), subqueryNames)...)
+	}
 	return p.unknown(name, "table or primitive", p.callableNames()...)
 }
 
@@ -195,6 +207,7 @@ func (p *problem) lookup(e *expr) *expr {
 
 func (p *problem) name(n *syntax.Node) *expr {
 	if v := p.variables[n.Text]; v != nil && n.Text != wildcard {
+		p.mention(v)
 		return &expr{node: n, variable: v, cell: &v.cell}
 	}
 	if v := p.wildcards[n]; v != nil {
@@ -228,7 +241,7 @@ func (p *problem) name(n *syntax.Node) *expr {
 
 // use returns the first mention of a query variable.
 func (p *problem) use(n *syntax.Node, v *variable) *expr {
-	p.queryVariables = append(p.queryVariables, v)
+	v.owner, p.queryVariables = p.inside, append(p.queryVariables, v)
 	return &expr{node: n, variable: v, cell: &v.cell}
 }
 
@@ -282,5 +295,6 @@ func (p *problem) unbound(n *syntax.Node) {
 		d.WithHint("did you mean $%s?", n.Text)
 	}
 	p.hintCall(d, n.Text)
+	p.hintLocal(d, n.Text)
 	p.variables[n.Text] = &variable{cell: cell{broken: true}, name: n.Text, node: n}
 }

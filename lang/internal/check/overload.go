@@ -109,7 +109,7 @@ func (p *problem) isTarget(name *syntax.Node) bool {
 	case !p.isCallable(name.Text):
 		p.report(p.unknownCallee(name))
 	default:
-		return true
+		return p.guardTarget(name)
 	}
 	return false
 }

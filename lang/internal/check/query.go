@@ -19,17 +19,49 @@ type queryBuilder struct {
 	rows    map[rowKey]ir.Term
 }
 
+// body is facts to flatten: a whole query, or the inside of an absent or an aggregate.
+type body struct {
+	form   *syntax.Node
+	facts  []fact
+	owner  *subquery   // nil for a whole query
+	given  []*variable // those that have values from the start
+	value  *expr       // of an aggregate
+	result ir.Term     // the value, once flattened
+}
+
 // flattenQuery returns the query, and steps that are ready for the actions. The
 // steps are nil after an error; one that fail can catch is returned, not reported.
-func (p *problem) flattenQuery(form *syntax.Node, facts []fact) (ir.Query, *steps, *diag.Diagnostic) {
-	q := &queryBuilder{checker: p.checker, rows: map[rowKey]ir.Term{}}
+func (p *problem) flattenQuery(b *body) (ir.Query, *steps, *diag.Diagnostic) {
+	if ok, d := p.flattenSubqueries(); !ok {
+		return ir.Query{}, nil, d
+	}
+	return p.flatten(b)
+}
+
+// flatten is flattenQuery for a body whose subqueries are done.
+func (p *problem) flatten(b *body) (ir.Query, *steps, *diag.Diagnostic) {
+	q, form := &queryBuilder{checker: p.checker, rows: map[rowKey]ir.Term{}}, b.form
+	variables, used := slices.Clone(b.given), p.globals
 	for _, v := range p.queryVariables {
+		if v.owner == b.owner && !slices.Contains(b.given, v) {
+			variables = append(variables, v)
+		}
+	}
+	if b.owner != nil {
+		if used = nil; !p.spend(len(p.queryVariables), form.Pos(), "checking "+form.Head()) {
+			return ir.Query{}, nil, nil
+		}
+	}
+	for _, v := range variables {
 		v.term = q.newVar(v.name, v.root().sort)
 	}
-	for _, f := range facts {
+	for _, f := range b.facts {
 		if left := q.add(f.left); f.right != nil {
 			q.equate(left, q.add(f.right))
 		}
+	}
+	if b.value != nil {
+		b.result = q.add(b.value)
 	}
 	if len(q.Atoms) > limits.Atoms {
 		p.errorf(form, "the query has %d table calls and globals, more than the limit of %d", len(q.Atoms), limits.Atoms)
@@ -37,16 +69,16 @@ func (p *problem) flattenQuery(form *syntax.Node, facts []fact) (ir.Query, *step
 	}
 	// As in egglog, the query binds the globals that the actions use. If they do not fit, the actions look them up.
 	distinct := map[*ir.Table]bool{}
-	for _, global := range p.globals {
+	for _, global := range used {
 		if _, bound := q.rows[keyOf(global.table, nil)]; !bound {
 			distinct[global.table] = true
 		}
 	}
 	if len(q.Atoms)+len(distinct) > limits.Atoms {
-		p.globals = nil
+		used = nil
 	}
-	globals := make([]ir.Term, len(p.globals))
-	for i, global := range p.globals {
+	globals := make([]ir.Term, len(used))
+	for i, global := range used {
 		globals[i] = q.add(global)
 	}
 	if len(q.Calls) > limits.Calls {
@@ -61,13 +93,20 @@ func (p *problem) flattenQuery(form *syntax.Node, facts []fact) (ir.Query, *step
 	s := p.newSteps()
 	final := q.renumber(s)
 	s.globals = map[*ir.Table]ir.Term{}
-	for i, global := range p.globals {
+	for i, global := range used {
 		s.globals[global.table] = final(globals[i])
 	}
-	for _, v := range p.queryVariables {
-		v.term = final(v.term)
+	bound := make([]bool, len(s.vars))
+	for i, v := range variables {
+		if v.term = final(v.term); i < len(b.given) && v.term.Lit == nil {
+			bound[v.term.Var] = true
+		}
 	}
-	if d := p.ungrounded(orderCalls(&q.Query, len(s.vars)), q.Calls); d != nil {
+	if b.value != nil {
+		b.result = final(b.result)
+	}
+	orderCalls(&q.Query, bound)
+	if d := ungrounded(variables, bound, q.Calls); d != nil {
 		return ir.Query{}, nil, d
 	}
 	return q.Query, s, nil
@@ -75,13 +114,13 @@ func (p *problem) flattenQuery(form *syntax.Node, facts []fact) (ir.Query, *step
 
 // ungrounded blames a variable that has no value, or returns nil. It prefers one
 // that no call computes, since the others may only be waiting for it.
-func (p *problem) ungrounded(bound []bool, calls []ir.Call) *diag.Diagnostic {
+func ungrounded(variables []*variable, bound []bool, calls []ir.Call) *diag.Diagnostic {
 	computed := map[ir.Term]bool{}
 	for _, call := range calls {
 		computed[call.Out] = true
 	}
 	var culprit *variable
-	for _, v := range p.queryVariables {
+	for _, v := range variables {
 		if v.term.Lit == nil && !bound[v.term.Var] && v.node.Kind == syntax.Symbol && (culprit == nil || computed[culprit.term] && !computed[v.term]) {
 			culprit = v
 		}
@@ -128,6 +167,8 @@ func (q *queryBuilder) add(e *expr) ir.Term {
 		return ir.Term{Lit: e.literal}
 	case e.variable != nil:
 		return q.find(e.variable.term)
+	case e.sub != nil:
+		return q.addSubquery(e.sub)
 	}
 	args := make([]ir.Term, len(e.args))
 	for i, arg := range e.args {
@@ -205,10 +246,9 @@ func (q *queryBuilder) renumber(s *steps) func(ir.Term) ir.Term {
 	return final
 }
 
-// orderCalls moves each call after those that bind its arguments, and returns
-// which variables are bound. Calls that can never run end up last.
-func orderCalls(q *ir.Query, vars int) []bool {
-	bound := make([]bool, vars)
+// orderCalls moves each call after those that bind its arguments, and marks the
+// variables that become bound. Calls that can never run end up last.
+func orderCalls(q *ir.Query, bound []bool) {
 	for _, atom := range q.Atoms {
 		for _, t := range append(slices.Clip(atom.Args), atom.Out) {
 			if t.Lit == nil {
@@ -251,5 +291,4 @@ func orderCalls(q *ir.Query, vars int) []bool {
 		}
 	}
 	q.Calls = ordered
-	return bound
 }

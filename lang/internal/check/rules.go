@@ -50,6 +50,7 @@ func (c *checker) newRule(form *syntax.Node, opts options, suffix string) *ruleD
 }
 
 func (r *ruleDraft) startActions() {
+	r.openSubqueries()
 	r.where = context{rule: true, reads: r.rule.Reads, writes: true, name: "the actions of a rule"}
 }
 
@@ -149,13 +150,14 @@ func (r *ruleDraft) declare() {
 	if ruleset == nil {
 		return
 	}
-	query, s, ungrounded := r.flattenQuery(r.form, r.query)
+	query, s, ungrounded := r.flattenQuery(&body{form: r.form, facts: r.query})
 	if ungrounded != nil {
 		r.raise(ungrounded)
 	}
 	if s == nil {
 		return
 	}
+	s.inRule = true
 	for _, a := range r.actions {
 		if d := a.refusal(); d != nil {
 			r.raise(d)
@@ -165,6 +167,9 @@ func (r *ruleDraft) declare() {
 	}
 	rule := r.rule
 	rule.Index, rule.Ruleset, rule.Query, rule.Vars, rule.Actions = len(r.program.Rules), ruleset, query, s.vars, s.list
+	if r.failures > r.failuresBefore || !r.onlyDerives(rule) {
+		return
+	}
 	r.program.Rules = append(r.program.Rules, rule)
 	if rule.Named || !hasWildcard(r.form) { // egglog names each _ afresh, so such rules never repeat
 		bind(&r.scope, r.rules, ruleKey{ruleset, rule.Name}, rule)

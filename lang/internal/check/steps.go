@@ -7,6 +7,7 @@ type steps struct {
 	checker *checker
 	vars    []ir.Var
 	list    []ir.Step
+	inRule  bool
 	globals map[*ir.Table]ir.Term // those that a rule's query binds
 	// Actions see the tables as they were when the iteration began, so a table
 	// call that is repeated has the same value and needs no second step.
@@ -22,12 +23,14 @@ func (s *steps) newVar(name string, sort *ir.Sort) ir.Term {
 
 func (s *steps) effect(step ir.Step) {
 	step.Out = -1
+	s.guardDerived(step)
 	s.list = append(s.list, step)
 }
 
 func (s *steps) compute(step ir.Step, e *expr) ir.Term {
 	out := s.newVar("", e.sort())
 	step.Out, step.Pos = out.Var, e.node.Pos()
+	s.guardDerived(step)
 	s.list = append(s.list, step)
 	return out
 }

@@ -14,8 +14,9 @@ var (
 	constructorOptions = map[string]optionKind{
 		":cost": countOption, ":unextractable": flagOption, ":internal-hidden": flagOption, ":internal-let": flagOption,
 	}
+	relationOptions = map[string]optionKind{":derived": flagOption}
 	functionOptions = map[string]optionKind{
-		":merge": exprOption, ":no-merge": choiceOption, ":unextractable": flagOption,
+		":merge": exprOption, ":no-merge": choiceOption, ":unextractable": flagOption, ":derived": flagOption,
 		":internal-hidden": flagOption, ":internal-let": flagOption, ":internal-term-constructor": proofOption,
 	}
 )
@@ -97,12 +98,14 @@ func (c *checker) constructor(n *syntax.Node) {
 }
 
 func (c *checker) relation(n *syntax.Node) {
-	if !c.declares(n, 2, 2, "(relation NAME (SORT...))") {
+	if !c.declares(n, 2, 3, "(relation NAME (SORT...)), or with :derived") {
 		return
 	}
 	private := &ir.Sort{Kind: ir.Eq}
 	table := c.declareTable(n, n.Items[1], func() *ir.Table {
-		return newTable(ir.Relation, c.inputList(n.Items[2]), private, nil)
+		table := newTable(ir.Relation, c.inputList(n.Items[2]), private, nil)
+		c.markDerived(table, c.options("relation", n.Items[3:], relationOptions))
+		return table
 	})
 	if table == nil {
 		return
@@ -136,6 +139,7 @@ func (c *checker) function(n *syntax.Node) {
 		case merge != nil && output != nil:
 			table.Merge = c.merge(name.Text, merge, output)
 		}
+		c.markDerived(table, opts)
 		return table
 	})
 }

@@ -13,9 +13,10 @@ const (
 
 // Limits on nesting.
 const (
-	Depth        = 20_000 // of parentheses
-	CommandDepth = 100    // of schedules, and of fail
-	PushDepth    = 1_000
+	Depth         = 20_000 // of parentheses
+	CommandDepth  = 100    // of schedules, and of fail
+	PushDepth     = 1_000
+	SubqueryDepth = 16 // of absent and the aggregates
 )
 
 // Limits on declarations.
