@@ -1,9 +1,9 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
-	"github.com/joingen/joingen/runtime/internal/backoff"
 	"github.com/joingen/joingen/runtime/internal/join"
 )
 
@@ -16,8 +16,7 @@ type job struct {
 }
 
 // iterate runs the rules once, commits, and reports whether anything was updated.
-// With bans, the back-off scheduler decides which rules run.
-func (r *runner) iterate(rules []RuleID, bans *backoff.Bans) bool {
+func (r *runner) iterate(rules []RuleID, bans Scheduler) bool {
 	db := r.db
 	db.queries.begin(db.pool != nil && slices.Equal(rules, r.lastRules))
 	r.lastRules, r.jobs = rules, r.jobs[:0]
@@ -40,7 +39,7 @@ func (r *runner) iterate(rules []RuleID, bans *backoff.Bans) bool {
 
 // planRules first finishes interrupted runs. The others start after the first of
 // those, so that a rule that always hits the limit cannot starve the rest.
-func (r *runner) planRules(rules []RuleID, bans *backoff.Bans) {
+func (r *runner) planRules(rules []RuleID, bans Scheduler) {
 	db, first := r.db, 0
 	for i, id := range rules {
 		if p := &db.rules[id]; p.resume != nil && p.active {
@@ -66,7 +65,7 @@ func (r *runner) planRules(rules []RuleID, bans *backoff.Bans) {
 		if p.hasWork(db.Tables, q, marks) && db.err == nil {
 			if bans == nil {
 				r.planRule(id, marks, nil, join.Unlimited)
-			} else if limit, allowed := bans.Limit(i); allowed {
+			} else if limit, allowed := bans.Limit(id); allowed {
 				r.planRule(id, marks, nil, limit)
 			}
 		}
@@ -106,23 +105,20 @@ func (r *runner) planRule(id RuleID, marks []uint32, resume *Resume, most int) {
 }
 
 // execute matches and acts, job by job, until done or interrupted.
-func (r *runner) execute(bans *backoff.Bans) {
+func (r *runner) execute(bans Scheduler) {
 	for _, j := range r.jobs {
 		if j.resume == nil && !r.db.queries.matcher.HasWork(j.Job) {
 			r.db.rules[j.rule].finish(j.Ends)
 			continue
 		}
-		r.runJob(j)
-		if r.tally.of(j.rule).time += r.lap(); j.Exceeded {
-			bans.Ban(slices.Index(r.lastRules, j.rule))
-		}
-		if r.interrupted() {
+		r.runJob(j, bans)
+		if r.tally.of(j.rule).time += r.lap(); r.interrupted() {
 			return
 		}
 	}
 }
 
-func (r *runner) runJob(j job) {
+func (r *runner) runJob(j job, bans Scheduler) {
 	db, s, matcher := r.db, &r.stream, &r.db.queries.matcher
 	s.begin(r, j.rule)
 	var applied multiset
@@ -142,10 +138,11 @@ func (r *runner) runJob(j job) {
 	}
 	db.main.failIfAborted(s.rule.Pos, "in the query of this rule")
 	if j.Exceeded {
+		bans.Admit(j.rule, math.MaxInt)
 		s.Drop() // a ban leaves the rule as if it had not run
 		return
 	}
-	pending := s.finish()
+	pending := s.finish(!j.held || bans.Admit(j.rule, s.Words/s.width))
 	if progress := &db.rules[j.rule]; db.incurable() || pending == nil && !matcher.HasWork(j.Job) {
 		progress.finish(j.Ends)
 	} else {

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"github.com/joingen/joingen/runtime"
-	"github.com/joingen/joingen/runtime/internal/backoff"
-)
+import "github.com/joingen/joingen/runtime"
 
 // ScheduleKind is the form of a Schedule.
 type ScheduleKind uint8
@@ -14,35 +11,59 @@ const (
 	Sequence                     // Body once
 	Repeat                       // Body at most Times times, while it updates
 	Saturate                     // Body while it updates
-	BackOff                      // Ruleset while it updates, with explosive rules banned for a while
+	BackOff                      // Ruleset until an iteration updates nothing and holds nothing back
 )
 
 // Schedule says which rulesets run, and how often.
 type Schedule struct {
 	Kind    ScheduleKind
 	Ruleset RulesetID
+	Rules   []RuleID // if not nil, the only ones of Ruleset that run
 	Until   *Query
-	// Done, if set, is asked before each pass of Repeat, Saturate or BackOff, and ends it.
+	// Done, if set, is asked before an Iterate and each pass of a loop, and ends it.
 	Done  func() bool
 	Times int64
 	Body  []Schedule
-	// The first match limit and ban length of BackOff. Zero means the default.
-	MatchLimit, BanLength int
+	// Scheduler, if set, is asked once each time that an Iterate or a BackOff starts.
+	Scheduler func() Scheduler
 }
 
-// follow runs a schedule and reports whether it updated the graph.
+// Scheduler holds back rules that have too many matches.
+type Scheduler interface {
+	// Begin returns the rules that take part in an iteration.
+	Begin(rules []RuleID) []RuleID
+	// Limit says whether a rule with new rows may look for matches, and past how many it gives up.
+	Limit(rule RuleID) (most int, allowed bool)
+	// Admit says whether those matches are applied. If the rule gave up, they count as math.MaxInt and
+	// are found again later. Other refused ones wait in its Resume until it next takes part.
+	Admit(rule RuleID, matches int) bool
+	// End follows the commit, and reports whether any work was held back.
+	End(rules []RuleID, updated bool) (withheld bool)
+}
+
+// follow runs a schedule and reports whether it updated the graph, or left work held back.
 func (r *runner) follow(s *Schedule) bool {
 	switch s.Kind {
 	case Iterate:
-		if s.Until != nil && r.db.Holds(s.Until) {
+		if s.Done != nil && r.done(s) || s.Until != nil && r.db.Holds(s.Until) {
 			r.saturated = false
 			return false
 		}
-		return r.step(r.db.Program.Rulesets[s.Ruleset].Rules, nil)
+		var scheduler Scheduler
+		if s.Scheduler != nil {
+			scheduler = s.Scheduler()
+		}
+		updated, withheld := r.step(s, scheduler)
+		return updated || withheld
 	case Sequence:
 		return r.followAll(s.Body)
 	case BackOff:
-		return r.backOff(s)
+		scheduler, updated := s.Scheduler(), false
+		for more := true; more && !r.done(s); {
+			changed, withheld := r.step(s, scheduler)
+			updated, more = updated || changed, changed || withheld
+		}
+		return updated
 	}
 	updated := false
 	for pass := int64(0); (s.Kind == Saturate || pass < s.Times) && !r.done(s) && r.followAll(s.Body); pass++ {
@@ -69,7 +90,7 @@ func (r *runner) followAll(body []Schedule) bool {
 }
 
 // step runs one iteration, if the limits allow.
-func (r *runner) step(rules []RuleID, bans *backoff.Bans) bool {
+func (r *runner) step(s *Schedule, scheduler Scheduler) (updated, withheld bool) {
 	if limit := r.limits.Iterations; limit > 0 && r.tally.iterations >= limit && !r.interrupted() {
 		r.limit = runtime.IterationLimit
 	}
@@ -77,25 +98,20 @@ func (r *runner) step(rules []RuleID, bans *backoff.Bans) bool {
 		r.db.BeforeIteration(r.limits.Memory)
 	}
 	if !r.mayContinue() {
-		return false
+		return false, false
 	}
-	updated := r.iterate(rules, bans)
+	rules := s.Rules
+	if rules == nil {
+		rules = r.db.Program.Rulesets[s.Ruleset].Rules
+	}
+	if scheduler == nil {
+		updated = r.iterate(rules, nil)
+	} else {
+		updated = r.iterate(scheduler.Begin(rules), scheduler)
+		withheld = scheduler.End(rules, updated)
+	}
 	r.tally.iterations++
-	r.saturated = !updated
+	r.saturated = !updated && !withheld
 	r.tell()
-	return updated
-}
-
-func (r *runner) backOff(s *Schedule) bool {
-	rules := r.db.Program.Rulesets[s.Ruleset].Rules
-	bans, updated := backoff.New(len(rules), s.MatchLimit, s.BanLength), false
-	for !r.done(s) {
-		bans.Withheld = false
-		changed := r.step(rules, bans)
-		if updated = updated || changed; !changed && !bans.Withheld {
-			break
-		}
-		bans.Tick(changed)
-	}
-	return updated
+	return updated, withheld
 }

@@ -23,9 +23,12 @@ func (s *stream) begin(r *runner, id RuleID) {
 
 func (s *stream) applyFullBatches() { s.applyWhile(batchMatches * s.width) }
 
-// finish applies the waiting frames, and returns those that it could not.
-func (s *stream) finish() (pending []uint32) {
-	if s.applyWhile(1); s.Words > 0 {
+// finish applies the waiting frames if they are admitted, and returns those that are left.
+func (s *stream) finish(admitted bool) (pending []uint32) {
+	if admitted {
+		s.applyWhile(1)
+	}
+	if s.Words > 0 {
 		pending = slices.Concat(s.Pieces...)
 	}
 	s.Drop()
@@ -40,7 +43,7 @@ func (s *stream) applyPending(frames []uint32) []uint32 {
 	}
 	s.Add(frames)
 	s.runner.retrying = len(frames) > 0
-	if frames = s.finish(); db.err != nil && db.err.Cause == nil {
+	if frames = s.finish(true); db.err != nil && db.err.Cause == nil {
 		return nil
 	}
 	return frames

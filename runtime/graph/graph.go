@@ -23,6 +23,7 @@ type (
 	Option     = typed.Option
 	Package    = typed.Package
 	Root       = typed.Root
+	Scheduler  = typed.Scheduler
 	Step       = typed.Step
 	UsageError = typed.UsageError
 	Value      = typed.Value

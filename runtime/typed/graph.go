@@ -10,6 +10,7 @@ package typed
 
 import (
 	"fmt"
+	"maps"
 	goruntime "runtime"
 	"sync"
 
@@ -76,6 +77,7 @@ type Graph struct {
 	copies    []*copied          // that loops are reading
 	cursors   []*Cursor          // that still read the tables in place
 	bySort    [][]engine.TableID // the constructors, once needed
+	bans      map[*Scheduler]*bans
 }
 
 // Option configures a new graph.
@@ -100,7 +102,7 @@ func (g *Graph) Init(pkg *Package, options []Option) {
 }
 
 func (g *Graph) configure(pkg *Package, options []Option) {
-	g.pkg = pkg
+	g.pkg, g.bans = pkg, map[*Scheduler]*bans{}
 	for _, option := range options {
 		if option.threads != 0 {
 			g.threads = option.threads
@@ -156,6 +158,7 @@ func (g *Graph) Reset() {
 		g.attach(g.db, 0)
 	}
 	g.staged, g.cursors = false, nil
+	clear(g.bans)
 	g.lineage.restart()
 	g.runPrelude()
 }
@@ -164,7 +167,10 @@ func (g *Graph) Reset() {
 func (g *Graph) CloneTo(clone *Graph) {
 	g.require(idle)
 	g.flush()
-	*clone = Graph{pkg: g.pkg, threads: g.threads, lineage: g.lineage.fork(g.db.IDs())}
+	*clone = Graph{pkg: g.pkg, threads: g.threads, lineage: g.lineage.fork(g.db.IDs()), bans: map[*Scheduler]*bans{}}
+	for scheduler, b := range g.bans {
+		clone.bans[scheduler] = &bans{Records: maps.Clone(b.Records)}
+	}
 	// A class that exists must have one id in both graphs.
 	g.collector.Pinned = uint32(g.db.IDs())
 	clone.attach(g.db.Clone(), g.db.IDs())

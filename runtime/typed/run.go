@@ -1,10 +1,13 @@
 package typed
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/backoff"
 )
 
 // RulesetName returns the egglog name of a ruleset.
@@ -23,37 +26,70 @@ func (g *Graph) Iterate(ruleset engine.RulesetID) engine.Schedule {
 	return engine.Schedule{Kind: engine.Iterate, Ruleset: ruleset}
 }
 
-// BackOff returns the schedule that saturates a ruleset under the back-off scheduler.
-func (g *Graph) BackOff(ruleset engine.RulesetID, matchLimit, banLength int) engine.Schedule {
-	if matchLimit < 0 || banLength < 0 {
-		panic(Misuse("BackOff has a negative match limit or ban length"))
+// Scheduler has the fields of the generated type. Its address names its bans in each graph.
+type Scheduler struct{ MatchLimit, BanLength int }
+
+type bans = backoff.Bans[engine.RuleID]
+
+func (s Scheduler) configure(b bans) *bans {
+	if s.MatchLimit < 0 || s.BanLength < 0 {
+		panic(Misuse("a schedule has a negative match limit or ban length"))
 	}
+	b.MatchLimit, b.BanLength = cmp.Or(s.MatchLimit, backoff.DefaultMatchLimit), cmp.Or(s.BanLength, backoff.DefaultBanLength)
+	return &b
+}
+
+// BackOff returns the schedule that saturates a ruleset, starting with no bans each time.
+func (g *Graph) BackOff(ruleset engine.RulesetID, matchLimit, banLength int) engine.Schedule {
+	s, none := g.Iterate(ruleset), Scheduler{matchLimit, banLength}.configure(bans{})
+	s.Kind, s.Scheduler = engine.BackOff, func() engine.Scheduler { fresh := *none; return &fresh }
+	return s
+}
+
+// Step returns the schedule of one iteration of a ruleset under the bans that a scheduler has in g.
+func (g *Graph) Step(scheduler *Scheduler, ruleset engine.RulesetID) engine.Schedule {
 	s := g.Iterate(ruleset)
-	s.Kind, s.MatchLimit, s.BanLength = engine.BackOff, matchLimit, banLength
+	g.bans[scheduler] = scheduler.configure(*cmp.Or(g.bans[scheduler], &bans{}))
+	s.Scheduler = func() engine.Scheduler { return g.bans[scheduler] }
+	return s
+}
+
+// WithRulesOff returns s without the rules of the given names.
+func (g *Graph) WithRulesOff(s engine.Schedule, names []string) engine.Schedule {
+	p := g.pkg.Program
+	for _, name := range names {
+		if !slices.ContainsFunc(g.pkg.Rules, func(r engine.RuleID) bool { return p.Rules[r].Name == name }) {
+			panic(Misuse("there is no rule %q", name))
+		}
+	}
+	eachStep(&s, func(step *engine.Schedule) {
+		if step.Rules == nil {
+			step.Rules = slices.Clone(p.Rulesets[step.Ruleset].Rules)
+		}
+		step.Rules = slices.DeleteFunc(step.Rules, func(r engine.RuleID) bool { return slices.Contains(names, p.Rules[r].Name) })
+	})
 	return s
 }
 
 // Until returns s with each of its iterations skipped once done, which may read the graph, reports true.
 func (g *Graph) Until(s engine.Schedule, done func() bool) engine.Schedule {
-	guard(&s, func() bool {
-		defer g.Restore(g.Lend())
-		return done()
+	eachStep(&s, func(step *engine.Schedule) {
+		inner := step.Done
+		step.Done = func() bool {
+			defer g.Restore(g.Lend())
+			return done() || inner != nil && inner()
+		}
 	})
 	return s
 }
 
-func guard(s *engine.Schedule, done func() bool) {
-	switch inner := s.Done; {
-	case s.Kind == engine.Iterate:
-		*s = engine.Schedule{Kind: engine.Repeat, Times: 1, Done: done, Body: []engine.Schedule{*s}}
-	case inner != nil:
-		s.Done = func() bool { return done() || inner() }
-	case s.Kind == engine.BackOff:
-		s.Done = done
-	default:
-		for i := range s.Body {
-			guard(&s.Body[i], done)
-		}
+// eachStep calls visit on the parts of s that name a ruleset.
+func eachStep(s *engine.Schedule, visit func(*engine.Schedule)) {
+	for i := range s.Body {
+		eachStep(&s.Body[i], visit)
+	}
+	if s.Kind == engine.Iterate || s.Kind == engine.BackOff {
+		visit(s)
 	}
 }
 

@@ -3,11 +3,15 @@
 package andersen
 
 import (
+	jgcmp "cmp"
 	"context"
+	jgfmt "fmt"
 	runtime "github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
 	jg "github.com/joingen/joingen/runtime/typed"
 	"io"
+	jgslices "slices"
+	jgstrings "strings"
 )
 
 // Graph is an e-graph and a database of facts, together with the rules that work
@@ -115,8 +119,11 @@ func jgRoots(classes []GraphClass) (roots []jg.Root) {
 }
 
 // Schedule says which rulesets run, and how often. It is a [Ruleset], or the result of
-// [Sequence], [Repeat], [Saturate], [Until] or [BackOff], and works with any graph.
+// [Sequence], [Repeat], [Saturate], [Until], [BackOff], [Scheduler.Step] or [WithRulesOff],
+// and works with any graph.
 type Schedule interface {
+	// String describes the schedule in the style of egglog.
+	String() string
 	jgPlan(g *Graph) engine.Schedule
 }
 
@@ -139,61 +146,106 @@ func (r Ruleset) jgPlan(g *Graph) engine.Schedule {
 	return g.core.Iterate(engine.RulesetID(r))
 }
 
-type jgSchedule func(g *Graph) engine.Schedule
-
-func (s jgSchedule) jgPlan(g *Graph) engine.Schedule {
-	return s(g)
+type jgSchedule struct {
+	head  string
+	parts []Schedule
+	plan  func(g *Graph) engine.Schedule
 }
 
-func jgCompose(kind engine.ScheduleKind, times int, body []Schedule) Schedule {
+func (s *jgSchedule) jgPlan(g *Graph) engine.Schedule {
+	return s.plan(g)
+}
+
+func (s *jgSchedule) String() string {
+	words := []string{s.head}
+	for _, part := range s.parts {
+		words = append(words, jgcmp.Or(part.String(), "(run)"))
+	}
+	return "(" + jgstrings.Join(words, " ") + ")"
+}
+
+func jgCompose(head string, kind engine.ScheduleKind, times int, body []Schedule) *jgSchedule {
 	parts := make([]Schedule, len(body))
 	for i, part := range body {
 		jg.Require(part != nil, "part of a schedule")
 		parts[i] = part
 	}
-	return jgSchedule(func(g *Graph) engine.Schedule {
-		plan := engine.Schedule{Kind: kind, Times: int64(times)}
-		for _, part := range parts {
-			plan.Body = append(plan.Body, part.jgPlan(g))
+	return &jgSchedule{head, parts, func(g *Graph) engine.Schedule {
+		steps := make([]engine.Schedule, len(parts))
+		for i, part := range parts {
+			steps[i] = part.jgPlan(g)
 		}
-		return plan
-	})
+		return engine.Schedule{Kind: kind, Times: int64(times), Body: steps}
+	}}
 }
 
 // Sequence runs each schedule once, in order.
 func Sequence(body ...Schedule) Schedule {
-	return jgCompose(engine.Sequence, 0, body)
+	return jgCompose("seq", engine.Sequence, 0, body)
 }
 
 // Repeat runs the schedules in order at most n times, and stops after a pass that changes nothing.
 func Repeat(n int, body ...Schedule) Schedule {
-	return jgCompose(engine.Repeat, n, body)
+	return jgCompose(jgfmt.Sprintf("repeat %d", n), engine.Repeat, n, body)
 }
 
 // Saturate runs the schedules in order until a pass changes nothing.
 func Saturate(body ...Schedule) Schedule {
-	return jgCompose(engine.Saturate, 0, body)
+	return jgCompose("saturate", engine.Saturate, 0, body)
 }
 
 // Until is [Saturate] that also stops once done reports true. It asks before each
 // iteration, however deep in body. done may read the graph, and extract from it, but not change it.
 func Until(done func(*Graph) bool, body ...Schedule) Schedule {
 	jg.Require(done != nil, "the condition")
-	loop := Saturate(body...)
-	return jgSchedule(func(g *Graph) engine.Schedule {
+	loop := jgCompose("until <func>", engine.Saturate, 0, body)
+	return &jgSchedule{loop.head, loop.parts, func(g *Graph) engine.Schedule {
 		return g.core.Until(loop.jgPlan(g), func() bool {
 			return done(g)
 		})
-	})
+	}}
 }
 
-// BackOff saturates a ruleset while holding back its explosive rules. A rule with more
-// than matchLimit matches in an iteration sits out banLength iterations, and both numbers
+// WithRulesOff is schedule without the rules of the given names, which are those in a [RuleReport].
+// Such a rule loses no match: it catches up when it next runs. An unknown name makes Run panic.
+func WithRulesOff(schedule Schedule, names ...string) Schedule {
+	jg.Require(schedule != nil, "the schedule")
+	names = jgslices.Clone(names)
+	return &jgSchedule{jgfmt.Sprintf("rules-off %q", names), []Schedule{schedule}, func(g *Graph) engine.Schedule {
+		return g.core.WithRulesOff(schedule.jgPlan(g), names)
+	}}
+}
+
+// Scheduler holds back explosive rules, one iteration at a time: see [Scheduler.Step].
+// A rule with more than MatchLimit matches in a step sits out BanLength steps, and both numbers
 // then double for that rule. Its matches are put off, not lost. Zero means 1,000 and 5.
+//
+// The bans are kept in the graph, from run to run until [Graph.Reset], and each *Scheduler has
+// its own. So one Scheduler can serve many graphs at once.
+type Scheduler struct {
+	MatchLimit, BanLength int
+}
+
+// String describes the scheduler in the style of egglog.
+func (s Scheduler) String() string {
+	return jgfmt.Sprintf("(back-off :match-limit %d :ban-length %d)", jgcmp.Or(s.MatchLimit, 1000), jgcmp.Or(s.BanLength, 5))
+}
+
+// Step is one iteration of the rules of r that are not banned. While it holds back a
+// rule that has work, a loop around it goes on and a run does not end as [Saturated].
+func (s *Scheduler) Step(r Ruleset) Schedule {
+	jg.Require(s != nil, "the scheduler")
+	return &jgSchedule{"run-with " + s.String(), []Schedule{r}, func(g *Graph) engine.Schedule {
+		return g.core.Step((*jg.Scheduler)(s), engine.RulesetID(r))
+	}}
+}
+
+// BackOff saturates a ruleset under a [Scheduler] of its own, which starts with no bans each time.
 func BackOff(r Ruleset, matchLimit, banLength int) Schedule {
-	return jgSchedule(func(g *Graph) engine.Schedule {
+	step := (&Scheduler{matchLimit, banLength}).Step(r)
+	return &jgSchedule{"saturate", []Schedule{step}, func(g *Graph) engine.Schedule {
 		return g.core.BackOff(engine.RulesetID(r), matchLimit, banLength)
-	})
+	}}
 }
 
 // Run runs a schedule until it ends, a limit is reached or ctx is done.

@@ -2,63 +2,69 @@
 // limit and the ban each time. A banned rule keeps its marks, and so loses no match.
 package backoff
 
-import (
-	"cmp"
-	"math"
-)
+import "math"
 
+// The numbers that egg and egglog start from.
 const (
-	defaultMatchLimit = 1000
-	defaultBanLength  = 5
+	DefaultMatchLimit = 1000
+	DefaultBanLength  = 5
 )
 
-// Bans is the scheduler's state. It knows rules by their place in their ruleset.
-type Bans struct {
-	// Withheld means that a rule with work has been kept from running since the caller cleared it.
-	Withheld bool
+// Bans is an engine.Scheduler.
+type Bans[Rule comparable] struct {
+	MatchLimit, BanLength int
+	Records               map[Rule]Record // of the rules that have been banned
 
-	matchLimit, banLength int
-	bans, waits           []int // bans so far, and iterations left to sit out
+	withheld bool // in this iteration, a rule with work was kept from running
 }
 
-// New returns the state for so many rules. Zero means the default match limit or ban length.
-func New(rules, matchLimit, banLength int) *Bans {
-	return &Bans{
-		matchLimit: cmp.Or(matchLimit, defaultMatchLimit), banLength: cmp.Or(banLength, defaultBanLength),
-		bans: make([]int, rules), waits: make([]int, rules),
-	}
+// Record is how often a rule has been banned, and how many iterations it has yet to sit out.
+type Record struct{ Bans, Wait int }
+
+// Begin starts an iteration.
+func (b *Bans[Rule]) Begin(rules []Rule) []Rule {
+	b.withheld = false
+	return rules
 }
 
 // Limit returns the match limit of a rule that has work, and whether it may run.
-func (b *Bans) Limit(rule int) (int, bool) {
-	if b.waits[rule] > 0 {
-		b.Withheld = true
-		return 0, false
+func (b *Bans[Rule]) Limit(rule Rule) (int, bool) {
+	record := b.Records[rule]
+	b.withheld = b.withheld || record.Wait > 0
+	return doubled(b.MatchLimit, record.Bans), record.Wait == 0
+}
+
+// Admit bans a rule that has exceeded its limit.
+func (b *Bans[Rule]) Admit(rule Rule, matches int) bool {
+	bans := b.Records[rule].Bans
+	if matches <= doubled(b.MatchLimit, bans) {
+		return true
 	}
-	return doubled(b.matchLimit, b.bans[rule]), true
+	if b.Records == nil {
+		b.Records = map[Rule]Record{}
+	}
+	b.Records[rule] = Record{bans + 1, doubled(b.BanLength, bans) + 1} // this iteration's End takes one
+	b.withheld = true
+	return false
 }
 
-// Ban bans a rule that has exceeded its limit.
-func (b *Bans) Ban(rule int) {
-	b.waits[rule] = doubled(b.banLength, b.bans[rule]) + 1 // this iteration's tick takes one
-	b.bans[rule]++
-	b.Withheld = true
-}
-
-// Tick ends an iteration. If it changed nothing, waiting is pointless and time skips to the next release.
-func (b *Bans) Tick(changed bool) {
-	passed := 1
-	if !changed {
-		passed = math.MaxInt
-		for _, wait := range b.waits {
-			if wait > 0 {
-				passed = min(passed, wait)
-			}
+// End ends an iteration. If it changed nothing, waiting is pointless and time skips to the next release.
+func (b *Bans[Rule]) End(rules []Rule, updated bool) (withheld bool) {
+	passed := math.MaxInt
+	if updated {
+		passed = 1
+	}
+	for _, rule := range rules {
+		if wait := b.Records[rule].Wait; wait > 0 {
+			passed = min(passed, wait)
 		}
 	}
-	for i, wait := range b.waits {
-		b.waits[i] = max(0, wait-passed)
+	for _, rule := range rules {
+		if record := b.Records[rule]; record.Wait > 0 {
+			b.Records[rule] = Record{record.Bans, record.Wait - passed}
+		}
 	}
+	return b.withheld
 }
 
 func doubled(n, times int) int {

@@ -7,43 +7,52 @@ import (
 	"github.com/joingen/joingen/internal/testing/expect"
 )
 
-func TestEachBanDoublesTheLimitAndTheWait(t *testing.T) {
-	b := New(1, 0, 0)
-	for _, want := range []struct{ limit, wait int }{{1000, 5}, {2000, 10}, {4000, 20}} {
-		limit, _ := b.Limit(0)
-		expect.Equal(t, "the limit", limit, want.limit)
-		b.Ban(0)
-		waited := 0
-		for ; waited < 100; waited++ {
-			b.Tick(true)
-			b.Withheld = false
-			if _, allowed := b.Limit(0); allowed {
-				break
-			}
-			expect.Equal(t, "withheld", b.Withheld, true)
+// step is an iteration in which each rule has so many matches. It returns the rules that were applied.
+func step(b *Bans[string], updated bool, matches int, rules ...string) (applied string, withheld bool) {
+	for _, rule := range b.Begin(rules) {
+		if _, allowed := b.Limit(rule); allowed && b.Admit(rule, matches) {
+			applied += rule
 		}
-		expect.Equal(t, "iterations sat out", waited, want.wait)
+	}
+	return applied, b.End(rules, updated)
+}
+
+func TestEachBanDoublesTheLimitAndTheWait(t *testing.T) {
+	b := &Bans[string]{MatchLimit: 1000, BanLength: 5}
+	for _, want := range []struct{ limit, wait int }{{1000, 5}, {2000, 10}, {4000, 20}} {
+		applied, withheld := step(b, true, want.limit, "a")
+		expect.Equal(t, "applied at the limit", applied, "a")
+		expect.Equal(t, "withheld at the limit", withheld, false)
+		for range 1 + want.wait {
+			applied, withheld = step(b, true, want.limit+1, "a")
+			expect.Equal(t, "applied", applied, "")
+			expect.Equal(t, "withheld", withheld, true)
+		}
 	}
 }
 
 func TestAnIdleIterationSkipsToTheNextRelease(t *testing.T) {
-	b := New(2, 10, 3)
-	b.Ban(0)
-	b.Tick(true)
-	b.Ban(1)
-	b.Tick(false)
-	_, first := b.Limit(0)
-	_, second := b.Limit(1)
-	expect.Equal(t, "the earlier ban is over", first, true)
-	expect.Equal(t, "the later ban is over", second, false)
+	b := &Bans[string]{MatchLimit: 10, BanLength: 3}
+	step(b, true, 11, "a")
+	step(b, false, 11, "a", "b")
+	applied, _ := step(b, true, 11, "a", "b")
+	expect.Equal(t, "applied", applied, "a")
+}
+
+func TestOnlyARulesOwnIterationsShortenItsWait(t *testing.T) {
+	b := &Bans[string]{MatchLimit: 10, BanLength: 1}
+	step(b, true, 11, "a")
+	step(b, true, 1, "b")
+	step(b, false, 1, "b")
+	applied, _ := step(b, true, 1, "a")
+	expect.Equal(t, "applied", applied, "")
 }
 
 func TestTheLimitDoesNotOverflow(t *testing.T) {
-	b := New(1, 3, 1)
+	b := &Bans[string]{MatchLimit: 3, BanLength: 1}
 	for range 100 {
-		b.Ban(0)
-		b.Tick(false)
+		step(b, false, math.MaxInt, "a")
 	}
-	limit, _ := b.Limit(0)
+	limit, _ := b.Limit("a")
 	expect.Equal(t, "the limit", limit, math.MaxInt/2)
 }
