@@ -124,13 +124,6 @@ func (db *DB) Delete(t TableID, key ...uint32) { db.main.Delete(t, key...) }
 // Subsume is [Worker.Subsume] at top level.
 func (db *DB) Subsume(t TableID, key ...uint32) { db.main.Subsume(t, key...) }
 
-// Subsumed reports whether the row with a key is there and subsumed.
-func (db *DB) Subsumed(table TableID, key ...uint32) bool {
-	t := &db.Tables[table]
-	row := t.Find(db.main.own(key))
-	return row != NoRow && t.State(row) == Subsumed
-}
-
 // MarkSubsumed hides a row in place.
 func (db *DB) MarkSubsumed(table TableID, row uint32) {
 	if t := &db.Tables[table]; t.State(row) == Live {

@@ -25,6 +25,15 @@ func (db *DB) Remove(table TableID, keys []uint32, n int) {
 	db.inBatches(keys, n, db.Tables[table].Keys, func(b *Batch, key []Col) { b.Delete(table, key...) })
 }
 
+// Clear stages the deletion of every row at top level.
+func (db *DB) Clear(table TableID) {
+	t := &db.Tables[table]
+	staged := db.stage(t)
+	for row := range t.Visible() {
+		staged.deletes = append(staged.deletes, row)
+	}
+}
+
 // reserveForLoad sizes a table once for a load that at least doubles it.
 func (db *DB) reserveForLoad(t *Table, n int) {
 	if n > int(t.Len()) && n < db.maxRows/2 {

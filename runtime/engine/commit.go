@@ -69,7 +69,7 @@ func (db *DB) commit() (updated bool, err *Error) {
 // compact drops a table's dead rows, and mends everything that holds its row numbers.
 func (db *DB) compact(t *Table) {
 	t.Compact(&db.changes.live, db.pool)
-	if indexes := db.states[t.ID].indexes; indexes != nil {
+	if indexes := db.states[t.ID].indexes.Load(); indexes != nil {
 		indexes.Forget()
 	}
 	db.uses.Forget(t)

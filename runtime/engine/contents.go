@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/table"
@@ -27,7 +28,7 @@ type contents struct {
 
 // tableState is what the engine keeps beside a table's rows.
 type tableState struct {
-	indexes *trie.Indexes // made when a query first reads the table
+	indexes atomic.Pointer[trie.Indexes] // made when a query first reads the table
 	staged  *Staged
 
 	declared bool
@@ -63,8 +64,8 @@ func (c *contents) copy(p *Program) contents {
 	ids := c.ids.Clone()
 	clone.ids, clone.rows, clone.Unmerged = &ids, c.rows, c.Unmerged
 	clone.Containers = c.Containers.Clone(clone.ids)
-	for i, state := range c.states {
-		clone.states[i] = tableState{declared: state.declared, holdsIDs: state.holdsIDs}
+	for i := range c.states {
+		clone.states[i] = tableState{declared: c.states[i].declared, holdsIDs: c.states[i].holdsIDs}
 	}
 	for _, source := range c.used {
 		t := &clone.Tables[source.ID]
@@ -93,8 +94,8 @@ func (c *contents) reset() {
 		if state.touched, state.queued = false, false; state.staged != nil {
 			state.staged.reset()
 		}
-		if state.indexes != nil {
-			state.indexes.Reset()
+		if indexes := state.indexes.Load(); indexes != nil {
+			indexes.Reset()
 		}
 	}
 	for i := range c.rules {
@@ -117,19 +118,19 @@ func (c *contents) bytes() int64 {
 		if total += t.Bytes(); state.staged != nil {
 			total += state.staged.bytes()
 		}
-		if state.indexes != nil {
-			total += state.indexes.Bytes()
+		if indexes := state.indexes.Load(); indexes != nil {
+			total += indexes.Bytes()
 		}
 	}
 	return total
 }
 
 func (c *contents) indexesOf(id TableID) *trie.Indexes {
-	state := &c.states[id]
-	if state.indexes == nil {
-		state.indexes = trie.New(&c.Tables[id])
+	indexes := &c.states[id].indexes
+	if indexes.Load() == nil {
+		indexes.CompareAndSwap(nil, trie.New(&c.Tables[id]))
 	}
-	return state.indexes
+	return indexes.Load()
 }
 
 // Def returns the description of a table.

@@ -3,6 +3,7 @@ package engine
 import (
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/joingen/joingen/runtime/internal/base"
@@ -15,8 +16,8 @@ type Options struct {
 	Naive   bool // every rule matches everything in every iteration
 }
 
-// DB is one graph: the tables, classes and rule progress of a Program. It is
-// not safe for concurrent use.
+// DB is one graph: the tables, classes and rule progress of a Program. While nobody
+// writes, its tables, Find, Canonical, RowsWith and Clone are safe for concurrent use.
 type DB struct {
 	Program *Program
 	Values  *base.Values
@@ -27,9 +28,10 @@ type DB struct {
 	version uint64
 	settings
 
-	pool    *par.Pool
-	main    *Worker
-	workers []*Worker
+	pool     *par.Pool
+	main     *Worker
+	workers  []*Worker
+	indexing sync.Mutex // lends the pool and the first reader to RowsWith
 
 	phase phase
 	stop  atomic.Uint32
@@ -122,12 +124,12 @@ func (db *DB) Declared(t TableID) bool { return db.states[t].declared }
 func (db *DB) Activate(r RuleID) { db.rules[r].active = true }
 
 // Find returns the leader of an id's class.
-func (db *DB) Find(id uint32) uint32 { return db.ids.Find(id) }
+func (db *DB) Find(id uint32) uint32 { return db.ids.Peek(id) }
 
 // Canonical returns the word that now stands for a value.
 func (db *DB) Canonical(sort SortID, word uint32) uint32 {
 	if db.Program.Sorts[sort].HoldsIDs {
-		return db.ids.Find(word)
+		return db.ids.Peek(word)
 	}
 	return word
 }
@@ -146,11 +148,18 @@ func (db *DB) Version() uint64 { return db.version }
 
 // RowsWith returns the rows with a value in a column, ascending. Some may be dead.
 func (db *DB) RowsWith(table TableID, column int, value uint32) []uint32 {
-	if db.Tables[table].Visible() == 0 {
-		return nil
+	if rows, ok := db.states[table].indexes.Load().Ready(column, value); ok || db.Tables[table].Visible() == 0 {
+		return rows
 	}
+	db.indexing.Lock()
+	defer db.indexing.Unlock()
 	defer db.pool.Stop()
 	return db.queries.matcher.Reader().Group(db.indexesOf(table), column, value)
+}
+
+// Purge makes RowsWith leave out the rows that are dead now.
+func (db *DB) Purge(table TableID, column int, value uint32) {
+	db.indexesOf(table).Purge(column, value)
 }
 
 // bytes returns the memory in use.

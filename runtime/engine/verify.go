@@ -12,7 +12,7 @@ func (db *DB) verify() {
 	for _, t := range db.used {
 		rows += t.Size()
 		err := cmp.Or(t.Verify(), db.verifyRows(t))
-		if indexes := db.states[t.ID].indexes; err == nil && indexes != nil {
+		if indexes := db.states[t.ID].indexes.Load(); err == nil && indexes != nil {
 			err = indexes.Verify()
 		}
 		if err != nil {

@@ -12,22 +12,17 @@ import (
 
 // Extractor is a terms.Extractor whose terms can hold values of every sort.
 type Extractor struct {
-	inner   *terms.Extractor
-	builder Builder
+	inner *terms.Extractor
+	g     *Graph
 }
 
 // NewExtractor returns an extractor that follows g through its changes.
 func (g *Graph) NewExtractor(costs Costs) *Extractor {
-	return &Extractor{inner: g.Graph.NewExtractor(costs), builder: Builder{g: g}}
+	return &Extractor{inner: g.Graph.NewExtractor(costs), g: g}
 }
 
 // DeclaredExtractor returns the graph's own extractor, which uses declared costs.
-//
-//go:noinline
-func (g *Graph) DeclaredExtractor() *Extractor {
-	g.declared.inner, g.declared.builder.g = g.Graph.DeclaredExtractor(), g
-	return &g.declared
-}
+func (g *Graph) DeclaredExtractor() *Extractor { return &Extractor{g.Graph.DeclaredExtractor(), g} }
 
 // Builders holds, for each constructor, a function that makes its term struct.
 type Builders []func(b *Builder, args []Ref) Term
@@ -35,8 +30,9 @@ type Builders []func(b *Builder, args []Ref) Term
 // Extract returns the best term of a class and its cost.
 func (x *Extractor) Extract(sort engine.SortID, v Value, builders Builders) (Term, uint64, error) {
 	if x == nil {
-		x = new(Extractor) // Search reports the misuse
+		x = new(Extractor) // Lock reports the misuse
 	}
+	defer x.inner.Lock().Unlock()
 	found, err := x.inner.Search(sort, v)
 	if err == nil {
 		err = order.Sort(found.Found)
@@ -44,9 +40,9 @@ func (x *Extractor) Extract(sort engine.SortID, v Value, builders Builders) (Ter
 	if err != nil {
 		return nil, 0, err
 	}
-	b := &x.builder
-	b.Builder = found
-	defer func() { *b = Builder{g: b.g} }() // the term is the caller's
+	b := &x.g.builder
+	*b = Builder{Builder: found, g: x.g}
+	defer func() { *b = Builder{} }() // the term is the caller's
 	return b.Build(func(n *extract.Node) Term { return builders[n.Table](b, n.Args) })
 }
 

@@ -24,6 +24,7 @@ type (
 	Package    = typed.Package
 	Root       = typed.Root
 	Scheduler  = typed.Scheduler
+	Selection  = typed.Selection
 	Step       = typed.Step
 	UsageError = typed.UsageError
 	Value      = typed.Value
@@ -41,6 +42,11 @@ func Threads(n int) Option { return typed.Threads(n) }
 // Require is typed.Require.
 func Require(present bool, what string) { typed.Require(present, what) }
 
+// Each is typed.Each.
+func Each[R any](s Selection, decode func(row []uint32) R, yield func(R) bool) {
+	typed.Each(s, decode, yield)
+}
+
 // RulesetName is typed.RulesetName.
 func RulesetName(p *engine.Program, ruleset engine.RulesetID) string {
 	return typed.RulesetName(p, ruleset)
@@ -49,7 +55,7 @@ func RulesetName(p *engine.Program, ruleset engine.RulesetID) string {
 // Graph is a terms.Graph that converts values of every sort.
 type Graph struct {
 	terms.Graph
-	declared Extractor
+	builder Builder // for whoever has the lock on extraction
 }
 
 func (g *Graph) basic() *typed.Graph { return &g.Graph.Graph }
@@ -85,14 +91,14 @@ func (g *Graph) Remove() *Graph {
 //
 //go:noinline
 func (g *Graph) BigInt(word uint32) *big.Int {
-	return new(big.Int).Set(bignum.Of(g.DB().Values).BigInt(word))
+	return new(big.Int).Set(bignum.In(g.DB().Values).BigInt(word))
 }
 
 // BigIntWord returns the word of n.
 func (g *Graph) BigIntWord(n *big.Int) uint32 {
 	typed.Require(n != nil, "a big number")
 	if g.Probing() {
-		return g.Found(bignum.Of(g.DB().Values).FindBigInt(n))
+		return g.Found(bignum.In(g.DB().Values).FindBigInt(n))
 	}
 	return bignum.Of(g.DB().Values).BigIntWord(n)
 }
@@ -101,14 +107,14 @@ func (g *Graph) BigIntWord(n *big.Int) uint32 {
 //
 //go:noinline
 func (g *Graph) BigRat(word uint32) *big.Rat {
-	return new(big.Rat).Set(bignum.Of(g.DB().Values).BigRat(word))
+	return new(big.Rat).Set(bignum.In(g.DB().Values).BigRat(word))
 }
 
 // BigRatWord returns the word of n.
 func (g *Graph) BigRatWord(n *big.Rat) uint32 {
 	typed.Require(n != nil, "a big number")
 	if g.Probing() {
-		return g.Found(bignum.Of(g.DB().Values).FindBigRat(n))
+		return g.Found(bignum.In(g.DB().Values).FindBigRat(n))
 	}
 	return bignum.Of(g.DB().Values).BigRatWord(n)
 }

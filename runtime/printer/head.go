@@ -26,9 +26,9 @@ func appendHead(text []byte, t *extract.Term, node *extract.Node) []byte {
 	case engine.String:
 		return base.AppendString(text, values.String(node.Value))
 	case engine.BigInt:
-		return AppendBigInt(text, bignum.Of(values).BigInt(node.Value))
+		return AppendBigInt(text, bignum.In(values).BigInt(node.Value))
 	case engine.BigRat:
-		return AppendBigRat(text, bignum.Of(values).BigRat(node.Value))
+		return AppendBigRat(text, bignum.In(values).BigRat(node.Value))
 	case engine.Eq:
 		text = append(append(text, '('), t.DB.Program.Tables[node.Table].Name...)
 	case engine.Vec:

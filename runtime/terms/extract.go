@@ -3,6 +3,7 @@ package terms
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
@@ -12,7 +13,9 @@ import (
 // Graph is a typed.Graph whose classes can be turned into terms and back.
 type Graph struct {
 	typed.Graph
-	extractor *Extractor // of declared costs, once needed
+	extractor Extractor // of declared costs
+	// extracting is held around Search and Build, since all extractors share lists of rows. Cost functions run without it.
+	extracting sync.Mutex
 }
 
 // Costs says how an Extractor prices terms, and when it gives up. The zero value means declared costs.
@@ -46,17 +49,23 @@ func (g *Graph) NewExtractor(costs Costs) *Extractor {
 //
 //go:noinline
 func (g *Graph) DeclaredExtractor() *Extractor {
-	if g.Read(); g.extractor == nil {
-		g.extractor = &Extractor{g: g}
+	g.Read()
+	g.extracting.Lock()
+	defer g.extracting.Unlock()
+	return g.own()
+}
+
+func (g *Graph) own() *Extractor {
+	if g.extractor.g == nil {
+		g.extractor.g = g
 	}
-	return g.extractor
+	return &g.extractor
 }
 
 // Compact is that of typed.Graph. It also lets go of what the graph's own extractor holds.
 func (g *Graph) Compact(keep []typed.Handle) {
-	if g.Graph.Compact(keep); g.extractor != nil {
-		*g.extractor = Extractor{g: g}
-	}
+	g.Graph.Compact(keep)
+	g.extractor = Extractor{g: g}
 }
 
 // Builders holds, for each constructor, a function that makes its term struct.
@@ -64,6 +73,7 @@ type Builders []func(b *Builder, args []Ref) Term
 
 // Extract returns the best term of a class and its cost.
 func (x *Extractor) Extract(sort engine.SortID, v typed.Value, builders Builders) (Term, uint64, error) {
+	defer x.Lock().Unlock()
 	b, err := x.Search(sort, v)
 	if err != nil {
 		return nil, 0, err
@@ -71,19 +81,27 @@ func (x *Extractor) Extract(sort engine.SortID, v typed.Value, builders Builders
 	return b.Build(func(n *extract.Node) Term { return builders[n.Table](b, n.Args) })
 }
 
-// Search finds the best term of a class. The result is valid until the next call.
-func (x *Extractor) Search(sort engine.SortID, v typed.Value) (*Builder, error) {
+// Lock takes the graph's lock on extraction, and returns it.
+func (x *Extractor) Lock() *sync.Mutex {
 	if x == nil {
 		panic(typed.Misuse("the extractor was not made by NewExtractor"))
 	}
-	g := x.g.Read()
+	x.g.Read()
+	x.g.extracting.Lock()
+	return &x.g.extracting
+}
+
+// Search finds the best term of a class. It follows Lock, and the result is valid until the next call.
+func (x *Extractor) Search(sort engine.SortID, v typed.Value) (*Builder, error) {
+	g := &x.g.Graph
 	class := g.ValueWord(v)
 	if x.busy {
-		panic(typed.Misuse("an extractor cannot be used from its own cost function"))
+		panic(typed.Misuse("an extractor cannot be used from its own cost function, or by two goroutines at once"))
 	}
 	x.busy = true
 	defer func() { x.busy = false }()
-	defer g.Restore(g.Lend())
+	g.Lend()
+	defer g.Restore()
 	x.attach()
 	var best *extract.Term
 	if x.costs.Shared {
@@ -108,12 +126,11 @@ func (x *Extractor) attach() {
 	switch {
 	case x.db == g.DB():
 		return
-	case x == g.extractor:
+	case x == &g.extractor:
 		x.search = extract.New(g.DB(), nil)
 	default:
-		declared := g.DeclaredExtractor()
-		declared.attach()
-		x.search = declared.search.WithCosts(x.searchCosts())
+		g.own().attach()
+		x.search = g.extractor.search.WithCosts(x.searchCosts())
 		if x.costs.Context != nil {
 			x.search.SetContext(x.costs.Context)
 		}
@@ -126,7 +143,11 @@ func (x *Extractor) searchCosts() extract.Costs {
 	own, combine, tables := x.costs.Own, x.costs.Combine, x.g.DB().Program.Tables
 	ownCost := func(table engine.TableID, _ []uint32) uint64 { return tables[table].Cost }
 	if own != nil {
-		ownCost = func(table engine.TableID, row []uint32) uint64 { return own(table, row, tables[table].Cost) }
+		ownCost = func(table engine.TableID, row []uint32) uint64 {
+			x.g.extracting.Unlock()
+			defer x.g.extracting.Lock()
+			return own(table, row, tables[table].Cost)
+		}
 		costs.Own = ownCost
 	}
 	if combine != nil {
@@ -134,6 +155,8 @@ func (x *Extractor) searchCosts() extract.Costs {
 		costs = extract.Costs{Whole: func(table engine.TableID, row []uint32, args []uint64) uint64 {
 			cost := ownCost(table, row)
 			copied = append(copied[:0], args...)
+			x.g.extracting.Unlock()
+			defer x.g.extracting.Lock()
 			return combine(cost, copied)
 		}}
 	}

@@ -23,7 +23,7 @@ func (g *Graph) Int(word uint32) int64 { return g.db.Values.Int(word) }
 //
 //go:noinline
 func (g *Graph) IntWord(n int64) uint32 {
-	if g.probing {
+	if g.Probing() {
 		return g.Found(g.db.Values.FindInt(n))
 	}
 	return g.db.Values.IntWord(n)
@@ -36,7 +36,7 @@ func (g *Graph) Float(word uint32) float64 { return g.db.Values.Float(word) }
 
 // FloatWord returns the word of f.
 func (g *Graph) FloatWord(f float64) uint32 {
-	if g.probing {
+	if g.Probing() {
 		return g.Found(g.db.Values.FindFloat(f))
 	}
 	return g.db.Values.FloatWord(f)
@@ -49,7 +49,7 @@ func (g *Graph) String(word uint32) string { return g.db.Values.String(word) }
 
 // StringWord returns the word of s.
 func (g *Graph) StringWord(s string) uint32 {
-	if g.probing {
+	if g.Probing() {
 		return g.Found(g.db.Values.FindString(s))
 	}
 	return g.db.Values.StringWord(s)
@@ -57,10 +57,12 @@ func (g *Graph) StringWord(s string) uint32 {
 
 // Probing reports whether conversions must only find their words, so that
 // looking for what is not there does not grow the graph.
-func (g *Graph) Probing() bool { return g.probing }
+func (g *Graph) Probing() bool { return !g.writing.Load() }
 
-// Found passes on the result of such a search. If a value has no word, no row holds it.
+// Found passes on the result of such a search. A value without a word gets one that no row or container holds.
 func (g *Graph) Found(word uint32, ok bool) uint32 {
-	g.missed = g.missed || !ok
+	if !ok {
+		return ^uint32(0)
+	}
 	return word
 }

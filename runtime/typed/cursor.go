@@ -1,47 +1,120 @@
 package typed
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
 )
 
-// Cursor walks the rows that a table had when the walk began. It reads them in
-// place, and copies those still to come only if the graph is about to change.
+// Selection is rows of a table, some of which may be dead. It is valid until the graph changes.
+type Selection struct {
+	g      *Graph
+	table  *engine.Table
+	listed []uint32 // nil for all rows
+	n      uint32
+}
+
+func (s *Selection) row(i uint32) uint32 {
+	if s.listed == nil {
+		return i
+	}
+	return s.listed[i]
+}
+
+// All selects a whole table.
+//
+//go:noinline
+func (g *Graph) All(table engine.TableID) Selection {
+	t := &g.Read().db.Tables[table]
+	return Selection{g, t, nil, t.Len()}
+}
+
+// group is the rows with a word in a column.
+type group struct {
+	table  engine.TableID
+	column int
+	word   uint32
+}
+
+// Where selects the rows with a word in a column. It follows Read.
+//
+//go:noinline
+func (g *Graph) Where(table engine.TableID, column int, word uint32) Selection {
+	t, rows := &g.db.Tables[table], g.db.RowsWith(table, column, word)
+	// Rows that come and go would make their group ever dearer, in a table too large to be compacted for them.
+	if n := len(rows); n > fewRows && t.IsDead(rows[n/3]) && t.IsDead(rows[n-n/3]) {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if g.littered == nil {
+			g.littered = map[group]bool{}
+		}
+		g.littered[group{table, column, word}] = true
+	}
+	return Selection{g, t, rows, uint32(len(rows))}
+}
+
+// fewRows is the most rows that Each decodes before it yields any. That needs no Cursor, and so no lock.
+const fewRows = 32
+
+// Each yields the selected rows that are not dead. The graph may change meanwhile.
+func Each[R any](s Selection, decode func(row []uint32) R, yield func(R) bool) {
+	if s.n > fewRows {
+		c := s.open()
+		defer c.Close()
+		for c.Next() && yield(decode(c.Row)) {
+		}
+		return
+	}
+	var sum uint32
+	for _, r := range s.listed {
+		sum += s.table.Row(r)[0] // so that the cache misses overlap
+	}
+	runtime.KeepAlive(sum)
+	rows, began := make([]R, 0, fewRows), s.g.lineage.current
+	for i := range s.n {
+		if r := s.row(i); !s.table.IsDead(r) {
+			rows = append(rows, decode(s.table.Row(r)))
+		}
+	}
+	for i := 0; i < len(rows) && yield(rows[i]); i++ {
+		s.g.resume(began)
+	}
+}
+
+// Cursor walks a selection. It reads the rows in place, and copies those still to come only if the graph is about to change.
 type Cursor struct {
 	// Row is the current row, valid until the graph is next used.
 	Row []uint32
 
-	g         *Graph
-	life      *life
-	table     *engine.Table // nil once detached
-	next, end uint32
-	stride    int
-	copied    copied
+	rows   Selection
+	life   *life
+	next   uint32
+	copied copied // has a table once the cursor is detached
 }
 
-// Scan starts a walk over a table.
-//
-//go:noinline
-func (g *Graph) Scan(table engine.TableID) *Cursor {
-	t := &g.Read().db.Tables[table]
-	c := &Cursor{g: g, life: g.lineage.current, table: t, end: t.Len(), stride: t.Stride}
-	g.cursors = append(g.cursors, c)
+func (s Selection) open() *Cursor {
+	c := &Cursor{rows: s, life: s.g.lineage.current}
+	s.g.mu.Lock()
+	defer s.g.mu.Unlock()
+	s.g.cursors = append(s.g.cursors, c)
 	return c
 }
 
+// Scan starts a walk over a table. Packages of earlier releases call it.
+func (g *Graph) Scan(table engine.TableID) *Cursor { return g.All(table).open() }
+
 // Next moves to the next row, and reports whether there is one.
 func (c *Cursor) Next() bool {
-	c.g.resume(c.life)
-	for c.next < c.end {
-		r := c.next
+	c.rows.g.resume(c.life)
+	for t := c.rows.table; c.next < c.rows.n; {
 		c.next++
-		if c.table == nil {
-			c.Row, c.copied.words = c.copied.words[:c.stride], c.copied.words[c.stride:]
+		if c.copied.tables != nil {
+			c.Row, c.copied.words = c.copied.words[:t.Stride], c.copied.words[t.Stride:]
 			return true
 		}
-		if c.table.State(r) != engine.Dead {
-			c.Row = c.table.Row(r)
+		if r := c.rows.row(c.next - 1); !t.IsDead(r) {
+			c.Row = t.Row(r)
 			return true
 		}
 	}
@@ -51,15 +124,12 @@ func (c *Cursor) Next() bool {
 // Close ends the walk. A cursor that is never closed costs one copy, and keeps the values in it.
 //
 //go:noinline
-func (c *Cursor) Close() {
-	if i := slices.Index(c.g.cursors, c); i >= 0 {
-		c.g.cursors = slices.Delete(c.g.cursors, i, i+1)
-	} else {
-		c.g.release(&c.copied)
-	}
-}
+func (c *Cursor) Close() { c.rows.g.release(&c.copied) }
 
 func (g *Graph) release(rows *copied) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.cursors = slices.DeleteFunc(g.cursors, func(c *Cursor) bool { return &c.copied == rows })
 	g.copies = slices.DeleteFunc(g.copies, func(c *copied) bool { return c == rows })
 }
 
@@ -75,15 +145,13 @@ func (g *Graph) resume(began *life) {
 
 func (g *Graph) detachCursors() {
 	for _, c := range g.cursors {
-		rows := uint32(0)
-		for r := c.next; r < c.end; r++ {
-			if c.table.State(r) != engine.Dead {
-				c.copied.words = append(c.copied.words, c.table.Row(r)...)
-				rows++
-			}
+		var words []uint32
+		var rows uint32
+		for ; c.Next(); rows++ {
+			words = append(words, c.Row...)
 		}
-		c.copied.tables, g.copies = []engine.TableID{c.table.ID}, append(g.copies, &c.copied)
-		c.table, c.next, c.end = nil, 0, rows
+		c.copied, g.copies = copied{[]engine.TableID{c.rows.table.ID}, words}, append(g.copies, &c.copied)
+		c.next, c.rows.n = 0, rows
 	}
 	g.cursors = nil
 }
@@ -104,7 +172,9 @@ func (g *Graph) Nodes(sort engine.SortID, v Value, yield func(table engine.Table
 			}
 		}
 	}
+	g.mu.Lock()
 	g.copies = append(g.copies, rows)
+	g.mu.Unlock()
 	defer g.release(rows)
 	for _, id := range rows.tables {
 		g.resume(began)

@@ -17,14 +17,16 @@ type Root struct {
 // WriteJSON writes the graph in the egraph-serialize format.
 func (g *Graph) WriteJSON(w io.Writer, roots []Root) error {
 	options := g.exportOptions(roots)
-	defer g.Restore(g.Lend())
+	g.Lend()
+	defer g.Restore()
 	return export.JSON(g.db, w, options)
 }
 
 // WriteDOT writes the graph for Graphviz.
 func (g *Graph) WriteDOT(w io.Writer, roots []Root) error {
 	options := g.exportOptions(roots)
-	defer g.Restore(g.Lend())
+	g.Lend()
+	defer g.Restore()
 	return export.DOT(g.db, w, options)
 }
 
@@ -39,9 +41,9 @@ func (g *Graph) exportOptions(roots []Root) export.Options {
 
 // Save writes the graph in the form that Load reads.
 func (g *Graph) Save(w io.Writer) error {
-	g.require(idle)
-	g.flush()
-	defer g.Restore(g.Lend())
+	g.Read().require(idle)
+	g.Lend()
+	defer g.Restore()
 	return snapshot.Save(g.db, w)
 }
 

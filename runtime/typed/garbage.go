@@ -14,7 +14,7 @@ type Handle struct {
 
 // attach makes db the graph's database. The user may hold any id under pinned.
 func (g *Graph) attach(db *engine.DB, pinned int) {
-	g.db, g.state, g.copies = db, idle, nil
+	g.db, g.state, g.copies, g.littered = db, idle, nil, nil
 	g.collector = collect.Collector{DB: db, Pinned: uint32(pinned), Held: g.visitCopies}
 	db.BeforeIteration = g.collector.Tidy
 }

@@ -13,6 +13,7 @@ import (
 	"maps"
 	goruntime "runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/collect"
@@ -55,29 +56,31 @@ type state uint8
 const (
 	unmade  state = iota
 	idle          // anything
-	reading       // a callback is running that may read
+	reading       // an Until condition is running
 	running       // the engine is at work, and may call primitives
 	broken        // a panic passed through the engine
 )
 
-// Graph is a database with the state that keeps its use safe.
+// Graph is a database with the state that keeps its use safe. Calls that
+// start with Read may run at the same time, and any other must run alone.
 type Graph struct {
-	_ [0]sync.Mutex // makes go vet report a copy
-
 	db      *engine.DB
 	pkg     *Package
 	threads int
 	state   state
-	staged  bool // rows await a commit
-	probing bool // conversions must not intern
-	missed  bool // while probing, a value was not there
+	staged  bool         // rows await a commit
+	writing atomic.Bool  // from Build to the next Read: conversions intern
+	lent    atomic.Int32 // calls under way whose callbacks may only read
 
 	collector collect.Collector
 	lineage   lineage
-	copies    []*copied          // that loops are reading
-	cursors   []*Cursor          // that still read the tables in place
-	bySort    [][]engine.TableID // the constructors, once needed
 	bans      map[*Scheduler]*bans
+
+	mu       sync.Mutex         // between readers, guards the end of writing and what follows
+	copies   []*copied          // that loops are reading
+	cursors  []*Cursor          // that still read the tables in place
+	littered map[group]bool     // whose rows readers found mostly dead
+	bySort   [][]engine.TableID // the constructors, once needed
 }
 
 // Option configures a new graph.
@@ -126,9 +129,7 @@ func (g *Graph) runPrelude() {
 	g.db.Values.ZeroUnseen = true
 	for i, step := range g.pkg.Prelude {
 		g.db.Values.ZeroUnseen = g.db.Values.ZeroUnseen && i < g.pkg.BeforeZero
-		if err := g.eval(step.Code); err != nil {
-			panic(err)
-		}
+		must(g.eval(step.Code))
 	}
 	g.db.Values.ZeroUnseen = false
 }
@@ -153,7 +154,7 @@ func (g *Graph) Reset() {
 	if g.state == broken {
 		g.open()
 	} else {
-		g.require(idle)
+		g.requireWritable()
 		g.db.Reset()
 		g.attach(g.db, 0)
 	}
@@ -165,14 +166,13 @@ func (g *Graph) Reset() {
 
 // CloneTo makes clone an independent copy of g.
 func (g *Graph) CloneTo(clone *Graph) {
-	g.require(idle)
-	g.flush()
+	g.Read().require(idle)
 	*clone = Graph{pkg: g.pkg, threads: g.threads, lineage: g.lineage.fork(g.db.IDs()), bans: map[*Scheduler]*bans{}}
 	for scheduler, b := range g.bans {
 		clone.bans[scheduler] = &bans{Records: maps.Clone(b.Records)}
 	}
 	// A class that exists must have one id in both graphs.
-	g.collector.Pinned = uint32(g.db.IDs())
+	g.pin(uint32(g.db.IDs()))
 	clone.attach(g.db.Clone(), g.db.IDs())
 }
 
@@ -186,12 +186,21 @@ func (g *Graph) Rows() int { return g.Read().db.Rows() }
 //
 //go:noinline
 func (g *Graph) Read() *Graph {
+	if g.writing.Load() {
+		g.endWriting()
+	}
 	if g.state != reading {
 		g.require(idle)
 	}
-	g.flush()
-	g.probing, g.missed = true, false
 	return g
+}
+
+// endWriting lets the first reader commit, while the others wait.
+func (g *Graph) endWriting() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.flush()
+	g.writing.Store(false)
 }
 
 // Build starts a call that adds rows which cannot conflict, so their commit can wait.
@@ -199,16 +208,24 @@ func (g *Graph) Read() *Graph {
 //
 //go:noinline
 func (g *Graph) Build() *Graph {
-	g.require(idle)
-	if len(g.cursors) > 0 {
-		g.detachCursors()
+	if g.requireWritable(); g.Probing() {
+		g.beginWriting()
 	}
 	if g.collector.Due(0) {
 		g.flush()
 		g.collector.Tidy(0)
 	}
-	g.probing = false
 	return g
+}
+
+// beginWriting clears up after the readers.
+func (g *Graph) beginWriting() {
+	g.detachCursors()
+	for at := range g.littered {
+		g.db.Purge(at.table, at.column, at.word)
+	}
+	g.littered = nil
+	g.writing.Store(true)
 }
 
 // Write starts any other call that changes the graph.
@@ -224,6 +241,12 @@ func (g *Graph) Write() *Graph {
 //go:noinline
 func (g *Graph) Remove() *Graph { return g.Build().Read() }
 
+func (g *Graph) requireWritable() {
+	if g.state != idle || g.lent.Load() > 0 {
+		panic(g.unavailable())
+	}
+}
+
 func (g *Graph) require(want state) {
 	if g.state != want {
 		panic(g.unavailable())
@@ -232,7 +255,7 @@ func (g *Graph) require(want state) {
 
 func (g *Graph) unavailable() *UsageError {
 	switch g.state {
-	case reading:
+	case idle, reading:
 		return Misuse("the graph can only be read from a cost function, an Until condition or a writer")
 	case running:
 		return Misuse("the graph cannot be used from a primitive or a progress callback")
@@ -242,15 +265,16 @@ func (g *Graph) unavailable() *UsageError {
 	return Misuse("the graph was not made by New, Load or Clone")
 }
 
-// flush commits what Build calls have staged. That fails only if the graph is full.
+// flush commits what Build calls have staged. That runs no user code, and fails only if the graph is full.
 func (g *Graph) flush() {
 	if g.staged {
-		g.mustCommit()
+		g.staged = false
+		must(g.db.Commit())
 	}
 }
 
-func (g *Graph) mustCommit() {
-	if err := g.commit(); err != nil {
+func must(err error) {
+	if err != nil {
 		panic(err)
 	}
 }
@@ -263,18 +287,16 @@ func (g *Graph) commit() error {
 	return err
 }
 
-// Lend lets user code read the graph until Restore is called with the result.
-func (g *Graph) Lend() state {
-	before := g.state
-	g.state = reading
-	return before
-}
+// Lend keeps user code from changing the graph until Restore is called.
+func (g *Graph) Lend() { g.lent.Add(1) }
 
 // Restore undoes Lend.
-func (g *Graph) Restore(before state) { g.state = before }
+func (g *Graph) Restore() { g.lent.Add(-1) }
 
 // constructors returns the constructors of a sort that generated code knows.
 func (g *Graph) constructors(sort engine.SortID) []engine.TableID {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	if g.bySort == nil {
 		g.bySort = make([][]engine.TableID, len(g.pkg.Program.Sorts))
 		for _, id := range g.pkg.Tables {

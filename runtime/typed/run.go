@@ -76,7 +76,8 @@ func (g *Graph) Until(s engine.Schedule, done func() bool) engine.Schedule {
 	eachStep(&s, func(step *engine.Schedule) {
 		inner := step.Done
 		step.Done = func() bool {
-			defer g.Restore(g.Lend())
+			defer func(before state) { g.state = before }(g.state)
+			g.state = reading
 			return done() || inner != nil && inner()
 		}
 	})

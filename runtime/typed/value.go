@@ -3,6 +3,7 @@ package typed
 import (
 	"slices"
 	"strconv"
+	"sync/atomic"
 )
 
 // Value is an id together with the life of the graph that issued it.
@@ -65,8 +66,15 @@ func (v Value) Label(sort string) string {
 //go:noinline
 func (g *Graph) Value(id uint32) Value {
 	id = g.db.Find(id)
-	g.collector.Pinned = max(g.collector.Pinned, id+1)
+	g.pin(id + 1)
 	return Value{g.lineage.issuer(id), id}
+}
+
+// pin notes, beside other readers, that the user may hold the ids under a bound.
+func (g *Graph) pin(bound uint32) {
+	for old := atomic.LoadUint32(&g.collector.Pinned); old < bound; old = atomic.LoadUint32(&g.collector.Pinned) {
+		atomic.CompareAndSwapUint32(&g.collector.Pinned, old, bound)
+	}
 }
 
 // ValueWord returns the canonical id of a value, which must belong to g.

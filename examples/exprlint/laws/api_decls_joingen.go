@@ -220,18 +220,50 @@ func (t *NumNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NumNodes) All() iter.Seq[NumNode] {
 	return func(yield func(NumNode) bool) {
-		c := &t.core
-		rows := c.Scan(0)
-		for rows.Next() && yield(NumNode{c.Int(rows.Row[0]), c.Int(rows.Row[1]), Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(0), yield)
 	}
+}
+
+// ByKind is All for the rows with a given Kind, which it finds through an index.
+func (t *NumNodes) ByKind(kind int64) iter.Seq[NumNode] {
+	return func(yield func(NumNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 0, c.IntWord(kind)), yield)
+	}
+}
+
+// ByValue is All for the rows with a given Value, which it finds through an index.
+func (t *NumNodes) ByValue(value int64) iter.Seq[NumNode] {
+	return func(yield func(NumNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 1, c.IntWord(value)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *NumNodes) ByClass(class Int) iter.Seq[NumNode] {
+	return func(yield func(NumNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *NumNodes) jgEach(rows jg.Selection, yield func(NumNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NumNode {
+		return NumNode{c.Int(row[0]), c.Int(row[1]), Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NumNodes) Delete(kind, value int64) {
 	c := t.core.Remove()
 	c.Delete(0, c.IntWord(kind), c.IntWord(value))
+}
+
+// Clear removes all rows.
+func (t *NumNodes) Clear() {
+	t.core.Clear(0)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -315,18 +347,50 @@ func (t *VarNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *VarNodes) All() iter.Seq[VarNode] {
 	return func(yield func(VarNode) bool) {
-		c := &t.core
-		rows := c.Scan(1)
-		for rows.Next() && yield(VarNode{c.Int(rows.Row[0]), c.Int(rows.Row[1]), Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(1), yield)
 	}
+}
+
+// ByKind is All for the rows with a given Kind, which it finds through an index.
+func (t *VarNodes) ByKind(kind int64) iter.Seq[VarNode] {
+	return func(yield func(VarNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 0, c.IntWord(kind)), yield)
+	}
+}
+
+// ByOperand is All for the rows with a given Operand, which it finds through an index.
+func (t *VarNodes) ByOperand(operand int64) iter.Seq[VarNode] {
+	return func(yield func(VarNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 1, c.IntWord(operand)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *VarNodes) ByClass(class Int) iter.Seq[VarNode] {
+	return func(yield func(VarNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *VarNodes) jgEach(rows jg.Selection, yield func(VarNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) VarNode {
+		return VarNode{c.Int(row[0]), c.Int(row[1]), Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *VarNodes) Delete(kind, operand int64) {
 	c := t.core.Remove()
 	c.Delete(1, c.IntWord(kind), c.IntWord(operand))
+}
+
+// Clear removes all rows.
+func (t *VarNodes) Clear() {
+	t.core.Clear(1)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -406,18 +470,42 @@ func (t *NegNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NegNodes) All() iter.Seq[NegNode] {
 	return func(yield func(NegNode) bool) {
-		c := &t.core
-		rows := c.Scan(2)
-		for rows.Next() && yield(NegNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(2), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *NegNodes) ByX(x Int) iter.Seq[NegNode] {
+	return func(yield func(NegNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *NegNodes) ByClass(class Int) iter.Seq[NegNode] {
+	return func(yield func(NegNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 1, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *NegNodes) jgEach(rows jg.Selection, yield func(NegNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NegNode {
+		return NegNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NegNodes) Delete(x Int) {
 	c := t.core.Remove()
 	c.Delete(2, c.ValueWord(x.ofInt))
+}
+
+// Clear removes all rows.
+func (t *NegNodes) Clear() {
+	t.core.Clear(2)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -497,18 +585,42 @@ func (t *ComplNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ComplNodes) All() iter.Seq[ComplNode] {
 	return func(yield func(ComplNode) bool) {
-		c := &t.core
-		rows := c.Scan(3)
-		for rows.Next() && yield(ComplNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(3), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *ComplNodes) ByX(x Int) iter.Seq[ComplNode] {
+	return func(yield func(ComplNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *ComplNodes) ByClass(class Int) iter.Seq[ComplNode] {
+	return func(yield func(ComplNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 1, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *ComplNodes) jgEach(rows jg.Selection, yield func(ComplNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ComplNode {
+		return ComplNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ComplNodes) Delete(x Int) {
 	c := t.core.Remove()
 	c.Delete(3, c.ValueWord(x.ofInt))
+}
+
+// Clear removes all rows.
+func (t *ComplNodes) Clear() {
+	t.core.Clear(3)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -590,18 +702,50 @@ func (t *AddNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AddNodes) All() iter.Seq[AddNode] {
 	return func(yield func(AddNode) bool) {
-		c := &t.core
-		rows := c.Scan(4)
-		for rows.Next() && yield(AddNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(4), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *AddNodes) ByX(x Int) iter.Seq[AddNode] {
+	return func(yield func(AddNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *AddNodes) ByY(y Int) iter.Seq[AddNode] {
+	return func(yield func(AddNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *AddNodes) ByClass(class Int) iter.Seq[AddNode] {
+	return func(yield func(AddNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *AddNodes) jgEach(rows jg.Selection, yield func(AddNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AddNode {
+		return AddNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AddNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(4, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *AddNodes) Clear() {
+	t.core.Clear(4)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -683,18 +827,50 @@ func (t *SubNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *SubNodes) All() iter.Seq[SubNode] {
 	return func(yield func(SubNode) bool) {
-		c := &t.core
-		rows := c.Scan(5)
-		for rows.Next() && yield(SubNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(5), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *SubNodes) ByX(x Int) iter.Seq[SubNode] {
+	return func(yield func(SubNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *SubNodes) ByY(y Int) iter.Seq[SubNode] {
+	return func(yield func(SubNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *SubNodes) ByClass(class Int) iter.Seq[SubNode] {
+	return func(yield func(SubNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *SubNodes) jgEach(rows jg.Selection, yield func(SubNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) SubNode {
+		return SubNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *SubNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(5, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *SubNodes) Clear() {
+	t.core.Clear(5)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -776,18 +952,50 @@ func (t *MulNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *MulNodes) All() iter.Seq[MulNode] {
 	return func(yield func(MulNode) bool) {
-		c := &t.core
-		rows := c.Scan(6)
-		for rows.Next() && yield(MulNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(6), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *MulNodes) ByX(x Int) iter.Seq[MulNode] {
+	return func(yield func(MulNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *MulNodes) ByY(y Int) iter.Seq[MulNode] {
+	return func(yield func(MulNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *MulNodes) ByClass(class Int) iter.Seq[MulNode] {
+	return func(yield func(MulNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *MulNodes) jgEach(rows jg.Selection, yield func(MulNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) MulNode {
+		return MulNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *MulNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(6, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *MulNodes) Clear() {
+	t.core.Clear(6)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -869,18 +1077,50 @@ func (t *BitAndNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *BitAndNodes) All() iter.Seq[BitAndNode] {
 	return func(yield func(BitAndNode) bool) {
-		c := &t.core
-		rows := c.Scan(7)
-		for rows.Next() && yield(BitAndNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(7), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *BitAndNodes) ByX(x Int) iter.Seq[BitAndNode] {
+	return func(yield func(BitAndNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(7, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *BitAndNodes) ByY(y Int) iter.Seq[BitAndNode] {
+	return func(yield func(BitAndNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(7, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *BitAndNodes) ByClass(class Int) iter.Seq[BitAndNode] {
+	return func(yield func(BitAndNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(7, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *BitAndNodes) jgEach(rows jg.Selection, yield func(BitAndNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) BitAndNode {
+		return BitAndNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *BitAndNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(7, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *BitAndNodes) Clear() {
+	t.core.Clear(7)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -962,18 +1202,50 @@ func (t *BitOrNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *BitOrNodes) All() iter.Seq[BitOrNode] {
 	return func(yield func(BitOrNode) bool) {
-		c := &t.core
-		rows := c.Scan(8)
-		for rows.Next() && yield(BitOrNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(8), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *BitOrNodes) ByX(x Int) iter.Seq[BitOrNode] {
+	return func(yield func(BitOrNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(8, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *BitOrNodes) ByY(y Int) iter.Seq[BitOrNode] {
+	return func(yield func(BitOrNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(8, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *BitOrNodes) ByClass(class Int) iter.Seq[BitOrNode] {
+	return func(yield func(BitOrNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(8, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *BitOrNodes) jgEach(rows jg.Selection, yield func(BitOrNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) BitOrNode {
+		return BitOrNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *BitOrNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(8, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *BitOrNodes) Clear() {
+	t.core.Clear(8)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1055,18 +1327,50 @@ func (t *XorNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *XorNodes) All() iter.Seq[XorNode] {
 	return func(yield func(XorNode) bool) {
-		c := &t.core
-		rows := c.Scan(9)
-		for rows.Next() && yield(XorNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(9), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *XorNodes) ByX(x Int) iter.Seq[XorNode] {
+	return func(yield func(XorNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(9, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *XorNodes) ByY(y Int) iter.Seq[XorNode] {
+	return func(yield func(XorNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(9, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *XorNodes) ByClass(class Int) iter.Seq[XorNode] {
+	return func(yield func(XorNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(9, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *XorNodes) jgEach(rows jg.Selection, yield func(XorNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) XorNode {
+		return XorNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *XorNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(9, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *XorNodes) Clear() {
+	t.core.Clear(9)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1148,18 +1452,50 @@ func (t *AndNotNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AndNotNodes) All() iter.Seq[AndNotNode] {
 	return func(yield func(AndNotNode) bool) {
-		c := &t.core
-		rows := c.Scan(10)
-		for rows.Next() && yield(AndNotNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Int{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(10), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *AndNotNodes) ByX(x Int) iter.Seq[AndNotNode] {
+	return func(yield func(AndNotNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(10, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *AndNotNodes) ByY(y Int) iter.Seq[AndNotNode] {
+	return func(yield func(AndNotNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(10, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *AndNotNodes) ByClass(class Int) iter.Seq[AndNotNode] {
+	return func(yield func(AndNotNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(10, 2, c.ValueWord(class.ofInt)), yield)
+	}
+}
+
+func (t *AndNotNodes) jgEach(rows jg.Selection, yield func(AndNotNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AndNotNode {
+		return AndNotNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AndNotNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(10, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *AndNotNodes) Clear() {
+	t.core.Clear(10)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1239,18 +1575,42 @@ func (t *TruthNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *TruthNodes) All() iter.Seq[TruthNode] {
 	return func(yield func(TruthNode) bool) {
-		c := &t.core
-		rows := c.Scan(11)
-		for rows.Next() && yield(TruthNode{c.Bool(rows.Row[0]), Bool{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(11), yield)
 	}
+}
+
+// ByValue is All for the rows with a given Value, which it finds through an index.
+func (t *TruthNodes) ByValue(value bool) iter.Seq[TruthNode] {
+	return func(yield func(TruthNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(11, 0, c.BoolWord(value)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *TruthNodes) ByClass(class Bool) iter.Seq[TruthNode] {
+	return func(yield func(TruthNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(11, 1, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *TruthNodes) jgEach(rows jg.Selection, yield func(TruthNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) TruthNode {
+		return TruthNode{c.Bool(row[0]), Bool{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *TruthNodes) Delete(value bool) {
 	c := t.core.Remove()
 	c.Delete(11, c.BoolWord(value))
+}
+
+// Clear removes all rows.
+func (t *TruthNodes) Clear() {
+	t.core.Clear(11)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1332,18 +1692,42 @@ func (t *FlagNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *FlagNodes) All() iter.Seq[FlagNode] {
 	return func(yield func(FlagNode) bool) {
-		c := &t.core
-		rows := c.Scan(12)
-		for rows.Next() && yield(FlagNode{c.Int(rows.Row[0]), Bool{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(12), yield)
 	}
+}
+
+// ByOperand is All for the rows with a given Operand, which it finds through an index.
+func (t *FlagNodes) ByOperand(operand int64) iter.Seq[FlagNode] {
+	return func(yield func(FlagNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(12, 0, c.IntWord(operand)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *FlagNodes) ByClass(class Bool) iter.Seq[FlagNode] {
+	return func(yield func(FlagNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(12, 1, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *FlagNodes) jgEach(rows jg.Selection, yield func(FlagNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) FlagNode {
+		return FlagNode{c.Int(row[0]), Bool{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *FlagNodes) Delete(operand int64) {
 	c := t.core.Remove()
 	c.Delete(12, c.IntWord(operand))
+}
+
+// Clear removes all rows.
+func (t *FlagNodes) Clear() {
+	t.core.Clear(12)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1423,18 +1807,42 @@ func (t *NotNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NotNodes) All() iter.Seq[NotNode] {
 	return func(yield func(NotNode) bool) {
-		c := &t.core
-		rows := c.Scan(13)
-		for rows.Next() && yield(NotNode{Bool{c.Value(rows.Row[0])}, Bool{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(13), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *NotNodes) ByX(x Bool) iter.Seq[NotNode] {
+	return func(yield func(NotNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(13, 0, c.ValueWord(x.ofBool)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *NotNodes) ByClass(class Bool) iter.Seq[NotNode] {
+	return func(yield func(NotNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(13, 1, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *NotNodes) jgEach(rows jg.Selection, yield func(NotNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NotNode {
+		return NotNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NotNodes) Delete(x Bool) {
 	c := t.core.Remove()
 	c.Delete(13, c.ValueWord(x.ofBool))
+}
+
+// Clear removes all rows.
+func (t *NotNodes) Clear() {
+	t.core.Clear(13)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1516,18 +1924,50 @@ func (t *AndNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AndNodes) All() iter.Seq[AndNode] {
 	return func(yield func(AndNode) bool) {
-		c := &t.core
-		rows := c.Scan(14)
-		for rows.Next() && yield(AndNode{Bool{c.Value(rows.Row[0])}, Bool{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(14), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *AndNodes) ByX(x Bool) iter.Seq[AndNode] {
+	return func(yield func(AndNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(14, 0, c.ValueWord(x.ofBool)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *AndNodes) ByY(y Bool) iter.Seq[AndNode] {
+	return func(yield func(AndNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(14, 1, c.ValueWord(y.ofBool)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *AndNodes) ByClass(class Bool) iter.Seq[AndNode] {
+	return func(yield func(AndNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(14, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *AndNodes) jgEach(rows jg.Selection, yield func(AndNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AndNode {
+		return AndNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AndNodes) Delete(x, y Bool) {
 	c := t.core.Remove()
 	c.Delete(14, c.ValueWord(x.ofBool), c.ValueWord(y.ofBool))
+}
+
+// Clear removes all rows.
+func (t *AndNodes) Clear() {
+	t.core.Clear(14)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1609,18 +2049,50 @@ func (t *OrNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *OrNodes) All() iter.Seq[OrNode] {
 	return func(yield func(OrNode) bool) {
-		c := &t.core
-		rows := c.Scan(15)
-		for rows.Next() && yield(OrNode{Bool{c.Value(rows.Row[0])}, Bool{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(15), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *OrNodes) ByX(x Bool) iter.Seq[OrNode] {
+	return func(yield func(OrNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(15, 0, c.ValueWord(x.ofBool)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *OrNodes) ByY(y Bool) iter.Seq[OrNode] {
+	return func(yield func(OrNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(15, 1, c.ValueWord(y.ofBool)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *OrNodes) ByClass(class Bool) iter.Seq[OrNode] {
+	return func(yield func(OrNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(15, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *OrNodes) jgEach(rows jg.Selection, yield func(OrNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) OrNode {
+		return OrNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *OrNodes) Delete(x, y Bool) {
 	c := t.core.Remove()
 	c.Delete(15, c.ValueWord(x.ofBool), c.ValueWord(y.ofBool))
+}
+
+// Clear removes all rows.
+func (t *OrNodes) Clear() {
+	t.core.Clear(15)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1702,18 +2174,50 @@ func (t *SameNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *SameNodes) All() iter.Seq[SameNode] {
 	return func(yield func(SameNode) bool) {
-		c := &t.core
-		rows := c.Scan(16)
-		for rows.Next() && yield(SameNode{Bool{c.Value(rows.Row[0])}, Bool{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(16), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *SameNodes) ByX(x Bool) iter.Seq[SameNode] {
+	return func(yield func(SameNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(16, 0, c.ValueWord(x.ofBool)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *SameNodes) ByY(y Bool) iter.Seq[SameNode] {
+	return func(yield func(SameNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(16, 1, c.ValueWord(y.ofBool)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *SameNodes) ByClass(class Bool) iter.Seq[SameNode] {
+	return func(yield func(SameNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(16, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *SameNodes) jgEach(rows jg.Selection, yield func(SameNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) SameNode {
+		return SameNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *SameNodes) Delete(x, y Bool) {
 	c := t.core.Remove()
 	c.Delete(16, c.ValueWord(x.ofBool), c.ValueWord(y.ofBool))
+}
+
+// Clear removes all rows.
+func (t *SameNodes) Clear() {
+	t.core.Clear(16)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1795,18 +2299,50 @@ func (t *DifferNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *DifferNodes) All() iter.Seq[DifferNode] {
 	return func(yield func(DifferNode) bool) {
-		c := &t.core
-		rows := c.Scan(17)
-		for rows.Next() && yield(DifferNode{Bool{c.Value(rows.Row[0])}, Bool{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(17), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *DifferNodes) ByX(x Bool) iter.Seq[DifferNode] {
+	return func(yield func(DifferNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(17, 0, c.ValueWord(x.ofBool)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *DifferNodes) ByY(y Bool) iter.Seq[DifferNode] {
+	return func(yield func(DifferNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(17, 1, c.ValueWord(y.ofBool)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *DifferNodes) ByClass(class Bool) iter.Seq[DifferNode] {
+	return func(yield func(DifferNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(17, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *DifferNodes) jgEach(rows jg.Selection, yield func(DifferNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) DifferNode {
+		return DifferNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *DifferNodes) Delete(x, y Bool) {
 	c := t.core.Remove()
 	c.Delete(17, c.ValueWord(x.ofBool), c.ValueWord(y.ofBool))
+}
+
+// Clear removes all rows.
+func (t *DifferNodes) Clear() {
+	t.core.Clear(17)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1888,18 +2424,50 @@ func (t *EqNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *EqNodes) All() iter.Seq[EqNode] {
 	return func(yield func(EqNode) bool) {
-		c := &t.core
-		rows := c.Scan(18)
-		for rows.Next() && yield(EqNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(18), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *EqNodes) ByX(x Int) iter.Seq[EqNode] {
+	return func(yield func(EqNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(18, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *EqNodes) ByY(y Int) iter.Seq[EqNode] {
+	return func(yield func(EqNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(18, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *EqNodes) ByClass(class Bool) iter.Seq[EqNode] {
+	return func(yield func(EqNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(18, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *EqNodes) jgEach(rows jg.Selection, yield func(EqNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) EqNode {
+		return EqNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *EqNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(18, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *EqNodes) Clear() {
+	t.core.Clear(18)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1981,18 +2549,50 @@ func (t *NeNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NeNodes) All() iter.Seq[NeNode] {
 	return func(yield func(NeNode) bool) {
-		c := &t.core
-		rows := c.Scan(19)
-		for rows.Next() && yield(NeNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(19), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *NeNodes) ByX(x Int) iter.Seq[NeNode] {
+	return func(yield func(NeNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *NeNodes) ByY(y Int) iter.Seq[NeNode] {
+	return func(yield func(NeNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *NeNodes) ByClass(class Bool) iter.Seq[NeNode] {
+	return func(yield func(NeNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *NeNodes) jgEach(rows jg.Selection, yield func(NeNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NeNode {
+		return NeNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NeNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(19, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *NeNodes) Clear() {
+	t.core.Clear(19)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -2074,18 +2674,50 @@ func (t *LtNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *LtNodes) All() iter.Seq[LtNode] {
 	return func(yield func(LtNode) bool) {
-		c := &t.core
-		rows := c.Scan(20)
-		for rows.Next() && yield(LtNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(20), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *LtNodes) ByX(x Int) iter.Seq[LtNode] {
+	return func(yield func(LtNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(20, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *LtNodes) ByY(y Int) iter.Seq[LtNode] {
+	return func(yield func(LtNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(20, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *LtNodes) ByClass(class Bool) iter.Seq[LtNode] {
+	return func(yield func(LtNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(20, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *LtNodes) jgEach(rows jg.Selection, yield func(LtNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) LtNode {
+		return LtNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *LtNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(20, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *LtNodes) Clear() {
+	t.core.Clear(20)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -2167,18 +2799,50 @@ func (t *LeNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *LeNodes) All() iter.Seq[LeNode] {
 	return func(yield func(LeNode) bool) {
-		c := &t.core
-		rows := c.Scan(21)
-		for rows.Next() && yield(LeNode{Int{c.Value(rows.Row[0])}, Int{c.Value(rows.Row[1])}, Bool{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(21), yield)
 	}
+}
+
+// ByX is All for the rows with a given X, which it finds through an index.
+func (t *LeNodes) ByX(x Int) iter.Seq[LeNode] {
+	return func(yield func(LeNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 0, c.ValueWord(x.ofInt)), yield)
+	}
+}
+
+// ByY is All for the rows with a given Y, which it finds through an index.
+func (t *LeNodes) ByY(y Int) iter.Seq[LeNode] {
+	return func(yield func(LeNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 1, c.ValueWord(y.ofInt)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *LeNodes) ByClass(class Bool) iter.Seq[LeNode] {
+	return func(yield func(LeNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 2, c.ValueWord(class.ofBool)), yield)
+	}
+}
+
+func (t *LeNodes) jgEach(rows jg.Selection, yield func(LeNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) LeNode {
+		return LeNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Bool{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *LeNodes) Delete(x, y Int) {
 	c := t.core.Remove()
 	c.Delete(21, c.ValueWord(x.ofInt), c.ValueWord(y.ofInt))
+}
+
+// Clear removes all rows.
+func (t *LeNodes) Clear() {
+	t.core.Clear(21)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -2246,18 +2910,42 @@ func (t *KindTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *KindTable) All() iter.Seq[KindRow] {
 	return func(yield func(KindRow) bool) {
-		c := &t.core
-		rows := c.Scan(22)
-		for rows.Next() && yield(KindRow{Int{c.Value(rows.Row[0])}, c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(22), yield)
 	}
+}
+
+// ByArg0 is All for the rows with a given Arg0, which it finds through an index.
+func (t *KindTable) ByArg0(arg0 Int) iter.Seq[KindRow] {
+	return func(yield func(KindRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(22, 0, c.ValueWord(arg0.ofInt)), yield)
+	}
+}
+
+// ByValue is All for the rows with a given Value, which it finds through an index.
+func (t *KindTable) ByValue(value int64) iter.Seq[KindRow] {
+	return func(yield func(KindRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(22, 1, c.IntWord(value)), yield)
+	}
+}
+
+func (t *KindTable) jgEach(rows jg.Selection, yield func(KindRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) KindRow {
+		return KindRow{Int{c.Value(row[0])}, c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *KindTable) Delete(arg0 Int) {
 	c := t.core.Remove()
 	c.Delete(22, c.ValueWord(arg0.ofInt))
+}
+
+// Clear removes all rows.
+func (t *KindTable) Clear() {
+	t.core.Clear(22)
 }
 
 var jgBuilders = jgterms.Builders{

@@ -2,7 +2,10 @@
 
 package andersen
 
-import "iter"
+import (
+	jg "github.com/joingen/joingen/runtime/typed"
+	"iter"
+)
 
 // PointsToRow is a row of [PointsToTable].
 type PointsToRow struct {
@@ -52,18 +55,42 @@ func (t *PointsToTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *PointsToTable) All() iter.Seq[PointsToRow] {
 	return func(yield func(PointsToRow) bool) {
-		c := &t.core
-		rows := c.Scan(0)
-		for rows.Next() && yield(PointsToRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(0), yield)
 	}
+}
+
+// ByCell is All for the rows with a given Cell, which it finds through an index.
+func (t *PointsToTable) ByCell(cell int64) iter.Seq[PointsToRow] {
+	return func(yield func(PointsToRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 0, c.IntWord(cell)), yield)
+	}
+}
+
+// ByTarget is All for the rows with a given Target, which it finds through an index.
+func (t *PointsToTable) ByTarget(target int64) iter.Seq[PointsToRow] {
+	return func(yield func(PointsToRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 1, c.IntWord(target)), yield)
+	}
+}
+
+func (t *PointsToTable) jgEach(rows jg.Selection, yield func(PointsToRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) PointsToRow {
+		return PointsToRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *PointsToTable) Delete(cell, target int64) {
 	c := t.core.Remove()
 	c.Delete(0, c.IntWord(cell), c.IntWord(target))
+}
+
+// Clear removes all rows.
+func (t *PointsToTable) Clear() {
+	t.core.Clear(0)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -126,18 +153,42 @@ func (t *AssignTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AssignTable) All() iter.Seq[AssignRow] {
 	return func(yield func(AssignRow) bool) {
-		c := &t.core
-		rows := c.Scan(1)
-		for rows.Next() && yield(AssignRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(1), yield)
 	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *AssignTable) ByTo(to int64) iter.Seq[AssignRow] {
+	return func(yield func(AssignRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 0, c.IntWord(to)), yield)
+	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *AssignTable) ByFrom(from int64) iter.Seq[AssignRow] {
+	return func(yield func(AssignRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 1, c.IntWord(from)), yield)
+	}
+}
+
+func (t *AssignTable) jgEach(rows jg.Selection, yield func(AssignRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AssignRow {
+		return AssignRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AssignTable) Delete(to, from int64) {
 	c := t.core.Remove()
 	c.Delete(1, c.IntWord(to), c.IntWord(from))
+}
+
+// Clear removes all rows.
+func (t *AssignTable) Clear() {
+	t.core.Clear(1)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -201,18 +252,50 @@ func (t *LoadTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *LoadTable) All() iter.Seq[LoadRow] {
 	return func(yield func(LoadRow) bool) {
-		c := &t.core
-		rows := c.Scan(2)
-		for rows.Next() && yield(LoadRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(2), yield)
 	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *LoadTable) ByTo(to int64) iter.Seq[LoadRow] {
+	return func(yield func(LoadRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 0, c.IntWord(to)), yield)
+	}
+}
+
+// ByPointer is All for the rows with a given Pointer, which it finds through an index.
+func (t *LoadTable) ByPointer(pointer int64) iter.Seq[LoadRow] {
+	return func(yield func(LoadRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 1, c.IntWord(pointer)), yield)
+	}
+}
+
+// ByOffset is All for the rows with a given Offset, which it finds through an index.
+func (t *LoadTable) ByOffset(offset int64) iter.Seq[LoadRow] {
+	return func(yield func(LoadRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 2, c.IntWord(offset)), yield)
+	}
+}
+
+func (t *LoadTable) jgEach(rows jg.Selection, yield func(LoadRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) LoadRow {
+		return LoadRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *LoadTable) Delete(to, pointer, offset int64) {
 	c := t.core.Remove()
 	c.Delete(2, c.IntWord(to), c.IntWord(pointer), c.IntWord(offset))
+}
+
+// Clear removes all rows.
+func (t *LoadTable) Clear() {
+	t.core.Clear(2)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -276,18 +359,50 @@ func (t *StoreTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *StoreTable) All() iter.Seq[StoreRow] {
 	return func(yield func(StoreRow) bool) {
-		c := &t.core
-		rows := c.Scan(3)
-		for rows.Next() && yield(StoreRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(3), yield)
 	}
+}
+
+// ByPointer is All for the rows with a given Pointer, which it finds through an index.
+func (t *StoreTable) ByPointer(pointer int64) iter.Seq[StoreRow] {
+	return func(yield func(StoreRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 0, c.IntWord(pointer)), yield)
+	}
+}
+
+// ByOffset is All for the rows with a given Offset, which it finds through an index.
+func (t *StoreTable) ByOffset(offset int64) iter.Seq[StoreRow] {
+	return func(yield func(StoreRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 1, c.IntWord(offset)), yield)
+	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *StoreTable) ByFrom(from int64) iter.Seq[StoreRow] {
+	return func(yield func(StoreRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 2, c.IntWord(from)), yield)
+	}
+}
+
+func (t *StoreTable) jgEach(rows jg.Selection, yield func(StoreRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) StoreRow {
+		return StoreRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *StoreTable) Delete(pointer, offset, from int64) {
 	c := t.core.Remove()
 	c.Delete(3, c.IntWord(pointer), c.IntWord(offset), c.IntWord(from))
+}
+
+// Clear removes all rows.
+func (t *StoreTable) Clear() {
+	t.core.Clear(3)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -351,18 +466,50 @@ func (t *FieldTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *FieldTable) All() iter.Seq[FieldRow] {
 	return func(yield func(FieldRow) bool) {
-		c := &t.core
-		rows := c.Scan(4)
-		for rows.Next() && yield(FieldRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(4), yield)
 	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *FieldTable) ByTo(to int64) iter.Seq[FieldRow] {
+	return func(yield func(FieldRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 0, c.IntWord(to)), yield)
+	}
+}
+
+// ByPointer is All for the rows with a given Pointer, which it finds through an index.
+func (t *FieldTable) ByPointer(pointer int64) iter.Seq[FieldRow] {
+	return func(yield func(FieldRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 1, c.IntWord(pointer)), yield)
+	}
+}
+
+// ByOffset is All for the rows with a given Offset, which it finds through an index.
+func (t *FieldTable) ByOffset(offset int64) iter.Seq[FieldRow] {
+	return func(yield func(FieldRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 2, c.IntWord(offset)), yield)
+	}
+}
+
+func (t *FieldTable) jgEach(rows jg.Selection, yield func(FieldRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) FieldRow {
+		return FieldRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *FieldTable) Delete(to, pointer, offset int64) {
 	c := t.core.Remove()
 	c.Delete(4, c.IntWord(to), c.IntWord(pointer), c.IntWord(offset))
+}
+
+// Clear removes all rows.
+func (t *FieldTable) Clear() {
+	t.core.Clear(4)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -426,18 +573,50 @@ func (t *CastTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *CastTable) All() iter.Seq[CastRow] {
 	return func(yield func(CastRow) bool) {
-		c := &t.core
-		rows := c.Scan(5)
-		for rows.Next() && yield(CastRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(5), yield)
 	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *CastTable) ByTo(to int64) iter.Seq[CastRow] {
+	return func(yield func(CastRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 0, c.IntWord(to)), yield)
+	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *CastTable) ByFrom(from int64) iter.Seq[CastRow] {
+	return func(yield func(CastRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 1, c.IntWord(from)), yield)
+	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *CastTable) ByType(type_ int64) iter.Seq[CastRow] {
+	return func(yield func(CastRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 2, c.IntWord(type_)), yield)
+	}
+}
+
+func (t *CastTable) jgEach(rows jg.Selection, yield func(CastRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) CastRow {
+		return CastRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *CastTable) Delete(to, from, type_ int64) {
 	c := t.core.Remove()
 	c.Delete(5, c.IntWord(to), c.IntWord(from), c.IntWord(type_))
+}
+
+// Clear removes all rows.
+func (t *CastTable) Clear() {
+	t.core.Clear(5)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -500,18 +679,42 @@ func (t *StartsTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *StartsTable) All() iter.Seq[StartsRow] {
 	return func(yield func(StartsRow) bool) {
-		c := &t.core
-		rows := c.Scan(6)
-		for rows.Next() && yield(StartsRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(6), yield)
 	}
+}
+
+// ByCell is All for the rows with a given Cell, which it finds through an index.
+func (t *StartsTable) ByCell(cell int64) iter.Seq[StartsRow] {
+	return func(yield func(StartsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 0, c.IntWord(cell)), yield)
+	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *StartsTable) ByType(type_ int64) iter.Seq[StartsRow] {
+	return func(yield func(StartsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 1, c.IntWord(type_)), yield)
+	}
+}
+
+func (t *StartsTable) jgEach(rows jg.Selection, yield func(StartsRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) StartsRow {
+		return StartsRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *StartsTable) Delete(cell, type_ int64) {
 	c := t.core.Remove()
 	c.Delete(6, c.IntWord(cell), c.IntWord(type_))
+}
+
+// Clear removes all rows.
+func (t *StartsTable) Clear() {
+	t.core.Clear(6)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -574,18 +777,42 @@ func (t *BoxTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *BoxTable) All() iter.Seq[BoxRow] {
 	return func(yield func(BoxRow) bool) {
-		c := &t.core
-		rows := c.Scan(7)
-		for rows.Next() && yield(BoxRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(7), yield)
 	}
+}
+
+// ByCell is All for the rows with a given Cell, which it finds through an index.
+func (t *BoxTable) ByCell(cell int64) iter.Seq[BoxRow] {
+	return func(yield func(BoxRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(7, 0, c.IntWord(cell)), yield)
+	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *BoxTable) ByType(type_ int64) iter.Seq[BoxRow] {
+	return func(yield func(BoxRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(7, 1, c.IntWord(type_)), yield)
+	}
+}
+
+func (t *BoxTable) jgEach(rows jg.Selection, yield func(BoxRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) BoxRow {
+		return BoxRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *BoxTable) Delete(cell, type_ int64) {
 	c := t.core.Remove()
 	c.Delete(7, c.IntWord(cell), c.IntWord(type_))
+}
+
+// Clear removes all rows.
+func (t *BoxTable) Clear() {
+	t.core.Clear(7)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -648,18 +875,42 @@ func (t *PointerAtTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *PointerAtTable) All() iter.Seq[PointerAtRow] {
 	return func(yield func(PointerAtRow) bool) {
-		c := &t.core
-		rows := c.Scan(8)
-		for rows.Next() && yield(PointerAtRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(8), yield)
 	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *PointerAtTable) ByType(type_ int64) iter.Seq[PointerAtRow] {
+	return func(yield func(PointerAtRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(8, 0, c.IntWord(type_)), yield)
+	}
+}
+
+// ByOffset is All for the rows with a given Offset, which it finds through an index.
+func (t *PointerAtTable) ByOffset(offset int64) iter.Seq[PointerAtRow] {
+	return func(yield func(PointerAtRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(8, 1, c.IntWord(offset)), yield)
+	}
+}
+
+func (t *PointerAtTable) jgEach(rows jg.Selection, yield func(PointerAtRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) PointerAtRow {
+		return PointerAtRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *PointerAtTable) Delete(type_, offset int64) {
 	c := t.core.Remove()
 	c.Delete(8, c.IntWord(type_), c.IntWord(offset))
+}
+
+// Clear removes all rows.
+func (t *PointerAtTable) Clear() {
+	t.core.Clear(8)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -723,18 +974,50 @@ func (t *UnboxTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *UnboxTable) All() iter.Seq[UnboxRow] {
 	return func(yield func(UnboxRow) bool) {
-		c := &t.core
-		rows := c.Scan(9)
-		for rows.Next() && yield(UnboxRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(9), yield)
 	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *UnboxTable) ByTo(to int64) iter.Seq[UnboxRow] {
+	return func(yield func(UnboxRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(9, 0, c.IntWord(to)), yield)
+	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *UnboxTable) ByFrom(from int64) iter.Seq[UnboxRow] {
+	return func(yield func(UnboxRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(9, 1, c.IntWord(from)), yield)
+	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *UnboxTable) ByType(type_ int64) iter.Seq[UnboxRow] {
+	return func(yield func(UnboxRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(9, 2, c.IntWord(type_)), yield)
+	}
+}
+
+func (t *UnboxTable) jgEach(rows jg.Selection, yield func(UnboxRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) UnboxRow {
+		return UnboxRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *UnboxTable) Delete(to, from, type_ int64) {
 	c := t.core.Remove()
 	c.Delete(9, c.IntWord(to), c.IntWord(from), c.IntWord(type_))
+}
+
+// Clear removes all rows.
+func (t *UnboxTable) Clear() {
+	t.core.Clear(9)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -798,18 +1081,50 @@ func (t *NarrowTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NarrowTable) All() iter.Seq[NarrowRow] {
 	return func(yield func(NarrowRow) bool) {
-		c := &t.core
-		rows := c.Scan(10)
-		for rows.Next() && yield(NarrowRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(10), yield)
 	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *NarrowTable) ByTo(to int64) iter.Seq[NarrowRow] {
+	return func(yield func(NarrowRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(10, 0, c.IntWord(to)), yield)
+	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *NarrowTable) ByFrom(from int64) iter.Seq[NarrowRow] {
+	return func(yield func(NarrowRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(10, 1, c.IntWord(from)), yield)
+	}
+}
+
+// ByIface is All for the rows with a given Iface, which it finds through an index.
+func (t *NarrowTable) ByIface(iface int64) iter.Seq[NarrowRow] {
+	return func(yield func(NarrowRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(10, 2, c.IntWord(iface)), yield)
+	}
+}
+
+func (t *NarrowTable) jgEach(rows jg.Selection, yield func(NarrowRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NarrowRow {
+		return NarrowRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NarrowTable) Delete(to, from, iface int64) {
 	c := t.core.Remove()
 	c.Delete(10, c.IntWord(to), c.IntWord(from), c.IntWord(iface))
+}
+
+// Clear removes all rows.
+func (t *NarrowTable) Clear() {
+	t.core.Clear(10)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -872,18 +1187,42 @@ func (t *AskImplementsTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AskImplementsTable) All() iter.Seq[AskImplementsRow] {
 	return func(yield func(AskImplementsRow) bool) {
-		c := &t.core
-		rows := c.Scan(11)
-		for rows.Next() && yield(AskImplementsRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(11), yield)
 	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *AskImplementsTable) ByType(type_ int64) iter.Seq[AskImplementsRow] {
+	return func(yield func(AskImplementsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(11, 0, c.IntWord(type_)), yield)
+	}
+}
+
+// ByIface is All for the rows with a given Iface, which it finds through an index.
+func (t *AskImplementsTable) ByIface(iface int64) iter.Seq[AskImplementsRow] {
+	return func(yield func(AskImplementsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(11, 1, c.IntWord(iface)), yield)
+	}
+}
+
+func (t *AskImplementsTable) jgEach(rows jg.Selection, yield func(AskImplementsRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AskImplementsRow {
+		return AskImplementsRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AskImplementsTable) Delete(type_, iface int64) {
 	c := t.core.Remove()
 	c.Delete(11, c.IntWord(type_), c.IntWord(iface))
+}
+
+// Clear removes all rows.
+func (t *AskImplementsTable) Clear() {
+	t.core.Clear(11)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -946,18 +1285,42 @@ func (t *ImplementsTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ImplementsTable) All() iter.Seq[ImplementsRow] {
 	return func(yield func(ImplementsRow) bool) {
-		c := &t.core
-		rows := c.Scan(12)
-		for rows.Next() && yield(ImplementsRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(12), yield)
 	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *ImplementsTable) ByType(type_ int64) iter.Seq[ImplementsRow] {
+	return func(yield func(ImplementsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(12, 0, c.IntWord(type_)), yield)
+	}
+}
+
+// ByIface is All for the rows with a given Iface, which it finds through an index.
+func (t *ImplementsTable) ByIface(iface int64) iter.Seq[ImplementsRow] {
+	return func(yield func(ImplementsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(12, 1, c.IntWord(iface)), yield)
+	}
+}
+
+func (t *ImplementsTable) jgEach(rows jg.Selection, yield func(ImplementsRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ImplementsRow {
+		return ImplementsRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ImplementsTable) Delete(type_, iface int64) {
 	c := t.core.Remove()
 	c.Delete(12, c.IntWord(type_), c.IntWord(iface))
+}
+
+// Clear removes all rows.
+func (t *ImplementsTable) Clear() {
+	t.core.Clear(12)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1020,18 +1383,42 @@ func (t *CallsTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *CallsTable) All() iter.Seq[CallsRow] {
 	return func(yield func(CallsRow) bool) {
-		c := &t.core
-		rows := c.Scan(13)
-		for rows.Next() && yield(CallsRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(13), yield)
 	}
+}
+
+// BySite is All for the rows with a given Site, which it finds through an index.
+func (t *CallsTable) BySite(site int64) iter.Seq[CallsRow] {
+	return func(yield func(CallsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(13, 0, c.IntWord(site)), yield)
+	}
+}
+
+// ByCallee is All for the rows with a given Callee, which it finds through an index.
+func (t *CallsTable) ByCallee(callee int64) iter.Seq[CallsRow] {
+	return func(yield func(CallsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(13, 1, c.IntWord(callee)), yield)
+	}
+}
+
+func (t *CallsTable) jgEach(rows jg.Selection, yield func(CallsRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) CallsRow {
+		return CallsRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *CallsTable) Delete(site, callee int64) {
 	c := t.core.Remove()
 	c.Delete(13, c.IntWord(site), c.IntWord(callee))
+}
+
+// Clear removes all rows.
+func (t *CallsTable) Clear() {
+	t.core.Clear(13)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1094,18 +1481,42 @@ func (t *CallValueTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *CallValueTable) All() iter.Seq[CallValueRow] {
 	return func(yield func(CallValueRow) bool) {
-		c := &t.core
-		rows := c.Scan(14)
-		for rows.Next() && yield(CallValueRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(14), yield)
 	}
+}
+
+// BySite is All for the rows with a given Site, which it finds through an index.
+func (t *CallValueTable) BySite(site int64) iter.Seq[CallValueRow] {
+	return func(yield func(CallValueRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(14, 0, c.IntWord(site)), yield)
+	}
+}
+
+// ByCell is All for the rows with a given Cell, which it finds through an index.
+func (t *CallValueTable) ByCell(cell int64) iter.Seq[CallValueRow] {
+	return func(yield func(CallValueRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(14, 1, c.IntWord(cell)), yield)
+	}
+}
+
+func (t *CallValueTable) jgEach(rows jg.Selection, yield func(CallValueRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) CallValueRow {
+		return CallValueRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *CallValueTable) Delete(site, cell int64) {
 	c := t.core.Remove()
 	c.Delete(14, c.IntWord(site), c.IntWord(cell))
+}
+
+// Clear removes all rows.
+func (t *CallValueTable) Clear() {
+	t.core.Clear(14)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1169,18 +1580,50 @@ func (t *CallMethodTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *CallMethodTable) All() iter.Seq[CallMethodRow] {
 	return func(yield func(CallMethodRow) bool) {
-		c := &t.core
-		rows := c.Scan(15)
-		for rows.Next() && yield(CallMethodRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(15), yield)
 	}
+}
+
+// BySite is All for the rows with a given Site, which it finds through an index.
+func (t *CallMethodTable) BySite(site int64) iter.Seq[CallMethodRow] {
+	return func(yield func(CallMethodRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(15, 0, c.IntWord(site)), yield)
+	}
+}
+
+// ByCell is All for the rows with a given Cell, which it finds through an index.
+func (t *CallMethodTable) ByCell(cell int64) iter.Seq[CallMethodRow] {
+	return func(yield func(CallMethodRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(15, 1, c.IntWord(cell)), yield)
+	}
+}
+
+// ByMethod is All for the rows with a given Method, which it finds through an index.
+func (t *CallMethodTable) ByMethod(method int64) iter.Seq[CallMethodRow] {
+	return func(yield func(CallMethodRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(15, 2, c.IntWord(method)), yield)
+	}
+}
+
+func (t *CallMethodTable) jgEach(rows jg.Selection, yield func(CallMethodRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) CallMethodRow {
+		return CallMethodRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *CallMethodTable) Delete(site, cell, method int64) {
 	c := t.core.Remove()
 	c.Delete(15, c.IntWord(site), c.IntWord(cell), c.IntWord(method))
+}
+
+// Clear removes all rows.
+func (t *CallMethodTable) Clear() {
+	t.core.Clear(15)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1244,18 +1687,50 @@ func (t *ArgumentTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ArgumentTable) All() iter.Seq[ArgumentRow] {
 	return func(yield func(ArgumentRow) bool) {
-		c := &t.core
-		rows := c.Scan(16)
-		for rows.Next() && yield(ArgumentRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(16), yield)
 	}
+}
+
+// BySite is All for the rows with a given Site, which it finds through an index.
+func (t *ArgumentTable) BySite(site int64) iter.Seq[ArgumentRow] {
+	return func(yield func(ArgumentRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(16, 0, c.IntWord(site)), yield)
+	}
+}
+
+// ByOffset is All for the rows with a given Offset, which it finds through an index.
+func (t *ArgumentTable) ByOffset(offset int64) iter.Seq[ArgumentRow] {
+	return func(yield func(ArgumentRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(16, 1, c.IntWord(offset)), yield)
+	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *ArgumentTable) ByFrom(from int64) iter.Seq[ArgumentRow] {
+	return func(yield func(ArgumentRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(16, 2, c.IntWord(from)), yield)
+	}
+}
+
+func (t *ArgumentTable) jgEach(rows jg.Selection, yield func(ArgumentRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ArgumentRow {
+		return ArgumentRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ArgumentTable) Delete(site, offset, from int64) {
 	c := t.core.Remove()
 	c.Delete(16, c.IntWord(site), c.IntWord(offset), c.IntWord(from))
+}
+
+// Clear removes all rows.
+func (t *ArgumentTable) Clear() {
+	t.core.Clear(16)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1319,18 +1794,50 @@ func (t *ResultTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ResultTable) All() iter.Seq[ResultRow] {
 	return func(yield func(ResultRow) bool) {
-		c := &t.core
-		rows := c.Scan(17)
-		for rows.Next() && yield(ResultRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(17), yield)
 	}
+}
+
+// BySite is All for the rows with a given Site, which it finds through an index.
+func (t *ResultTable) BySite(site int64) iter.Seq[ResultRow] {
+	return func(yield func(ResultRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(17, 0, c.IntWord(site)), yield)
+	}
+}
+
+// ByOffset is All for the rows with a given Offset, which it finds through an index.
+func (t *ResultTable) ByOffset(offset int64) iter.Seq[ResultRow] {
+	return func(yield func(ResultRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(17, 1, c.IntWord(offset)), yield)
+	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *ResultTable) ByTo(to int64) iter.Seq[ResultRow] {
+	return func(yield func(ResultRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(17, 2, c.IntWord(to)), yield)
+	}
+}
+
+func (t *ResultTable) jgEach(rows jg.Selection, yield func(ResultRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ResultRow {
+		return ResultRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ResultTable) Delete(site, offset, to int64) {
 	c := t.core.Remove()
 	c.Delete(17, c.IntWord(site), c.IntWord(offset), c.IntWord(to))
+}
+
+// Clear removes all rows.
+func (t *ResultTable) Clear() {
+	t.core.Clear(17)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1393,18 +1900,42 @@ func (t *AskDispatchTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AskDispatchTable) All() iter.Seq[AskDispatchRow] {
 	return func(yield func(AskDispatchRow) bool) {
-		c := &t.core
-		rows := c.Scan(18)
-		for rows.Next() && yield(AskDispatchRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(18), yield)
 	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *AskDispatchTable) ByType(type_ int64) iter.Seq[AskDispatchRow] {
+	return func(yield func(AskDispatchRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(18, 0, c.IntWord(type_)), yield)
+	}
+}
+
+// ByMethod is All for the rows with a given Method, which it finds through an index.
+func (t *AskDispatchTable) ByMethod(method int64) iter.Seq[AskDispatchRow] {
+	return func(yield func(AskDispatchRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(18, 1, c.IntWord(method)), yield)
+	}
+}
+
+func (t *AskDispatchTable) jgEach(rows jg.Selection, yield func(AskDispatchRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AskDispatchRow {
+		return AskDispatchRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AskDispatchTable) Delete(type_, method int64) {
 	c := t.core.Remove()
 	c.Delete(18, c.IntWord(type_), c.IntWord(method))
+}
+
+// Clear removes all rows.
+func (t *AskDispatchTable) Clear() {
+	t.core.Clear(18)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1469,18 +2000,58 @@ func (t *DispatchTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *DispatchTable) All() iter.Seq[DispatchRow] {
 	return func(yield func(DispatchRow) bool) {
-		c := &t.core
-		rows := c.Scan(19)
-		for rows.Next() && yield(DispatchRow{c.Int(rows.Row[0]), c.Int(rows.Row[1]), c.Int(rows.Row[2]), c.Int(rows.Row[3])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(19), yield)
 	}
+}
+
+// ByType is All for the rows with a given Type, which it finds through an index.
+func (t *DispatchTable) ByType(type_ int64) iter.Seq[DispatchRow] {
+	return func(yield func(DispatchRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 0, c.IntWord(type_)), yield)
+	}
+}
+
+// ByMethod is All for the rows with a given Method, which it finds through an index.
+func (t *DispatchTable) ByMethod(method int64) iter.Seq[DispatchRow] {
+	return func(yield func(DispatchRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 1, c.IntWord(method)), yield)
+	}
+}
+
+// ByCallee is All for the rows with a given Callee, which it finds through an index.
+func (t *DispatchTable) ByCallee(callee int64) iter.Seq[DispatchRow] {
+	return func(yield func(DispatchRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 2, c.IntWord(callee)), yield)
+	}
+}
+
+// ByReceiver is All for the rows with a given Receiver, which it finds through an index.
+func (t *DispatchTable) ByReceiver(receiver int64) iter.Seq[DispatchRow] {
+	return func(yield func(DispatchRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(19, 3, c.IntWord(receiver)), yield)
+	}
+}
+
+func (t *DispatchTable) jgEach(rows jg.Selection, yield func(DispatchRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) DispatchRow {
+		return DispatchRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2]), c.Int(row[3])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *DispatchTable) Delete(type_, method, callee, receiver int64) {
 	c := t.core.Remove()
 	c.Delete(19, c.IntWord(type_), c.IntWord(method), c.IntWord(callee), c.IntWord(receiver))
+}
+
+// Clear removes all rows.
+func (t *DispatchTable) Clear() {
+	t.core.Clear(19)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -1543,18 +2114,42 @@ func (t *InvokedTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *InvokedTable) All() iter.Seq[InvokedRow] {
 	return func(yield func(InvokedRow) bool) {
-		c := &t.core
-		rows := c.Scan(20)
-		for rows.Next() && yield(InvokedRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(20), yield)
 	}
+}
+
+// ByCell is All for the rows with a given Cell, which it finds through an index.
+func (t *InvokedTable) ByCell(cell int64) iter.Seq[InvokedRow] {
+	return func(yield func(InvokedRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(20, 0, c.IntWord(cell)), yield)
+	}
+}
+
+// ByMethod is All for the rows with a given Method, which it finds through an index.
+func (t *InvokedTable) ByMethod(method int64) iter.Seq[InvokedRow] {
+	return func(yield func(InvokedRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(20, 1, c.IntWord(method)), yield)
+	}
+}
+
+func (t *InvokedTable) jgEach(rows jg.Selection, yield func(InvokedRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) InvokedRow {
+		return InvokedRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *InvokedTable) Delete(cell, method int64) {
 	c := t.core.Remove()
 	c.Delete(20, c.IntWord(cell), c.IntWord(method))
+}
+
+// Clear removes all rows.
+func (t *InvokedTable) Clear() {
+	t.core.Clear(20)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.

@@ -147,18 +147,42 @@ func (t *ScanNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ScanNodes) All() iter.Seq[ScanNode] {
 	return func(yield func(ScanNode) bool) {
-		c := &t.core
-		rows := c.Scan(0)
-		for rows.Next() && yield(ScanNode{c.Int(rows.Row[0]), Plan{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(0), yield)
 	}
+}
+
+// ByTable is All for the rows with a given Table, which it finds through an index.
+func (t *ScanNodes) ByTable(table int64) iter.Seq[ScanNode] {
+	return func(yield func(ScanNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 0, c.IntWord(table)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *ScanNodes) ByClass(class Plan) iter.Seq[ScanNode] {
+	return func(yield func(ScanNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 1, c.ValueWord(class.ofPlan)), yield)
+	}
+}
+
+func (t *ScanNodes) jgEach(rows jg.Selection, yield func(ScanNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ScanNode {
+		return ScanNode{c.Int(row[0]), Plan{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ScanNodes) Delete(table int64) {
 	c := t.core.Remove()
 	c.Delete(0, c.IntWord(table))
+}
+
+// Clear removes all rows.
+func (t *ScanNodes) Clear() {
+	t.core.Clear(0)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -240,18 +264,50 @@ func (t *FilterNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *FilterNodes) All() iter.Seq[FilterNode] {
 	return func(yield func(FilterNode) bool) {
-		c := &t.core
-		rows := c.Scan(1)
-		for rows.Next() && yield(FilterNode{c.Int(rows.Row[0]), Plan{c.Value(rows.Row[1])}, Plan{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(1), yield)
 	}
+}
+
+// ByCondition is All for the rows with a given Condition, which it finds through an index.
+func (t *FilterNodes) ByCondition(condition int64) iter.Seq[FilterNode] {
+	return func(yield func(FilterNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 0, c.IntWord(condition)), yield)
+	}
+}
+
+// ByInput is All for the rows with a given Input, which it finds through an index.
+func (t *FilterNodes) ByInput(input Plan) iter.Seq[FilterNode] {
+	return func(yield func(FilterNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 1, c.ValueWord(input.ofPlan)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *FilterNodes) ByClass(class Plan) iter.Seq[FilterNode] {
+	return func(yield func(FilterNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 2, c.ValueWord(class.ofPlan)), yield)
+	}
+}
+
+func (t *FilterNodes) jgEach(rows jg.Selection, yield func(FilterNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) FilterNode {
+		return FilterNode{c.Int(row[0]), Plan{c.Value(row[1])}, Plan{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *FilterNodes) Delete(condition int64, input Plan) {
 	c := t.core.Remove()
 	c.Delete(1, c.IntWord(condition), c.ValueWord(input.ofPlan))
+}
+
+// Clear removes all rows.
+func (t *FilterNodes) Clear() {
+	t.core.Clear(1)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -337,18 +393,58 @@ func (t *JoinNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *JoinNodes) All() iter.Seq[JoinNode] {
 	return func(yield func(JoinNode) bool) {
-		c := &t.core
-		rows := c.Scan(2)
-		for rows.Next() && yield(JoinNode{c.Int(rows.Row[0]), Plan{c.Value(rows.Row[1])}, Plan{c.Value(rows.Row[2])}, Plan{c.Value(rows.Row[3])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(2), yield)
 	}
+}
+
+// ByConditions is All for the rows with a given Conditions, which it finds through an index.
+func (t *JoinNodes) ByConditions(conditions int64) iter.Seq[JoinNode] {
+	return func(yield func(JoinNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 0, c.IntWord(conditions)), yield)
+	}
+}
+
+// ByLeft is All for the rows with a given Left, which it finds through an index.
+func (t *JoinNodes) ByLeft(left Plan) iter.Seq[JoinNode] {
+	return func(yield func(JoinNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 1, c.ValueWord(left.ofPlan)), yield)
+	}
+}
+
+// ByRight is All for the rows with a given Right, which it finds through an index.
+func (t *JoinNodes) ByRight(right Plan) iter.Seq[JoinNode] {
+	return func(yield func(JoinNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 2, c.ValueWord(right.ofPlan)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *JoinNodes) ByClass(class Plan) iter.Seq[JoinNode] {
+	return func(yield func(JoinNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 3, c.ValueWord(class.ofPlan)), yield)
+	}
+}
+
+func (t *JoinNodes) jgEach(rows jg.Selection, yield func(JoinNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) JoinNode {
+		return JoinNode{c.Int(row[0]), Plan{c.Value(row[1])}, Plan{c.Value(row[2])}, Plan{c.Value(row[3])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *JoinNodes) Delete(conditions int64, left, right Plan) {
 	c := t.core.Remove()
 	c.Delete(2, c.IntWord(conditions), c.ValueWord(left.ofPlan), c.ValueWord(right.ofPlan))
+}
+
+// Clear removes all rows.
+func (t *JoinNodes) Clear() {
+	t.core.Clear(2)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -416,18 +512,42 @@ func (t *WithinTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *WithinTable) All() iter.Seq[WithinRow] {
 	return func(yield func(WithinRow) bool) {
-		c := &t.core
-		rows := c.Scan(3)
-		for rows.Next() && yield(WithinRow{c.Int(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(3), yield)
 	}
+}
+
+// ByTables is All for the rows with a given Tables, which it finds through an index.
+func (t *WithinTable) ByTables(tables int64) iter.Seq[WithinRow] {
+	return func(yield func(WithinRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 0, c.IntWord(tables)), yield)
+	}
+}
+
+// ByConditions is All for the rows with a given Conditions, which it finds through an index.
+func (t *WithinTable) ByConditions(conditions int64) iter.Seq[WithinRow] {
+	return func(yield func(WithinRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 1, c.IntWord(conditions)), yield)
+	}
+}
+
+func (t *WithinTable) jgEach(rows jg.Selection, yield func(WithinRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) WithinRow {
+		return WithinRow{c.Int(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *WithinTable) Delete(tables int64) {
 	c := t.core.Remove()
 	c.Delete(3, c.IntWord(tables))
+}
+
+// Clear removes all rows.
+func (t *WithinTable) Clear() {
+	t.core.Clear(3)
 }
 
 // TablesRow is a row of [TablesTable].
@@ -483,18 +603,42 @@ func (t *TablesTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *TablesTable) All() iter.Seq[TablesRow] {
 	return func(yield func(TablesRow) bool) {
-		c := &t.core
-		rows := c.Scan(4)
-		for rows.Next() && yield(TablesRow{Plan{c.Value(rows.Row[0])}, c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(4), yield)
 	}
+}
+
+// ByArg0 is All for the rows with a given Arg0, which it finds through an index.
+func (t *TablesTable) ByArg0(arg0 Plan) iter.Seq[TablesRow] {
+	return func(yield func(TablesRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 0, c.ValueWord(arg0.ofPlan)), yield)
+	}
+}
+
+// ByValue is All for the rows with a given Value, which it finds through an index.
+func (t *TablesTable) ByValue(value int64) iter.Seq[TablesRow] {
+	return func(yield func(TablesRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 1, c.IntWord(value)), yield)
+	}
+}
+
+func (t *TablesTable) jgEach(rows jg.Selection, yield func(TablesRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) TablesRow {
+		return TablesRow{Plan{c.Value(row[0])}, c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *TablesTable) Delete(arg0 Plan) {
 	c := t.core.Remove()
 	c.Delete(4, c.ValueWord(arg0.ofPlan))
+}
+
+// Clear removes all rows.
+func (t *TablesTable) Clear() {
+	t.core.Clear(4)
 }
 
 // AppliedRow is a row of [AppliedTable].
@@ -550,18 +694,42 @@ func (t *AppliedTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AppliedTable) All() iter.Seq[AppliedRow] {
 	return func(yield func(AppliedRow) bool) {
-		c := &t.core
-		rows := c.Scan(5)
-		for rows.Next() && yield(AppliedRow{Plan{c.Value(rows.Row[0])}, c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(5), yield)
 	}
+}
+
+// ByArg0 is All for the rows with a given Arg0, which it finds through an index.
+func (t *AppliedTable) ByArg0(arg0 Plan) iter.Seq[AppliedRow] {
+	return func(yield func(AppliedRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 0, c.ValueWord(arg0.ofPlan)), yield)
+	}
+}
+
+// ByValue is All for the rows with a given Value, which it finds through an index.
+func (t *AppliedTable) ByValue(value int64) iter.Seq[AppliedRow] {
+	return func(yield func(AppliedRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 1, c.IntWord(value)), yield)
+	}
+}
+
+func (t *AppliedTable) jgEach(rows jg.Selection, yield func(AppliedRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AppliedRow {
+		return AppliedRow{Plan{c.Value(row[0])}, c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AppliedTable) Delete(arg0 Plan) {
 	c := t.core.Remove()
 	c.Delete(5, c.ValueWord(arg0.ofPlan))
+}
+
+// Clear removes all rows.
+func (t *AppliedTable) Clear() {
+	t.core.Clear(5)
 }
 
 // Complete returns the class of a term, which it adds if need be.
@@ -632,18 +800,42 @@ func (t *CompleteNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *CompleteNodes) All() iter.Seq[CompleteNode] {
 	return func(yield func(CompleteNode) bool) {
-		c := &t.core
-		rows := c.Scan(6)
-		for rows.Next() && yield(CompleteNode{c.Int(rows.Row[0]), Plan{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(6), yield)
 	}
+}
+
+// ByArg0 is All for the rows with a given Arg0, which it finds through an index.
+func (t *CompleteNodes) ByArg0(arg0 int64) iter.Seq[CompleteNode] {
+	return func(yield func(CompleteNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 0, c.IntWord(arg0)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *CompleteNodes) ByClass(class Plan) iter.Seq[CompleteNode] {
+	return func(yield func(CompleteNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(6, 1, c.ValueWord(class.ofPlan)), yield)
+	}
+}
+
+func (t *CompleteNodes) jgEach(rows jg.Selection, yield func(CompleteNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) CompleteNode {
+		return CompleteNode{c.Int(row[0]), Plan{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *CompleteNodes) Delete(arg0 int64) {
 	c := t.core.Remove()
 	c.Delete(6, c.IntWord(arg0))
+}
+
+// Clear removes all rows.
+func (t *CompleteNodes) Clear() {
+	t.core.Clear(6)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.

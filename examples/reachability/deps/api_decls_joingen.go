@@ -2,7 +2,10 @@
 
 package deps
 
-import "iter"
+import (
+	jg "github.com/joingen/joingen/runtime/typed"
+	"iter"
+)
 
 // ImportsRow is a row of [ImportsTable].
 type ImportsRow struct {
@@ -52,18 +55,42 @@ func (t *ImportsTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ImportsTable) All() iter.Seq[ImportsRow] {
 	return func(yield func(ImportsRow) bool) {
-		c := &t.core
-		rows := c.Scan(0)
-		for rows.Next() && yield(ImportsRow{c.String(rows.Row[0]), c.String(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(0), yield)
 	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *ImportsTable) ByFrom(from string) iter.Seq[ImportsRow] {
+	return func(yield func(ImportsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 0, c.StringWord(from)), yield)
+	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *ImportsTable) ByTo(to string) iter.Seq[ImportsRow] {
+	return func(yield func(ImportsRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 1, c.StringWord(to)), yield)
+	}
+}
+
+func (t *ImportsTable) jgEach(rows jg.Selection, yield func(ImportsRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ImportsRow {
+		return ImportsRow{c.String(row[0]), c.String(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ImportsTable) Delete(from, to string) {
 	c := t.core.Remove()
 	c.Delete(0, c.StringWord(from), c.StringWord(to))
+}
+
+// Clear removes all rows.
+func (t *ImportsTable) Clear() {
+	t.core.Clear(0)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -125,18 +152,34 @@ func (t *RootTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *RootTable) All() iter.Seq[RootRow] {
 	return func(yield func(RootRow) bool) {
-		c := &t.core
-		rows := c.Scan(1)
-		for rows.Next() && yield(RootRow{c.String(rows.Row[0])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(1), yield)
 	}
+}
+
+// ByName is All for the rows with a given Name, which it finds through an index.
+func (t *RootTable) ByName(name string) iter.Seq[RootRow] {
+	return func(yield func(RootRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 0, c.StringWord(name)), yield)
+	}
+}
+
+func (t *RootTable) jgEach(rows jg.Selection, yield func(RootRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) RootRow {
+		return RootRow{c.String(row[0])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *RootTable) Delete(name string) {
 	c := t.core.Remove()
 	c.Delete(1, c.StringWord(name))
+}
+
+// Clear removes all rows.
+func (t *RootTable) Clear() {
+	t.core.Clear(1)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -199,18 +242,42 @@ func (t *ReachesTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ReachesTable) All() iter.Seq[ReachesRow] {
 	return func(yield func(ReachesRow) bool) {
-		c := &t.core
-		rows := c.Scan(2)
-		for rows.Next() && yield(ReachesRow{c.String(rows.Row[0]), c.String(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(2), yield)
 	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *ReachesTable) ByFrom(from string) iter.Seq[ReachesRow] {
+	return func(yield func(ReachesRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 0, c.StringWord(from)), yield)
+	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *ReachesTable) ByTo(to string) iter.Seq[ReachesRow] {
+	return func(yield func(ReachesRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 1, c.StringWord(to)), yield)
+	}
+}
+
+func (t *ReachesTable) jgEach(rows jg.Selection, yield func(ReachesRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ReachesRow {
+		return ReachesRow{c.String(row[0]), c.String(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ReachesTable) Delete(from, to string) {
 	c := t.core.Remove()
 	c.Delete(2, c.StringWord(from), c.StringWord(to))
+}
+
+// Clear removes all rows.
+func (t *ReachesTable) Clear() {
+	t.core.Clear(2)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -273,18 +340,42 @@ func (t *ImpliedTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *ImpliedTable) All() iter.Seq[ImpliedRow] {
 	return func(yield func(ImpliedRow) bool) {
-		c := &t.core
-		rows := c.Scan(3)
-		for rows.Next() && yield(ImpliedRow{c.String(rows.Row[0]), c.String(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(3), yield)
 	}
+}
+
+// ByFrom is All for the rows with a given From, which it finds through an index.
+func (t *ImpliedTable) ByFrom(from string) iter.Seq[ImpliedRow] {
+	return func(yield func(ImpliedRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 0, c.StringWord(from)), yield)
+	}
+}
+
+// ByTo is All for the rows with a given To, which it finds through an index.
+func (t *ImpliedTable) ByTo(to string) iter.Seq[ImpliedRow] {
+	return func(yield func(ImpliedRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 1, c.StringWord(to)), yield)
+	}
+}
+
+func (t *ImpliedTable) jgEach(rows jg.Selection, yield func(ImpliedRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) ImpliedRow {
+		return ImpliedRow{c.String(row[0]), c.String(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *ImpliedTable) Delete(from, to string) {
 	c := t.core.Remove()
 	c.Delete(3, c.StringWord(from), c.StringWord(to))
+}
+
+// Clear removes all rows.
+func (t *ImpliedTable) Clear() {
+	t.core.Clear(3)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -352,18 +443,42 @@ func (t *DepthTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *DepthTable) All() iter.Seq[DepthRow] {
 	return func(yield func(DepthRow) bool) {
-		c := &t.core
-		rows := c.Scan(4)
-		for rows.Next() && yield(DepthRow{c.String(rows.Row[0]), c.Int(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(4), yield)
 	}
+}
+
+// ByName is All for the rows with a given Name, which it finds through an index.
+func (t *DepthTable) ByName(name string) iter.Seq[DepthRow] {
+	return func(yield func(DepthRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 0, c.StringWord(name)), yield)
+	}
+}
+
+// BySteps is All for the rows with a given Steps, which it finds through an index.
+func (t *DepthTable) BySteps(steps int64) iter.Seq[DepthRow] {
+	return func(yield func(DepthRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 1, c.IntWord(steps)), yield)
+	}
+}
+
+func (t *DepthTable) jgEach(rows jg.Selection, yield func(DepthRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) DepthRow {
+		return DepthRow{c.String(row[0]), c.Int(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *DepthTable) Delete(name string) {
 	c := t.core.Remove()
 	c.Delete(4, c.StringWord(name))
+}
+
+// Clear removes all rows.
+func (t *DepthTable) Clear() {
+	t.core.Clear(4)
 }
 
 // NeededWithoutRow is a row of [NeededWithoutTable].
@@ -414,18 +529,42 @@ func (t *NeededWithoutTable) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NeededWithoutTable) All() iter.Seq[NeededWithoutRow] {
 	return func(yield func(NeededWithoutRow) bool) {
-		c := &t.core
-		rows := c.Scan(5)
-		for rows.Next() && yield(NeededWithoutRow{c.String(rows.Row[0]), c.String(rows.Row[1])}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(5), yield)
 	}
+}
+
+// ByGone is All for the rows with a given Gone, which it finds through an index.
+func (t *NeededWithoutTable) ByGone(gone string) iter.Seq[NeededWithoutRow] {
+	return func(yield func(NeededWithoutRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 0, c.StringWord(gone)), yield)
+	}
+}
+
+// ByKept is All for the rows with a given Kept, which it finds through an index.
+func (t *NeededWithoutTable) ByKept(kept string) iter.Seq[NeededWithoutRow] {
+	return func(yield func(NeededWithoutRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 1, c.StringWord(kept)), yield)
+	}
+}
+
+func (t *NeededWithoutTable) jgEach(rows jg.Selection, yield func(NeededWithoutRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NeededWithoutRow {
+		return NeededWithoutRow{c.String(row[0]), c.String(row[1])}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NeededWithoutTable) Delete(gone, kept string) {
 	c := t.core.Remove()
 	c.Delete(5, c.StringWord(gone), c.StringWord(kept))
+}
+
+// Clear removes all rows.
+func (t *NeededWithoutTable) Clear() {
+	t.core.Clear(5)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.

@@ -146,18 +146,42 @@ func (t *NumNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *NumNodes) All() iter.Seq[NumNode] {
 	return func(yield func(NumNode) bool) {
-		c := &t.core
-		rows := c.Scan(0)
-		for rows.Next() && yield(NumNode{c.Int(rows.Row[0]), Expr{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(0), yield)
 	}
+}
+
+// ByValue is All for the rows with a given Value, which it finds through an index.
+func (t *NumNodes) ByValue(value int64) iter.Seq[NumNode] {
+	return func(yield func(NumNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 0, c.IntWord(value)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *NumNodes) ByClass(class Expr) iter.Seq[NumNode] {
+	return func(yield func(NumNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(0, 1, c.ValueWord(class.ofExpr)), yield)
+	}
+}
+
+func (t *NumNodes) jgEach(rows jg.Selection, yield func(NumNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) NumNode {
+		return NumNode{c.Int(row[0]), Expr{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *NumNodes) Delete(value int64) {
 	c := t.core.Remove()
 	c.Delete(0, c.IntWord(value))
+}
+
+// Clear removes all rows.
+func (t *NumNodes) Clear() {
+	t.core.Clear(0)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -237,18 +261,42 @@ func (t *VarNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *VarNodes) All() iter.Seq[VarNode] {
 	return func(yield func(VarNode) bool) {
-		c := &t.core
-		rows := c.Scan(1)
-		for rows.Next() && yield(VarNode{c.String(rows.Row[0]), Expr{c.Value(rows.Row[1])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(1), yield)
 	}
+}
+
+// ByName is All for the rows with a given Name, which it finds through an index.
+func (t *VarNodes) ByName(name string) iter.Seq[VarNode] {
+	return func(yield func(VarNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 0, c.StringWord(name)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *VarNodes) ByClass(class Expr) iter.Seq[VarNode] {
+	return func(yield func(VarNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(1, 1, c.ValueWord(class.ofExpr)), yield)
+	}
+}
+
+func (t *VarNodes) jgEach(rows jg.Selection, yield func(VarNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) VarNode {
+		return VarNode{c.String(row[0]), Expr{c.Value(row[1])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *VarNodes) Delete(name string) {
 	c := t.core.Remove()
 	c.Delete(1, c.StringWord(name))
+}
+
+// Clear removes all rows.
+func (t *VarNodes) Clear() {
+	t.core.Clear(1)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -330,18 +378,50 @@ func (t *AddNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *AddNodes) All() iter.Seq[AddNode] {
 	return func(yield func(AddNode) bool) {
-		c := &t.core
-		rows := c.Scan(2)
-		for rows.Next() && yield(AddNode{Expr{c.Value(rows.Row[0])}, Expr{c.Value(rows.Row[1])}, Expr{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(2), yield)
 	}
+}
+
+// ByLeft is All for the rows with a given Left, which it finds through an index.
+func (t *AddNodes) ByLeft(left Expr) iter.Seq[AddNode] {
+	return func(yield func(AddNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 0, c.ValueWord(left.ofExpr)), yield)
+	}
+}
+
+// ByRight is All for the rows with a given Right, which it finds through an index.
+func (t *AddNodes) ByRight(right Expr) iter.Seq[AddNode] {
+	return func(yield func(AddNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 1, c.ValueWord(right.ofExpr)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *AddNodes) ByClass(class Expr) iter.Seq[AddNode] {
+	return func(yield func(AddNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(2, 2, c.ValueWord(class.ofExpr)), yield)
+	}
+}
+
+func (t *AddNodes) jgEach(rows jg.Selection, yield func(AddNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) AddNode {
+		return AddNode{Expr{c.Value(row[0])}, Expr{c.Value(row[1])}, Expr{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *AddNodes) Delete(left, right Expr) {
 	c := t.core.Remove()
 	c.Delete(2, c.ValueWord(left.ofExpr), c.ValueWord(right.ofExpr))
+}
+
+// Clear removes all rows.
+func (t *AddNodes) Clear() {
+	t.core.Clear(2)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -423,18 +503,50 @@ func (t *SubNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *SubNodes) All() iter.Seq[SubNode] {
 	return func(yield func(SubNode) bool) {
-		c := &t.core
-		rows := c.Scan(3)
-		for rows.Next() && yield(SubNode{Expr{c.Value(rows.Row[0])}, Expr{c.Value(rows.Row[1])}, Expr{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(3), yield)
 	}
+}
+
+// ByLeft is All for the rows with a given Left, which it finds through an index.
+func (t *SubNodes) ByLeft(left Expr) iter.Seq[SubNode] {
+	return func(yield func(SubNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 0, c.ValueWord(left.ofExpr)), yield)
+	}
+}
+
+// ByRight is All for the rows with a given Right, which it finds through an index.
+func (t *SubNodes) ByRight(right Expr) iter.Seq[SubNode] {
+	return func(yield func(SubNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 1, c.ValueWord(right.ofExpr)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *SubNodes) ByClass(class Expr) iter.Seq[SubNode] {
+	return func(yield func(SubNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(3, 2, c.ValueWord(class.ofExpr)), yield)
+	}
+}
+
+func (t *SubNodes) jgEach(rows jg.Selection, yield func(SubNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) SubNode {
+		return SubNode{Expr{c.Value(row[0])}, Expr{c.Value(row[1])}, Expr{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *SubNodes) Delete(left, right Expr) {
 	c := t.core.Remove()
 	c.Delete(3, c.ValueWord(left.ofExpr), c.ValueWord(right.ofExpr))
+}
+
+// Clear removes all rows.
+func (t *SubNodes) Clear() {
+	t.core.Clear(3)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -516,18 +628,50 @@ func (t *MulNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *MulNodes) All() iter.Seq[MulNode] {
 	return func(yield func(MulNode) bool) {
-		c := &t.core
-		rows := c.Scan(4)
-		for rows.Next() && yield(MulNode{Expr{c.Value(rows.Row[0])}, Expr{c.Value(rows.Row[1])}, Expr{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(4), yield)
 	}
+}
+
+// ByLeft is All for the rows with a given Left, which it finds through an index.
+func (t *MulNodes) ByLeft(left Expr) iter.Seq[MulNode] {
+	return func(yield func(MulNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 0, c.ValueWord(left.ofExpr)), yield)
+	}
+}
+
+// ByRight is All for the rows with a given Right, which it finds through an index.
+func (t *MulNodes) ByRight(right Expr) iter.Seq[MulNode] {
+	return func(yield func(MulNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 1, c.ValueWord(right.ofExpr)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *MulNodes) ByClass(class Expr) iter.Seq[MulNode] {
+	return func(yield func(MulNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(4, 2, c.ValueWord(class.ofExpr)), yield)
+	}
+}
+
+func (t *MulNodes) jgEach(rows jg.Selection, yield func(MulNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) MulNode {
+		return MulNode{Expr{c.Value(row[0])}, Expr{c.Value(row[1])}, Expr{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *MulNodes) Delete(left, right Expr) {
 	c := t.core.Remove()
 	c.Delete(4, c.ValueWord(left.ofExpr), c.ValueWord(right.ofExpr))
+}
+
+// Clear removes all rows.
+func (t *MulNodes) Clear() {
+	t.core.Clear(4)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.
@@ -611,18 +755,50 @@ func (t *DiffNodes) Len() int {
 // All yields the rows that are there when the loop starts. The loop may change the graph.
 func (t *DiffNodes) All() iter.Seq[DiffNode] {
 	return func(yield func(DiffNode) bool) {
-		c := &t.core
-		rows := c.Scan(5)
-		for rows.Next() && yield(DiffNode{Expr{c.Value(rows.Row[0])}, c.String(rows.Row[1]), Expr{c.Value(rows.Row[2])}}) {
-		}
-		rows.Close()
+		t.jgEach(t.core.All(5), yield)
 	}
+}
+
+// ByOf is All for the rows with a given Of, which it finds through an index.
+func (t *DiffNodes) ByOf(of Expr) iter.Seq[DiffNode] {
+	return func(yield func(DiffNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 0, c.ValueWord(of.ofExpr)), yield)
+	}
+}
+
+// ByBy is All for the rows with a given By, which it finds through an index.
+func (t *DiffNodes) ByBy(by string) iter.Seq[DiffNode] {
+	return func(yield func(DiffNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 1, c.StringWord(by)), yield)
+	}
+}
+
+// ByClass is All for the rows with a given Class, which it finds through an index.
+func (t *DiffNodes) ByClass(class Expr) iter.Seq[DiffNode] {
+	return func(yield func(DiffNode) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(5, 2, c.ValueWord(class.ofExpr)), yield)
+	}
+}
+
+func (t *DiffNodes) jgEach(rows jg.Selection, yield func(DiffNode) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) DiffNode {
+		return DiffNode{Expr{c.Value(row[0])}, c.String(row[1]), Expr{c.Value(row[2])}}
+	}, yield)
 }
 
 // Delete removes a row, if it is present.
 func (t *DiffNodes) Delete(of Expr, by string) {
 	c := t.core.Remove()
 	c.Delete(5, c.ValueWord(of.ofExpr), c.StringWord(by))
+}
+
+// Clear removes all rows.
+func (t *DiffNodes) Clear() {
+	t.core.Clear(5)
 }
 
 // Subsume hides a row from rules and extraction, adding it if need be.

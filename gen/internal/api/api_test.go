@@ -118,9 +118,10 @@ func TestWhatIsExported(t *testing.T) {
 	want := strings.Join(strings.Fields(`
 		S S.String STerm Graph.EqualS Graph.UnionS Graph.FindS Graph.NodesOfS Graph.ExtractS Extractor.ExtractS Graph.InsertS
 		Graph.C CTerm CTerm.String CNode CNodes Graph.CNodes
-		CNodes.Lookup CNodes.Len CNodes.All CNodes.Delete CNodes.Subsume CNodes.Subsumed
-		RRow RTable Graph.RTable RTable.Insert RTable.InsertAll RTable.Has RTable.Len RTable.All RTable.Delete RTable.Subsume RTable.Subsumed
-		FRow FTable Graph.FTable FTable.Set FTable.SetAll FTable.Lookup FTable.Len FTable.All FTable.Delete
+		CNodes.Lookup CNodes.Len CNodes.All CNodes.ByArg0 CNodes.ByClass CNodes.Delete CNodes.Clear CNodes.Subsume CNodes.Subsumed
+		RRow RTable Graph.RTable RTable.Insert RTable.InsertAll RTable.Has RTable.Len RTable.All
+		RTable.ByArg0 RTable.Delete RTable.Clear RTable.Subsume RTable.Subsumed
+		FRow FTable Graph.FTable FTable.Set FTable.SetAll FTable.Lookup FTable.Len FTable.All FTable.ByArg0 FTable.ByValue FTable.Delete FTable.Clear
 		RsRules Globals.G`), " ")
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
@@ -153,7 +154,7 @@ func awkwardPrograms(t *testing.T) map[string]string {
 		"globals":      `(relation r (i64)) (let $row (r 1)) (let $unit ()) (let $big (bigint 1)) (let plain 1.5) (let $seek 1) (let $read-byte 1) (let $format "")`,
 		"internal":     "(sort S) (constructor $c () S :internal-let) (function $f () S :no-merge :internal-let) (constructor H (S) S :internal-hidden)",
 		"fields": `(sort S) (sort V (Vec S))
-			;joingen:fields c g t found word output nil true jg jg-encode-v range int64 class? 数 rows + ẞ ϒ
+			;joingen:fields c g t found word output yield true jg jg-encode-v range int64 class? 数 rows + ẞ ϒ
 			(function f (i64 S V S S S S S S V S S S S S S S S) V :no-merge)`,
 	}
 }

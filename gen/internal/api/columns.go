@@ -73,7 +73,7 @@ func (all columns) rename(t *ir.Table, names []string) string {
 }
 
 // locals are the variables that emitted methods declare beside their parameters.
-var locals = []string{"c", "g", "t", "found", "word", "output"}
+var locals = []string{"c", "g", "t", "found", "word", "output", "yield"}
 
 func paramName(field string) string {
 	first, size := utf8.DecodeRuneInString(field)

@@ -7,8 +7,8 @@ import (
 // graph emits Graph and the ways to make one.
 func (w *writer) graph() {
 	w.define("Graph", `is an e-graph and a database of facts, together with the rules that work
-on them. Graphs are independent of each other. One graph must not be used by two
-goroutines at once, even to read, and must not be copied: see [Graph.Clone].`,
+on them. As with a map, any number of goroutines may read a graph while none changes it.
+Graphs are independent of each other, and must not be copied: see [Graph.Clone].`,
 		jen.Struct(jen.Id("core").Add(w.top("Graph"))))
 	w.define("GraphOption", "configures a graph in [New] or [Load].", jen.Op("=").Add(w.support("Option")))
 	w.define("UsageError", `is the value of the panic that misuse causes, such as passing a zero

@@ -61,6 +61,13 @@ func (t table) handleMethod(name, doc string, signature jen.Code, body ...jen.Co
 	t.method(jen.Id("t").Add(pointer(t.handle)), name, doc, signature, body...)
 }
 
+// writingMethod is handleMethod for one that changes the table, which a derived table does not get.
+func (t table) writingMethod(name, doc string, signature jen.Code, body ...jen.Code) {
+	if !t.def.Derived {
+		t.handleMethod(name, doc, signature, body...)
+	}
+}
+
 // begin declares c, after the checks for one kind of access.
 func begin(receiver, access string) jen.Code {
 	return jen.Id("c").Op(":=").Id(receiver).Dot("core").Dot(access).Call()
@@ -68,8 +75,8 @@ func begin(receiver, access string) jen.Code {
 
 func (t table) relation() {
 	t.defineHandle(t.documented("is a relation: a set of rows."))
-	t.handleMethod("Insert", "adds a row.", t.key.params(), begin("t", "Build"), t.key.apply("Insert", t.def))
-	t.handleMethod("InsertAll", "adds many rows at once.", t.rowsParam(), append(t.encodeRows(), t.bulk("InsertAll"))...)
+	t.writingMethod("Insert", "adds a row.", t.key.params(), begin("t", "Build"), t.key.apply("Insert", t.def))
+	t.writingMethod("InsertAll", "adds many rows at once.", t.rowsParam(), append(t.encodeRows(), t.bulk("InsertAll"))...)
 	t.handleMethod("Has", "reports whether a row is present.", t.key.params().Bool(),
 		begin("t", "Read"), jen.Return(t.key.apply("Has", t.def)))
 	t.commonMethods()
@@ -78,9 +85,9 @@ func (t table) relation() {
 
 func (t table) functionTable() {
 	t.defineHandle(t.documented("is a function: a map from keys to values."))
-	t.handleMethod("Set", "gives a key a value, or merges it with the one that is there. The error is that of the merge.",
+	t.writingMethod("Set", "gives a key a value, or merges it with the one that is there. The error is that of the merge.",
 		t.all.params().Error(), begin("t", "Write"), jen.Return(t.all.apply("Set", t.def)))
-	t.handleMethod("SetAll", "is Set for many rows at once, in order.", t.rowsParam().Error(),
+	t.writingMethod("SetAll", "is Set for many rows at once, in order.", t.rowsParam().Error(),
 		append(t.encodeRows(), jen.Return(t.bulk("SetAll")))...)
 	t.handleMethod("Lookup", "returns the value of a key, if it has one.",
 		t.key.params().Params(valueType(t.def.Output), jen.Bool()),
@@ -113,18 +120,37 @@ func (t table) bulk(method string) jen.Code {
 func (t table) commonMethods() {
 	t.handleMethod("Len", "returns the number of rows.", jen.Params().Int(),
 		jen.Return(jen.Id("t").Dot("core").Dot("Len").Call(jen.Lit(t.def.Index))))
-	row := t.all.decoded(t.row, func() *jen.Statement { return jen.Id("rows").Dot("Row") })
-	t.handleMethod("All", "yields the rows that are there when the loop starts. The loop may change the graph.",
-		jen.Params().Add(seq(jen.Id(t.row))),
-		jen.Return(jen.Func().Params(yieldParam(jen.Id(t.row))).Block(
-			jen.Id("c").Op(":=").Op("&").Id("t").Dot("core"),
-			jen.Id("rows").Op(":=").Add(call("c", "Scan", jen.Lit(t.def.Index))),
-			jen.For(call("rows", "Next").Op("&&").Id("yield").Call(row)).Block(),
-			call("rows", "Close"))))
-	t.handleMethod("Delete", "removes a row, if it is present.", t.key.params(), begin("t", "Remove"), t.key.apply("Delete", t.def))
+	t.loops()
+	t.writingMethod("Delete", "removes a row, if it is present.", t.key.params(), begin("t", "Remove"), t.key.apply("Delete", t.def))
+	t.writingMethod("Clear", "removes all rows.", jen.Params(), jen.Id("t").Dot("core").Dot("Clear").Call(jen.Lit(t.def.Index)))
+}
+
+// loops emits the methods that yield rows, and the one through which they all decode them.
+func (t table) loops() {
+	loop := func(name, doc string, params *jen.Statement, access, selection jen.Code) {
+		t.handleMethod(name, doc, params.Add(seq(jen.Id(t.row))),
+			jen.Return(jen.Func().Params(yieldParam(jen.Id(t.row))).Block(access, call("t", "jgEach", selection, jen.Id("yield")))))
+	}
+	loop("All", "yields the rows that are there when the loop starts. The loop may change the graph.",
+		jen.Params(), jen.Null(), jen.Id("t").Dot("core").Dot("All").Call(jen.Lit(t.def.Index)))
+	for i, c := range t.all {
+		loop("By"+c.field, fmt.Sprintf("is All for the rows with a given %s, which it finds through an index.", c.field),
+			t.all[i:i+1].params(), begin("t", "Read"), call("c", "Where", jen.Lit(t.def.Index), jen.Lit(i), encode(c.sort, jen.Id(c.param))))
+	}
+	var graph jen.Code = jen.Null()
+	if len(t.all) > 0 {
+		graph = jen.Id("c").Op(":=").Op("&").Id("t").Dot("core")
+	}
+	decode := jen.Func().Params(jen.Id("row").Add(words())).Id(t.row).Block(
+		jen.Return(t.all.decoded(t.row, func() *jen.Statement { return jen.Id("row") })))
+	t.handleMethod("jgEach", "", jen.Params(jen.Id("rows").Add(t.support("Selection")), yieldParam(jen.Id(t.row))),
+		graph, t.support("Each").Call(jen.Id("rows"), decode, jen.Id("yield")))
 }
 
 func (t table) subsumption() {
+	if t.def.Derived {
+		return
+	}
 	t.handleMethod("Subsume", "hides a row from rules and extraction, adding it if need be.", t.key.params(),
 		begin("t", "Write"), t.key.apply("Subsume", t.def))
 	t.handleMethod("Subsumed", "reports whether a row is present and subsumed.", t.key.params().Bool(),

@@ -31,6 +31,14 @@ func Of(values *base.Values) *Store {
 	return attach(values, v)
 }
 
+// In is Of for those who intern nothing, and so may work at the same time.
+func In(values *base.Values) *Store {
+	if v, ok := values.Big.(*Store); ok {
+		return v
+	}
+	return new(Store)
+}
+
 // attach serves values that are new, cloned or moved. While they are frozen, it writes nothing.
 func attach(values *base.Values, v *Store) *Store {
 	own := &Store{}

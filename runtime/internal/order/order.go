@@ -139,9 +139,9 @@ func (t *sorter) compareLiterals(kind engine.Kind, a, b uint32) int {
 	case engine.String:
 		return strings.Compare(values.String(a), values.String(b))
 	case engine.BigInt:
-		return strings.Compare(bignum.Of(values).BigInt(a).String(), bignum.Of(values).BigInt(b).String())
+		return strings.Compare(bignum.In(values).BigInt(a).String(), bignum.In(values).BigInt(b).String())
 	case engine.BigRat:
-		x, y := bignum.Of(values).BigRat(a), bignum.Of(values).BigRat(b)
+		x, y := bignum.In(values).BigRat(a), bignum.In(values).BigRat(b)
 		return cmp.Or(strings.Compare(x.Num().String(), y.Num().String()), strings.Compare(x.Denom().String(), y.Denom().String()))
 	}
 	return cmp.Compare(a, b)

@@ -16,9 +16,9 @@ func describe(db *engine.DB, v export.Value) (label string, children []export.Va
 	sort := &db.Program.Sorts[v.Sort]
 	switch sort.Kind {
 	case engine.BigInt:
-		return bignum.Of(db.Values).BigInt(v.Word).String(), nil, nil
+		return bignum.In(db.Values).BigInt(v.Word).String(), nil, nil
 	case engine.BigRat:
-		q := bignum.Of(db.Values).BigRat(v.Word)
+		q := bignum.In(db.Values).BigRat(v.Word)
 		return "Ratio { numer: " + q.Num().String() + ", denom: " + q.Denom().String() + " }", nil, nil
 	}
 	elements := contents.Of(db, v.Sort, v.Word)

@@ -20,7 +20,7 @@ func init() {
 
 func copyBig(to, from *base.Values, kind engine.Kind, word uint32) uint32 {
 	if kind == engine.BigInt {
-		return bignum.Of(to).BigIntWord(bignum.Of(from).BigInt(word))
+		return bignum.Of(to).BigIntWord(bignum.In(from).BigInt(word))
 	}
-	return bignum.Of(to).BigRatWord(bignum.Of(from).BigRat(word))
+	return bignum.Of(to).BigRatWord(bignum.In(from).BigRat(word))
 }

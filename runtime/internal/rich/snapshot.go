@@ -15,9 +15,9 @@ import (
 func write(s *snapshot.Saver, db *engine.DB, v contents.Value) {
 	switch db.Program.Sorts[v.Sort].Kind {
 	case engine.BigInt:
-		writeBigInt(s, bignum.Of(db.Values).BigInt(v.Word))
+		writeBigInt(s, bignum.In(db.Values).BigInt(v.Word))
 	case engine.BigRat:
-		q := bignum.Of(db.Values).BigRat(v.Word)
+		q := bignum.In(db.Values).BigRat(v.Word)
 		writeBigInt(s, q.Num())
 		writeBigInt(s, q.Denom())
 	default:

@@ -96,6 +96,17 @@ func (r *Reader) Group(x *Indexes, column int, value uint32) []uint32 {
 	return r.fresh(x.Table, &x.columns[column].index).lookup(value)
 }
 
+// Ready is Group for those who have no Reader. It reports false unless the index is up to date.
+func (x *Indexes) Ready(column int, value uint32) ([]uint32, bool) {
+	if x == nil || x.columns[column].index.covered.Load() != x.Table.Visible() {
+		return nil, false
+	}
+	return x.columns[column].index.lookup(value), true
+}
+
+// Purge unlists the dead rows with a value in a column.
+func (x *Indexes) Purge(column int, value uint32) { x.columns[column].index.purge(x.Table, value) }
+
 // Narrow sets lists[i] to ascending visible rows, among which are all that have
 // values[k][i] in each columns[k]. Any other row differs in a column after the first.
 func (r *Reader) Narrow(x *Indexes, columns []int, values, lists [][]uint32) {

@@ -4,6 +4,7 @@ package unionfind
 import (
 	"maps"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/joingen/joingen/runtime/internal/arena"
 )
@@ -89,13 +90,18 @@ func (f *Forest) Find(id uint32) uint32 {
 	return id
 }
 
-// Peek is Find without writes, for concurrent readers.
+// Peek is Find for concurrent readers. They may all shorten a path, since any ancestor will do as a parent.
 func (f *Forest) Peek(id uint32) uint32 {
-	parent := f.parent
-	for parent[id] != id {
-		id = parent[id]
+	for before := id; ; {
+		parent := atomic.LoadUint32(&f.parent[id])
+		if parent == id {
+			return id
+		}
+		if before != id && before >= f.floor {
+			atomic.StoreUint32(&f.parent[before], parent)
+		}
+		before, id = id, parent
 	}
-	return id
 }
 
 // Flatten points id straight at its leader.
@@ -167,9 +173,13 @@ func (f *Forest) Rollback(s Scope) {
 // Reset forgets every id and keeps the memory.
 func (f *Forest) Reset() { *f = Forest{parent: f.parent[:0], Displaced: f.Displaced[:0]} }
 
-// Clone returns an independent copy.
+// Clone returns an independent copy. Others may Peek meanwhile.
 func (f *Forest) Clone() Forest {
-	return Forest{parent: arena.Clone(f.parent), Displaced: arena.Clone(f.Displaced), burdens: maps.Clone(f.burdens), ranked: f.ranked}
+	parent := arena.Make[uint32](len(f.parent), len(f.parent))
+	for id := range parent {
+		parent[id] = atomic.LoadUint32(&f.parent[id])
+	}
+	return Forest{parent: parent, Displaced: arena.Clone(f.Displaced), burdens: maps.Clone(f.burdens), ranked: f.ranked}
 }
 
 // Bytes returns the memory in use.
