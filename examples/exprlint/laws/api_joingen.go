@@ -16,8 +16,8 @@ import (
 )
 
 // Graph is an e-graph and a database of facts, together with the rules that work
-// on them. Graphs are independent of each other. One graph must not be used by two
-// goroutines at once, even to read, and must not be copied: see [Graph.Clone].
+// on them. As with a map, any number of goroutines may read a graph while none changes it.
+// Graphs are independent of each other, and must not be copied: see [Graph.Clone].
 type Graph struct {
 	core jgterms.Graph
 }
