@@ -79,14 +79,15 @@ type Report struct {
 	Elapsed time.Duration
 	// Rebuild is the part of Elapsed spent committing writes and restoring congruence.
 	Rebuild time.Duration
-	// Rules lists the rules that had rows to look at, in declaration order.
+	// Rules lists every rule, idle ones too, in declaration order.
 	Rules []RuleReport
 }
 
 // RuleReport is the work of one rule.
 type RuleReport struct {
-	Name    string
-	Matches int64
+	Name, Pos, Ruleset string
+	// Rows and Unions are those that its actions added, without the ones that merges and congruence then make.
+	Matches, Rows, Unions int64
 	// Time covers matching and actions.
 	Time time.Duration
 }

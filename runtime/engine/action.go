@@ -8,15 +8,16 @@ import "github.com/joingen/joingen/runtime/internal/arena"
 // set. The key must be the worker's own. The row is NoRow if the table is full.
 func (db *DB) put(t *Table, key []uint32, output uint32, fresh bool) (row uint32, added bool) {
 	place := t.Locate(key)
-	if place.Row != NoRow || !db.reserve(t, 1) {
-		return place.Row, false
+	if row, added = place.Row, place.Row == NoRow && db.reserve(t, 1); added {
+		if fresh && t.HasOutput() {
+			output = db.ids.Fresh(1)
+		}
+		row, db.rows, db.changes.updated = t.Add(place, key, output), db.rows+1, true
 	}
-	if fresh && t.HasOutput() {
-		output = db.ids.Fresh(1)
+	if db.Witness != nil && row != NoRow {
+		db.Witness.Put(t, key, output, row, added, fresh)
 	}
-	db.rows++
-	db.changes.updated = true
-	return t.Add(place, key, output), true
+	return row, added
 }
 
 // Construct returns the id of a constructor's row, which it adds if it is absent.
@@ -116,7 +117,12 @@ func (db *DB) Lookup(t TableID, key ...uint32) (uint32, bool) { return db.main.L
 func (db *DB) Set(t TableID, row ...uint32) { db.main.Set(t, row...) }
 
 // Union is [Worker.Union] at top level.
-func (db *DB) Union(a, b uint32) { db.main.Union(a, b) }
+func (db *DB) Union(a, b uint32) {
+	if db.Witness != nil {
+		db.Witness.Uniting(a, b)
+	}
+	db.main.Union(a, b)
+}
 
 // Delete is [Worker.Delete] at top level.
 func (db *DB) Delete(t TableID, key ...uint32) { db.main.Delete(t, key...) }
@@ -128,6 +134,7 @@ func (db *DB) Subsume(t TableID, key ...uint32) { db.main.Subsume(t, key...) }
 func (db *DB) MarkSubsumed(table TableID, row uint32) {
 	if t := &db.Tables[table]; t.State(row) == Live {
 		t.Subsume(row)
+		db.noteChange(t, row, Subsumed)
 		db.version++
 	}
 }

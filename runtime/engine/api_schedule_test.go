@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/joingen/joingen/internal/testing/expect"
@@ -60,10 +61,21 @@ func TestUntilMayExtract(t *testing.T) {
 
 func TestReportNamesRules(t *testing.T) {
 	report := fixtures.Run(t, fixtures.Chain(4), mixed.Saturate(mixed.ClosureRules), fixtures.Unlimited, mixed.Saturated)
-	for i := range report.Rules {
-		report.Rules[i].Time = 0
+	var busy []mixed.RuleReport
+	for _, rule := range report.Rules {
+		if !strings.Contains(rule.Pos, ".egg:") {
+			t.Errorf("%s is at %q", rule.Name, rule.Pos)
+		}
+		if rule.Time, rule.Pos = 0, ""; rule.Matches > 0 {
+			busy = append(busy, rule)
+		}
 	}
-	expect.Same(t, "rules", report.Rules, []mixed.RuleReport{{Name: "base", Matches: 4}, {Name: "step", Matches: 6}})
+	expect.Same(t, "rules", busy, []mixed.RuleReport{
+		{Name: "base", Ruleset: "closure", Matches: 4, Rows: 4}, {Name: "step", Ruleset: "closure", Matches: 6, Rows: 6},
+	})
+	if len(report.Rules) == len(busy) {
+		t.Error("the idle rules are missing")
+	}
 }
 
 func TestFailedActionHasAPosition(t *testing.T) {

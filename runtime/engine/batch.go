@@ -72,7 +72,11 @@ func (b *Batch) put(t *Table, keys []Col, given []uint32) Col {
 	}
 	in := b.keysOf(keys)
 	in.Given, in.Outputs, in.Fresh = given, b.Values(outputs), uint32(db.ids.Len())
-	if added := t.Write(in, db.pool); added > 0 {
+	added := t.Write(in, db.pool)
+	if db.Witness != nil {
+		db.Witness.Wrote(t, in, added)
+	}
+	if added > 0 {
 		db.rows, db.changes.updated = db.rows+added, true
 		if given == nil && t.HasOutput() {
 			db.ids.Fresh(added)
@@ -105,6 +109,7 @@ func (b *Batch) Set(table TableID, row ...Col) {
 	stored := b.Values(b.put(t, row[:t.Keys], given))
 	if db.Def(t).Kind != Function && !db.Def(t).Deleted {
 		for i, id := range stored {
+			db.Match = i
 			db.union(id, given[i])
 		}
 		return
@@ -135,6 +140,7 @@ func (b *Batch) Set(table TableID, row ...Col) {
 func (b *Batch) Union(x, y Col) {
 	others := b.Values(y)
 	for i, id := range b.Values(x) {
+		b.Worker.db.Match = i
 		b.Worker.db.union(id, others[i])
 	}
 }
@@ -170,6 +176,7 @@ func (b *Batch) Delete(id TableID, key ...Col) {
 // Subsume stages hiding rows.
 func (b *Batch) Subsume(table TableID, key ...Col) {
 	for i := range b.N {
+		b.Worker.db.Match = i
 		b.Worker.Subsume(table, b.At(i, key)...)
 	}
 }

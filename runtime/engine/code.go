@@ -37,10 +37,11 @@ func (db *DB) Do(code Code, retry bool) (value uint32, rest Code, err error) {
 		outcome := m.Run(db.main, code, nil)
 		failed := db.err != nil
 		r.patient = false
+		db.note(Acted)
 		if _, err := db.commit(); err != nil {
 			if !failed {
 				// The action says more about a failed merge than the table's declaration.
-				err.Pos = m.Pos(db.Program)
+				err.Pos = db.Pos()
 			}
 			return 0, "", err
 		}
@@ -65,6 +66,7 @@ func (w *Worker) runOnFrames(rule *Rule, frames []uint32, n, width int) int {
 			return i
 		}
 		r.patient = rule.Query.Counted || r.retrying && i == 0 // half a counted match must not be done again
+		w.db.Match = i
 		if w.db.machine.Run(w, rule.Code, frames[i*width:(i+1)*width]); w.db.err != nil {
 			return i
 		}

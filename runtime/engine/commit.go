@@ -41,6 +41,7 @@ func (db *DB) Commit() error {
 // Its cost follows the tables that changed.
 func (db *DB) commit() (updated bool, err *Error) {
 	db.phase = committing
+	db.note(Committing)
 	db.runner.meter.Grant()
 	db.applyStaged()
 	updated = db.changes.updated || len(db.ids.Displaced) > 0
@@ -61,7 +62,10 @@ func (db *DB) commit() (updated bool, err *Error) {
 		db.stop.And(^halted)
 	}
 	if err.interruption() {
-		return updated, nil
+		err = nil
+	}
+	if db.Witness != nil {
+		db.Witness.Committed(err)
 	}
 	return updated, err
 }
@@ -83,6 +87,7 @@ func (db *DB) applyStaged() {
 		staged := db.states[t.ID].staged
 		db.states[t.ID].queued = false
 		for _, row := range staged.deletes {
+			db.noteChange(t, row, Dead)
 			db.kill(t, row)
 		}
 		if staged.Folds != nil {
@@ -146,6 +151,7 @@ func (db *DB) subsume(t *Table, stored []uint32) {
 		}
 	}
 	t.Subsume(row)
+	db.noteChange(t, row, Subsumed)
 	db.changes.updated = true
 }
 
@@ -168,6 +174,7 @@ func (w *Worker) Replace(t *Table, row, output uint32) {
 	if t.Overwrite(row, output) {
 		w.db.changes.updated = true
 	} else {
-		w.db.renew(t, row, output)
+		row = w.db.renew(t, row, output)
 	}
+	w.db.noteChange(t, row, Live)
 }

@@ -15,6 +15,7 @@ type contents struct {
 	Tables     []Table
 	Containers base.Containers
 	Unmerged   []Unmerged // for the next run
+	Witness    Witness    // nil unless the program keeps reasons
 
 	states []tableState // by table
 	used   []*Table     // those that have ever had a row
@@ -62,7 +63,7 @@ func newContents(p *Program) contents {
 func (c *contents) copy(p *Program) contents {
 	clone := emptyContents(p)
 	ids := c.ids.Clone()
-	clone.ids, clone.rows, clone.Unmerged = &ids, c.rows, c.Unmerged
+	clone.ids, clone.rows, clone.Unmerged, clone.Witness = &ids, c.rows, c.Unmerged, c.Witness
 	clone.Containers = c.Containers.Clone(clone.ids)
 	for i := range c.states {
 		clone.states[i] = tableState{declared: c.states[i].declared, holdsIDs: c.states[i].holdsIDs}
@@ -110,6 +111,9 @@ func (c *contents) reset() {
 
 func (c *contents) bytes() int64 {
 	total := c.ids.Bytes() + c.Containers.Bytes() + c.uses.Bytes()
+	if c.Witness != nil {
+		total += c.Witness.Bytes()
+	}
 	for _, late := range c.Unmerged {
 		total += 4 * int64(len(late.Rows))
 	}

@@ -23,6 +23,8 @@ type DB struct {
 	Values  *base.Values
 	// BeforeIteration, if set, is given the run's memory limit. It may renumber words: see package collect.
 	BeforeIteration func(memory int64)
+	// Match is the place in its batch of the match whose action is running alone.
+	Match int
 	contents
 	saved   []scope // by Push
 	version uint64
@@ -92,8 +94,11 @@ func newDB(p *Program, opts Options, values *base.Values, c contents) *DB {
 		db.machine, db.mergeMachine = interpreter(), interpreter()
 	}
 	db.runner.db, db.rebuilder.db = db, db
+	db.runner.totals.reset(len(p.Rules))
 	db.queries.init(db)
-	db.SetThreads(opts.Threads)
+	if db.SetThreads(opts.Threads); p.Witness != nil {
+		db.Witness = p.Witness(db)
+	}
 	return db
 }
 
@@ -176,6 +181,7 @@ func (db *DB) Clone() *DB {
 func (db *DB) Reset() {
 	db.reset()
 	db.Values.Reset()
+	db.note(Emptied)
 	db.runner.totals.reset(len(db.rules))
 	db.queries.reset()
 	db.changes.reset()

@@ -24,7 +24,9 @@ func (db *DB) fail(err *Error) {
 		db.runner.interruptions++
 	}
 	if db.err == nil || db.err.interruption() {
-		db.err = err
+		if db.err = err; db.Witness != nil {
+			db.Witness.Failed(err, nil, nil, 0)
+		}
 	}
 	db.stop.Or(halted)
 }
@@ -67,12 +69,18 @@ func (w *Worker) Panic(pos, message string) {
 }
 
 func (db *DB) conflict(t *Table, row []uint32, old uint32) {
+	if db.err != nil && !db.err.interruption() {
+		return
+	}
 	var key strings.Builder
 	for c, word := range row[:t.Keys] {
 		key.WriteString(" " + db.describe(db.Def(t).Inputs[c], word))
 	}
 	db.fail(&Error{Pos: db.Def(t).Pos, Message: fmt.Sprintf("merge conflict: (%s%s) is %s and cannot be set to %s, since %s is :no-merge",
 		db.Def(t).Name, key.String(), db.describe(db.Def(t).Output, old), db.describe(db.Def(t).Output, row[t.Keys]), db.Def(t).Name)})
+	if db.Witness != nil {
+		db.Witness.Failed(db.err, t, row, old)
+	}
 }
 
 // describe spells a value briefly, without extracting it.

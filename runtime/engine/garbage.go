@@ -5,8 +5,8 @@ import "github.com/joingen/joingen/runtime/internal/unionfind"
 // Forest returns the graph's ids. This file is what package collect needs.
 func (db *DB) Forest() *unionfind.Forest { return db.ids }
 
-// InScope reports whether a Push awaits its Pop.
-func (db *DB) InScope() bool { return len(db.saved) > 0 }
+// Remembers reports whether words must keep their meaning, for a Pop or for a Witness.
+func (db *DB) Remembers() bool { return len(db.saved) > 0 || db.Witness != nil }
 
 // Checking reports whether JOINGEN_DEBUG lists "check".
 func (db *DB) Checking() bool { return db.checks }

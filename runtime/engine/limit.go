@@ -61,7 +61,10 @@ func (w *Worker) interrupted() bool {
 }
 
 // Stops reports whether a limit ends the batch before match i. The first match always goes on.
-func (b *Batch) Stops(i int) bool { return b.metered && b.stops(i) }
+func (b *Batch) Stops(i int) bool {
+	b.Worker.db.Match = i
+	return b.metered && b.stops(i)
+}
 
 func (b *Batch) stops(i int) bool {
 	r := &b.Worker.db.runner

@@ -38,6 +38,8 @@ type Program struct {
 	Targets    []Target
 	// Interpreter makes what runs the program's Code. It is nil if there is none.
 	Interpreter func() Interpreter
+	// Witness, if the program keeps reasons, makes a graph's. In a clone, db.Witness is still the original's.
+	Witness func(db *DB) Witness
 	// CanAbort means that a Go primitive may stop a run that the user then resumes.
 	CanAbort bool
 

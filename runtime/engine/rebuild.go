@@ -36,6 +36,7 @@ func (r *rebuilder) run() {
 			db.ids.Flatten(id)
 		}
 		db.phase = rebuilding
+		db.note(Rebuilding)
 		rewritten := 0
 		for _, t := range db.uses.Find(r.changed, r.marks, db.pool) {
 			rows := t.TakeStale()

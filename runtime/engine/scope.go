@@ -25,6 +25,7 @@ func (db *DB) Push() {
 		s.tables, s.declared = append(s.tables, db.Tables[i].Open()), append(s.declared, db.states[i].declared)
 	}
 	db.saved, db.uses.Keep = append(db.saved, s), true
+	db.note(Pushed)
 }
 
 // Pop undoes the last scope.
@@ -33,6 +34,7 @@ func (db *DB) Pop() {
 	s := db.saved[len(db.saved)-1]
 	db.saved[len(db.saved)-1], db.saved = scope{}, db.saved[:len(db.saved)-1]
 	db.ids.Rollback(s.ids)
+	db.note(Popped)
 	db.Unmerged = s.unmerged
 	db.Containers, db.rules, db.rows, db.refuted, db.uses.Keep = s.containers, s.rules, s.rows, nil, len(db.saved) > 0
 	for _, w := range db.workers {

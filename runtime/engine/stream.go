@@ -59,6 +59,10 @@ func (s *stream) applyWhile(words int) {
 			n = min(n, max(1, (limit-db.rows-db.changes.waiting)/max(1, s.rule.Writes)+limit/32/max(1, s.rule.Writes)))
 		}
 		db.phase, db.main.reads = acting, s.rule.Reads
+		if db.Match = 0; db.Witness != nil {
+			db.Witness.Applying(s.id, &s.Pieces)
+		}
+		rows, unions := db.rows, len(db.ids.Displaced)
 		if s.rule.Apply != nil {
 			db.batch.Load(s.Pieces, n, s.width, db.pool)
 			n = db.batch.apply(s.rule)
@@ -72,7 +76,7 @@ func (s *stream) applyWhile(words int) {
 		db.changes.waiting = db.shrinkStaged()
 		db.phase = matching
 		r.meter.Grant() // or these rows would stop matching, at a place that depends on the threads
-		r.tally.of(s.id).matches += int64(n)
+		r.tally.of(s.id).add(ruleTally{matches: int64(n), rows: int64(db.rows - rows), unions: int64(len(db.ids.Displaced) - unions)})
 		r.matches += int64(n)
 		s.Consume(n * s.width)
 	}

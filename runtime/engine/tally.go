@@ -1,13 +1,12 @@
 package engine
 
 import (
-	"slices"
 	"time"
 
 	"github.com/joingen/joingen/runtime"
 )
 
-// tally is the statistics of one run or of many. Its cost follows the rules that ran.
+// tally is the statistics of one run or of many. But for its report, its cost follows the rules that ran.
 type tally struct {
 	iterations       int
 	elapsed, rebuild time.Duration
@@ -16,9 +15,13 @@ type tally struct {
 }
 
 type ruleTally struct {
-	matches int64
-	time    time.Duration
-	listed  bool
+	matches, rows, unions int64
+	time                  time.Duration
+	listed                bool
+}
+
+func (t *ruleTally) add(more ruleTally) {
+	t.matches, t.rows, t.unions, t.time = t.matches+more.matches, t.rows+more.rows, t.unions+more.unions, t.time+more.time
 }
 
 func (t *tally) of(rule RuleID) *ruleTally {
@@ -41,34 +44,27 @@ func (t *tally) reset(rules int) {
 }
 
 func (t *tally) add(other *tally) {
-	if t.byRule == nil {
-		t.reset(len(other.byRule))
-	}
 	t.iterations += other.iterations
 	t.elapsed += other.elapsed
 	t.rebuild += other.rebuild
 	for _, rule := range other.ran {
-		entry := t.of(rule)
-		entry.matches += other.byRule[rule].matches
-		entry.time += other.byRule[rule].time
+		t.of(rule).add(other.byRule[rule])
 	}
 }
 
 func (t *tally) report(db *DB) runtime.Report {
-	slices.Sort(t.ran)
 	report := runtime.Report{Iterations: t.iterations, Rows: db.rows, Elapsed: t.elapsed, Rebuild: t.rebuild}
-	report.Rules = make([]runtime.RuleReport, len(t.ran))
-	for i, rule := range t.ran {
-		report.Rules[i] = runtime.RuleReport{Name: db.Program.Rules[rule].Name, Matches: t.byRule[rule].matches, Time: t.byRule[rule].time}
+	report.Rules = make([]runtime.RuleReport, 0, len(t.byRule))
+	for id, work := range t.byRule {
+		if rule := &db.Program.Rules[id]; work.listed || db.rules[id].active {
+			report.Rules = append(report.Rules, runtime.RuleReport{
+				Name: rule.Name, Pos: rule.Pos, Ruleset: db.Program.Rulesets[rule.Ruleset].Name,
+				Matches: work.matches, Rows: work.rows, Unions: work.unions, Time: work.time,
+			})
+		}
 	}
 	return report
 }
 
 // Totals reports on all runs so far.
 func (db *DB) Totals() runtime.Report { return db.runner.totals.report(db) }
-
-// TotalRules returns the rule of each entry of Totals().Rules.
-func (db *DB) TotalRules() []RuleID {
-	slices.Sort(db.runner.totals.ran)
-	return slices.Clone(db.runner.totals.ran)
-}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,23 +41,24 @@ func (r *runner) printStats(w *bufio.Writer, asJSON bool) error {
 		_, err := w.Write(r.statsJSON())
 		return err
 	}
-	totals, program := r.db.Totals(), r.db.Program
+	totals := r.db.Totals()
 	text := []byte("Overall statistics:\n")
-	ran, spent := make([]bool, len(program.Rulesets)), make([]time.Duration, len(program.Rulesets))
-	for i, id := range r.db.TotalRules() {
-		rule, ruleset := totals.Rules[i], program.Rules[id].Ruleset
+	var rulesets []string
+	spent := map[string]time.Duration{}
+	for _, rule := range totals.Rules {
 		name := []rune(strings.ReplaceAll(rule.Name, "\n", " "))
 		if len(name) > shownName {
 			name = append(name[:shownName], '.', '.', '.')
 		}
-		text = fmt.Appendf(text, "Rule %s: search and apply %.3fs, num matches %d\n", string(name), rule.Time.Seconds(), rule.Matches)
-		ran[ruleset] = true
-		spent[ruleset] += rule.Time
-	}
-	for i, ruleset := range program.Rulesets {
-		if ran[i] {
-			text = fmt.Appendf(text, "Ruleset %s: search %.3fs\n", ruleset.Name, spent[i].Seconds())
+		text = fmt.Appendf(text, "Rule %s: search and apply %.3fs, num matches %d, rows %d, unions %d, ruleset %s, at %s\n",
+			string(name), rule.Time.Seconds(), rule.Matches, rule.Rows, rule.Unions, cmp.Or(rule.Ruleset, "(default)"), rule.Pos)
+		if _, seen := spent[rule.Ruleset]; !seen {
+			rulesets = append(rulesets, rule.Ruleset)
 		}
+		spent[rule.Ruleset] += rule.Time
+	}
+	for _, ruleset := range rulesets {
+		text = fmt.Appendf(text, "Ruleset %s: search %.3fs\n", ruleset, spent[ruleset].Seconds())
 	}
 	if totals.Iterations > 0 {
 		text = fmt.Appendf(text, "Total: %d iterations in %.3fs, merge and rebuild %.3fs\n", totals.Iterations, totals.Elapsed.Seconds(), totals.Rebuild.Seconds())
@@ -66,17 +68,17 @@ func (r *runner) printStats(w *bufio.Writer, asJSON bool) error {
 }
 
 func (r *runner) statsJSON() []byte {
-	totals, program := r.db.Totals(), r.db.Program
+	totals := r.db.Totals()
 	text := fmt.Appendf(nil, `{"iterations": %d, "seconds": %.9f, "rebuild_seconds": %.9f, "rules": [`,
 		totals.Iterations, totals.Elapsed.Seconds(), totals.Rebuild.Seconds())
-	for i, id := range r.db.TotalRules() {
+	for i, rule := range totals.Rules {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		rule := totals.Rules[i]
 		text = jsontext.Append(append(text, "\n  {\"name\": "...), rule.Name)
-		text = jsontext.Append(append(text, `, "ruleset": `...), program.Rulesets[program.Rules[id].Ruleset].Name)
-		text = fmt.Appendf(text, `, "matches": %d, "seconds": %.9f}`, rule.Matches, rule.Time.Seconds())
+		text = jsontext.Append(append(text, `, "ruleset": `...), rule.Ruleset)
+		text = jsontext.Append(append(text, `, "position": `...), rule.Pos)
+		text = fmt.Appendf(text, `, "matches": %d, "rows": %d, "unions": %d, "seconds": %.9f}`, rule.Matches, rule.Rows, rule.Unions, rule.Time.Seconds())
 	}
 	return append(text, "\n]}\n"...)
 }

@@ -81,7 +81,7 @@ func TestStatistics(t *testing.T) {
 	zoo.InScratch(t)
 	s := script.Script{Program: zoo.Program, Commands: append(slices.Clone(zoo.Script.Commands),
 		script.Command{Op: script.PrintStats}, script.Command{Op: script.PrintStats, Text: "stats.json"})}
-	want := regexp.MustCompile(`Overall statistics:\nRule two steps: search and apply \d+\.\d{3}s, num matches 7\nRuleset counting: `)
+	want := regexp.MustCompile(`Overall statistics:\nRule two steps: search and apply \d+\.\d{3}s, num matches 7, rows \d+, unions 0, ruleset counting, at zoo.egg:\d+:1\nRuleset counting: `)
 	if got := zoo.Run(t, &s, 0, "^$"); !want.MatchString(got) {
 		t.Errorf("got %s", got)
 	}

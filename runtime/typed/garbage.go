@@ -31,7 +31,9 @@ func (g *Graph) Compact(keep []Handle) {
 			kept[i].Word = visit(v.Sort, v.Word)
 		}
 	}}
-	g.collector.Collect(0)
+	if !g.db.Remembers() {
+		g.collector.Collect(0)
+	}
 	g.attach(g.db.Clone(), 0) // which leaves the buffers behind
 	g.lineage.restart()
 	for i, h := range keep {

@@ -104,7 +104,8 @@ func (g *Graph) Equal(a, b Value) bool { return g.Read().ValueWord(a) == g.Value
 //
 //go:noinline
 func (g *Graph) Union(a, b Value) error {
-	g.Write()
-	g.db.Union(g.ValueWord(a), g.ValueWord(b))
+	if g.Write().ValueWord(a) != g.ValueWord(b) {
+		g.db.Union(a.id, b.id) // not their leaders, so that an explanation names the caller's terms
+	}
 	return g.commit()
 }

@@ -52,7 +52,7 @@ func (c *Collector) slack(memory int64) int64 {
 
 // Due reports whether so many values have been made, or rows removed, that they pay for a collection.
 func (c *Collector) Due(memory int64) bool {
-	return (c.weigh() > c.weight+c.slack(memory) || c.weight > leastGarbage && int64(c.DB.Rows()) < c.rows/2) && !c.DB.InScope()
+	return (c.weigh() > c.weight+c.slack(memory) || c.weight > leastGarbage && int64(c.DB.Rows()) < c.rows/2) && !c.DB.Remembers()
 }
 
 // Tidy collects if that is due.

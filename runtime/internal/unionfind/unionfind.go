@@ -18,6 +18,7 @@ type Forest struct {
 	parent []uint32
 	// Displaced lists the ids that have lost a union, until its reader empties it.
 	Displaced []uint32
+	Watch     func(loser, leader uint32) // if set, is told of each union
 
 	floor uint32   // the first id of the innermost scope
 	log   []uint32 // pairs: an earlier id, and the parent that it had
@@ -120,7 +121,9 @@ func (f *Forest) Union(a, b uint32) uint32 {
 	if f.ranked && f.burdens[loser].rank() > f.burdens[leader].rank() {
 		leader, loser = loser, leader
 	}
-	f.link(loser, leader)
+	if f.link(loser, leader); f.Watch != nil {
+		f.Watch(loser, leader)
+	}
 	f.Displaced = append(arena.Reserve(f.Displaced, 1), loser)
 	return leader
 }
