@@ -105,6 +105,8 @@ type TableDef struct {
 	Hidden        bool
 	Global        bool
 	Deleted       bool // some action deletes from it
+	// RowCost, if set, may give one row of a constructor another Cost.
+	RowCost func(db *DB, row []uint32) (uint64, bool)
 	// Merge folds staged rows into the table; nil for :no-merge and for
 	// constructors. It is stamped per table.
 	Merge func(w *Worker, t *Table, rows []uint32)

@@ -26,13 +26,17 @@ func (c *countdown) Err() error {
 
 func TestEverySearchCanStopAnywhereAndStartAgain(t *testing.T) {
 	g, sort := zoo.New(t, zoo.Program), zoo.SortID("Expr")
-	root := pad(g, 2000)
+	root := g.Pad(2000)
 	g.Make("Wrap", g.Make("Use", root))
 	g.Settle()
 	for name, search := range map[string]func(*extract.Extractor) *extract.Term{
 		"Best":   func(x *extract.Extractor) *extract.Term { return x.Best(sort, root) },
 		"Shared": func(x *extract.Extractor) *extract.Term { return x.Shared(sort, root) },
 		"Cell":   func(x *extract.Extractor) *extract.Term { return x.Cell(zoo.TableID("Use"), 0, 0) },
+		"All": func(x *extract.Extractor) *extract.Term {
+			term, _ := x.All([]extract.Root{{Sort: sort, Word: root}}, true)
+			return term
+		},
 		"Variants": func(x *extract.Extractor) (first *extract.Term) {
 			x.Variants(sort, root, 1, func(term *extract.Term) bool { first = term; return true })
 			return first
@@ -62,7 +66,7 @@ func TestEverySearchCanStopAnywhereAndStartAgain(t *testing.T) {
 
 func TestPreparingToPrintCanStop(t *testing.T) {
 	g := zoo.New(t, zoo.Program)
-	root := pad(g, 5000)
+	root := g.Pad(5000)
 	ctx, cancel := context.WithCancel(t.Context())
 	terms := extract.New(g.DB, nil)
 	terms.SetContext(ctx)

@@ -1,12 +1,13 @@
 package terms
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/cheapest"
 	"github.com/joingen/joingen/runtime/typed"
 )
 
@@ -22,6 +23,8 @@ type Graph struct {
 type Costs struct {
 	// Own replaces the declared cost of a row.
 	Own func(table engine.TableID, row []uint32, declared uint64) uint64
+	// Base replaces the cost of a base value.
+	Base func(sort engine.SortID, word uint32) uint64
 	// Combine replaces the sum of a row's own cost and those of its arguments.
 	Combine func(own uint64, args []uint64) uint64
 	Shared  bool
@@ -34,7 +37,7 @@ type Extractor struct {
 	g       *Graph
 	costs   Costs
 	db      *engine.DB // that search reads, which changes when a broken graph is Reset
-	search  *extract.Extractor
+	search  *cheapest.Extractor
 	builder Builder
 	busy    bool
 }
@@ -78,7 +81,7 @@ func (x *Extractor) Extract(sort engine.SortID, v typed.Value, builders Builders
 	if err != nil {
 		return nil, 0, err
 	}
-	return b.Build(func(n *extract.Node) Term { return builders[n.Table](b, n.Args) })
+	return b.Build(func(n *cheapest.Node) Term { return builders[n.Table](b, n.Args) })
 }
 
 // Lock takes the graph's lock on extraction, and returns it.
@@ -91,10 +94,33 @@ func (x *Extractor) Lock() *sync.Mutex {
 	return &x.g.extracting
 }
 
+func (x *Extractor) unlock() *sync.Mutex {
+	x.g.extracting.Unlock()
+	return &x.g.extracting
+}
+
 // Search finds the best term of a class. It follows Lock, and the result is valid until the next call.
 func (x *Extractor) Search(sort engine.SortID, v typed.Value) (*Builder, error) {
+	return x.Find(func(g *typed.Graph, search *cheapest.Extractor) (*cheapest.Term, error) {
+		find := search.Best
+		if x.costs.Shared {
+			find = search.Shared
+		}
+		if best := find(sort, g.ValueWord(v)); best != nil {
+			return best, nil
+		}
+		return nil, NoTerm(g, sort, v)
+	})
+}
+
+// NoTerm returns the error of a class that has no term.
+func NoTerm(g *typed.Graph, sort engine.SortID, v typed.Value) error {
+	return fmt.Errorf("%s has no term that can be extracted", g.Value(g.ValueWord(v)).Label(g.DB().Program.Sorts[sort].Name))
+}
+
+// Find is Search for any way to search, during which the graph can only be read.
+func (x *Extractor) Find(find func(*typed.Graph, *cheapest.Extractor) (*cheapest.Term, error)) (*Builder, error) {
 	g := &x.g.Graph
-	class := g.ValueWord(v)
 	if x.busy {
 		panic(typed.Misuse("an extractor cannot be used from its own cost function, or by two goroutines at once"))
 	}
@@ -103,19 +129,11 @@ func (x *Extractor) Search(sort engine.SortID, v typed.Value) (*Builder, error) 
 	g.Lend()
 	defer g.Restore()
 	x.attach()
-	var best *extract.Term
-	if x.costs.Shared {
-		best = x.search.Shared(sort, class)
-	} else {
-		best = x.search.Best(sort, class)
-	}
-	if err := x.search.Err(); err != nil {
+	found, err := find(g, x.search)
+	if err = cmp.Or(x.search.Err(), err); err != nil {
 		return nil, err
 	}
-	if best == nil {
-		return nil, fmt.Errorf("%s has no term that can be extracted", g.Value(class).Label(x.db.Program.Sorts[sort].Name))
-	}
-	x.builder.Graph, x.builder.Found = g, best
+	x.builder.Graph, x.builder.Found = g, found
 	return &x.builder, nil
 }
 
@@ -127,7 +145,7 @@ func (x *Extractor) attach() {
 	case x.db == g.DB():
 		return
 	case x == &g.extractor:
-		x.search = extract.New(g.DB(), nil)
+		x.search = cheapest.New(g.DB())
 	default:
 		g.own().attach()
 		x.search = g.extractor.search.WithCosts(x.searchCosts())
@@ -138,27 +156,26 @@ func (x *Extractor) attach() {
 	x.db = g.DB()
 }
 
-func (x *Extractor) searchCosts() extract.Costs {
-	var costs extract.Costs
-	own, combine, tables := x.costs.Own, x.costs.Combine, x.g.DB().Program.Tables
-	ownCost := func(table engine.TableID, _ []uint32) uint64 { return tables[table].Cost }
-	if own != nil {
-		ownCost = func(table engine.TableID, row []uint32) uint64 {
-			x.g.extracting.Unlock()
-			defer x.g.extracting.Lock()
-			return own(table, row, tables[table].Cost)
+func (x *Extractor) searchCosts() (costs cheapest.Costs) {
+	if own := x.costs.Own; own != nil {
+		costs.Own = func(table engine.TableID, row []uint32, declared uint64) uint64 {
+			defer x.unlock().Lock()
+			return own(table, row, declared)
 		}
-		costs.Own = ownCost
 	}
-	if combine != nil {
+	if base := x.costs.Base; base != nil {
+		costs.Base = func(sort engine.SortID, word uint32) uint64 {
+			defer x.unlock().Lock()
+			return base(sort, word)
+		}
+	}
+	if combine := x.costs.Combine; combine != nil {
 		var copied []uint64 // so that Combine may sort or change its arguments
-		costs = extract.Costs{Whole: func(table engine.TableID, row []uint32, args []uint64) uint64 {
-			cost := ownCost(table, row)
+		costs.Whole = func(_ engine.TableID, _ []uint32, own uint64, args []uint64) uint64 {
 			copied = append(copied[:0], args...)
-			x.g.extracting.Unlock()
-			defer x.g.extracting.Lock()
-			return combine(cost, copied)
-		}}
+			defer x.unlock().Lock()
+			return combine(own, copied)
+		}
 	}
 	return costs
 }
@@ -166,7 +183,7 @@ func (x *Extractor) searchCosts() extract.Costs {
 // Builder gives generated code the parts of an extracted term, from the leaves up.
 type Builder struct {
 	Graph *typed.Graph
-	Found *extract.Term
+	Found *cheapest.Term
 	terms []Term
 }
 
@@ -174,7 +191,7 @@ type Builder struct {
 const nodesPerPoll = 1 << 10
 
 // Build returns the term that was found and its cost. It calls construct for each constructor node.
-func (b *Builder) Build(construct func(*extract.Node) Term) (Term, uint64, error) {
+func (b *Builder) Build(construct func(*cheapest.Node) Term) (Term, uint64, error) {
 	ctx, nodes := b.Found.Context, b.Found.Nodes
 	if b.terms = b.terms[:0]; len(nodes) > cap(b.terms) {
 		b.terms = make([]Term, 0, max(len(nodes), 2*cap(b.terms)))
@@ -185,7 +202,7 @@ func (b *Builder) Build(construct func(*extract.Node) Term) (Term, uint64, error
 			return nil, 0, ctx.Err()
 		}
 		var term Term
-		if n := &nodes[i]; n.Table != extract.NoTable {
+		if n := &nodes[i]; n.Table != cheapest.NoTable {
 			term = construct(n)
 		}
 		b.terms = append(b.terms, term)

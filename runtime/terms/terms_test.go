@@ -64,7 +64,7 @@ func TestCostFunctions(t *testing.T) {
 	expect.NoError(t, err)
 	expect.Equal(t, "weighted, after a change", term.String(), `(Add (Var "x") (Var "x"))`)
 
-	_, cost, err = g.NewExtractor(arith.ExtractOptions{Cost: func(arith.GraphNode, uint64) uint64 { return math.MaxUint64 }}).ExtractExpr(sum)
+	_, cost, err = g.NewExtractor(arith.ExtractOptions{Cost: func(arith.GraphNode, uint64) uint64 { return math.MaxUint64 - 1 }}).ExtractExpr(sum)
 	expect.NoError(t, err)
 	expect.Equal(t, "a saturated cost", cost, math.MaxUint64)
 }

@@ -323,19 +323,34 @@ func jgText(t GraphTerm) string {
 	return jgFlatten(t).Text()
 }
 
+func jgBaseValue(c *jg.Graph, sort engine.SortID, word uint32) interface{} {
+	switch sort {
+	case 2:
+		return c.Int(word)
+	}
+	return nil
+}
+
 // GraphNode is an e-node of any sort: the Node struct of a constructor.
 type GraphNode interface {
 	jgNode()
 }
 
+// GraphForbidden is the cost of a node or a base value that no extracted term may use.
+const GraphForbidden uint64 = 1<<64 - 1
+
 // ExtractOptions says which term of a class is best. The zero value means the lowest sum of
 // declared costs. The functions may read the graph but not change it, and must give the
 // same answer when asked again.
 type ExtractOptions struct {
-	// Cost returns the cost of a node without its arguments, in place of the declared one.
+	// Cost returns the cost of a node without its arguments, in place of the declared one,
+	// or [GraphForbidden].
 	Cost func(node GraphNode, declared uint64) uint64
+	// ValueCost returns the cost of a base value, such as an int64 or a string, in place of 1,
+	// or [GraphForbidden].
+	ValueCost func(value interface{}) uint64
 	// Combine returns the cost of a term from that of its node and of each argument, in
-	// place of their sum. A base value costs 1. It must return no less than any argument,
+	// place of their sum. It must return no less than any argument,
 	// or the term may not be the best. It must not keep args.
 	Combine func(own uint64, args []uint64) uint64
 	// Shared counts a subterm once however often it occurs. This is a heuristic: by that
@@ -357,6 +372,11 @@ func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
 	if options.Cost != nil {
 		costs.Own = func(table engine.TableID, row []uint32, declared uint64) uint64 {
 			return options.Cost(jgNodes[table](&g.core.Graph, row), declared)
+		}
+	}
+	if options.ValueCost != nil {
+		costs.Base = func(sort engine.SortID, word uint32) uint64 {
+			return options.ValueCost(jgBaseValue(&g.core.Graph, sort, word))
 		}
 	}
 	return &Extractor{g.core.NewExtractor(costs)}

@@ -1,6 +1,10 @@
 package api
 
-import "github.com/dave/jennifer/jen"
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/internal/ir"
+)
 
 // extraction emits the types that all terms and nodes share, and Extractor.
 func (w *writer) extraction() {
@@ -17,17 +21,22 @@ are the same pointer.`, jen.Interface(
 		describe))
 	if hasTerms {
 		w.flattening()
+		w.baseValues()
 	}
 
 	w.define("GraphNode", "is an e-node of any sort: the Node struct of a constructor.", jen.Interface(jen.Id("jgNode").Params()))
 
+	w.declare("GraphForbidden is the cost of a node or a base value that no extracted term may use.",
+		jen.Const().Id("GraphForbidden").Uint64().Op("=").Lit(1).Op("<<").Lit(64).Op("-").Lit(1))
 	w.define("ExtractOptions", `says which term of a class is best. The zero value means the lowest sum of
 declared costs. The functions may read the graph but not change it, and must give the
 same answer when asked again.`, jen.Struct(
-		field("Cost", "returns the cost of a node without its arguments, in place of the declared one.",
+		field("Cost", "returns the cost of a node without its arguments, in place of the declared one,\nor [GraphForbidden].",
 			jen.Func().Params(jen.Id("node").Id("GraphNode"), jen.Id("declared").Uint64()).Uint64()),
+		field("ValueCost", "returns the cost of a base value, such as an int64 or a string, in place of 1,\nor [GraphForbidden].",
+			jen.Func().Params(jen.Id("value").Interface()).Uint64()),
 		field("Combine", `returns the cost of a term from that of its node and of each argument, in
-place of their sum. A base value costs 1. It must return no less than any argument,
+place of their sum. It must return no less than any argument,
 or the term may not be the best. It must not keep args.`,
 			jen.Func().Params(jen.Id("own").Uint64(), jen.Id("args").Index().Uint64()).Uint64()),
 		field("Shared", `counts a subterm once however often it occurs. This is a heuristic: by that
@@ -52,8 +61,43 @@ func (w *writer) newExtractor() []jen.Code {
 		jen.If(option("Cost").Op("!=").Nil()).Block(
 			jen.Id("costs").Dot("Own").Op("=").Func().Params(tableAndRowParams(jen.Id("declared").Uint64())...).Uint64().Block(
 				jen.Return(option("Cost").Call(w.decodeNode(), jen.Id("declared"))))),
+		jen.If(option("ValueCost").Op("!=").Nil()).Block(
+			jen.Id("costs").Dot("Base").Op("=").Func().Params(sortAndWordParams()...).Uint64().Block(
+				jen.Return(option("ValueCost").Call(jen.Id("jgBaseValue").Call(w.supportGraph("g"), jen.Id("sort"), jen.Id("word")))))),
 		jen.Return(jen.Op("&").Id("Extractor").Values(core().Dot("NewExtractor").Call(jen.Id("costs")))),
 	}
+}
+
+func sortAndWordParams() []jen.Code {
+	return []jen.Code{jen.Id("sort").Add(engine("SortID")), jen.Id("word").Uint32()}
+}
+
+// baseValues emits the way from a word to a Go value, for the base sorts that a term can hold.
+func (w *writer) baseValues() {
+	held := map[*ir.Sort]bool{}
+	hold := func(sorts []*ir.Sort) {
+		for _, s := range sorts {
+			held[s] = true
+		}
+	}
+	for _, t := range w.prog.Tables {
+		if t.Kind == ir.Constructor {
+			hold(t.Inputs)
+		}
+	}
+	for _, s := range w.prog.Sorts {
+		if hold(s.Args); s.Kind == ir.Fn { // which may have captured anything
+			hold(w.prog.Sorts)
+		}
+	}
+	var cases []jen.Code
+	for _, s := range w.prog.Sorts {
+		if held[s] && s.Kind < ir.Eq {
+			cases = append(cases, jen.Case(jen.Lit(s.Index)).Block(jen.Return(decode(s, jen.Id("word")))))
+		}
+	}
+	w.function("jgBaseValue", "", jen.Params(append([]jen.Code{w.coreParam()}, sortAndWordParams()...)...).Interface(),
+		jen.Switch(jen.Id("sort")).Block(cases...), jen.Return(jen.Nil()))
 }
 
 func (w *writer) flattening() {

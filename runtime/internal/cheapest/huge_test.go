@@ -1,4 +1,4 @@
-package extract_test
+package cheapest_test
 
 import (
 	"math"
@@ -33,11 +33,11 @@ func variantTexts(t *testing.T, terms *extract.Extractor, class uint32) (texts [
 // Multiplying every cost by one number changes no choice, and no tie.
 func TestHugeCostsChooseAsSmallOnesDo(t *testing.T) {
 	const scale = 1 << 62
-	scaled := func(table engine.TableID, _ []uint32) uint64 {
+	scaled := func(table engine.TableID, _ []uint32, declared uint64) uint64 {
 		if table == zoo.TableID("Num") {
 			return 2*scale - 1 // its number still costs 1
 		}
-		return scale * zoo.Program.Tables[table].Cost
+		return scale * declared
 	}
 	beyond := 0
 	for seed := range uint64(500) {

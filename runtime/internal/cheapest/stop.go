@@ -1,4 +1,4 @@
-package extract
+package cheapest
 
 import (
 	"context"
@@ -21,8 +21,8 @@ type watch struct {
 	err   error // of the context, if it stopped the current call
 }
 
-// spend counts work that is about to be done.
-func (w *watch) spend(steps int) {
+// Spend counts work that is about to be done.
+func (w *watch) Spend(steps int) {
 	if w.steps -= steps; w.steps < 0 {
 		w.poll()
 	}
@@ -53,7 +53,7 @@ func push[T any](w *watch, list []T, item T) []T {
 func doubled[T any](w *watch, list []T) []T {
 	grown := make([]T, len(list), max(2*len(list), 8))
 	for at := 0; at < len(list); at += copyPiece {
-		w.spend(copy(grown[at:], list[at:min(at+copyPiece, len(list))]))
+		w.Spend(copy(grown[at:], list[at:min(at+copyPiece, len(list))]))
 	}
 	return grown
 }

@@ -1,4 +1,4 @@
-package extract_test
+package cheapest_test
 
 import (
 	"math/rand/v2"
@@ -9,19 +9,9 @@ import (
 	"github.com/joingen/joingen/runtime/extract"
 )
 
-// pad adds a list of so many pairs of rows, and returns its head.
-func pad(g zoo.Graph, pairs uint32) uint32 {
-	head := g.Make("Num", 100)
-	for i := range pairs {
-		head = g.Make("Add", g.Make("Num", 101+i), head)
-	}
-	g.Settle()
-	return head
-}
-
 func TestASmallNewTermVisitsFewRows(t *testing.T) {
 	g := zoo.New(t, zoo.Program)
-	head := pad(g, 20_000)
+	head := g.Pad(20_000)
 	terms := extract.New(g.DB, nil)
 	terms.Best(zoo.SortID("Expr"), head)
 	for i := range uint32(50) {
@@ -46,7 +36,7 @@ func TestASmallNewTermVisitsFewRows(t *testing.T) {
 func TestLookingUpGivesTheSameTermsAsListing(t *testing.T) {
 	for seed := range uint64(40) {
 		g, exprs := zoo.RandomGraph(t, seed)
-		pad(g, 1500)
+		g.Pad(1500)
 		random, old := rand.New(rand.NewPCG(seed, 2)), extract.New(g.DB, nil)
 		pick := func() uint32 { return g.Find(exprs[random.IntN(len(exprs))]) }
 		const rounds = 30

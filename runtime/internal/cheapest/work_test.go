@@ -1,4 +1,4 @@
-package extract
+package cheapest
 
 // RowsVisited counts the rows and index lookups that e and those that share its work have gone through.
 func (e *Extractor) RowsVisited() int { return e.rows.visited }

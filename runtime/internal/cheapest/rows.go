@@ -1,4 +1,4 @@
-package extract
+package cheapest
 
 import "github.com/joingen/joingen/runtime/engine"
 
@@ -107,7 +107,7 @@ func (x *rowIndex) lookUp(w *watch, s *sortRows, class uint32) (first uint32) {
 		s.allowance -= rowsPerLookup + len(rows)
 		x.visited += 1 + len(rows)
 		for k := len(rows) - 1; k >= 0; k-- {
-			if w.spend(1); table.State(rows[k]) == engine.Live {
+			if w.Spend(1); table.State(rows[k]) == engine.Live {
 				x.entries = push(w, x.entries, rowEntry{id, rows[k], first})
 				first = uint32(len(x.entries) - 1)
 			}
@@ -127,7 +127,7 @@ func (x *rowIndex) list(w *watch, s *sortRows) {
 		x.first = x.first[:ids]
 		for at := 0; at < len(x.first); at += copyPiece {
 			piece := x.first[at:min(at+copyPiece, len(x.first))]
-			w.spend(len(piece))
+			w.Spend(len(piece))
 			clear(piece)
 		}
 	}

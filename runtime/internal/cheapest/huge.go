@@ -1,4 +1,4 @@
-package extract
+package cheapest
 
 import (
 	"cmp"
@@ -18,7 +18,6 @@ const keptWords = 16
 
 // exactCosts tells huge costs apart. It works one out only to choose between two.
 type exactCosts struct {
-	own    map[uint32]uint64   // by edge with a huge cost: its cost without operands, unless that is declared
 	values map[uint32]*big.Int // by vertex
 	credit int                 // the words that may still be kept
 
@@ -34,15 +33,15 @@ type multiple struct {
 	minus  bool
 }
 
-// compareCosts orders two edges that have made their offers.
-func (s *solver) compareCosts(i, j uint32) int {
-	if a, b := s.edges[i].cost, s.edges[j].cost; a != huge || b != huge {
+// CompareCosts orders two edges that have made their offers.
+func (s *Solver) CompareCosts(i, j uint32) int {
+	if a, b := s.Edges[i].Cost, s.Edges[j].Cost; a != huge || b != huge {
 		return cmp.Compare(a, b)
 	}
 	return s.compareHuge(i, j)
 }
 
-func (s *solver) compareHuge(i, j uint32) int {
+func (s *Solver) compareHuge(i, j uint32) int {
 	if s.costs.Whole != nil { // it has no more than 64 bits to give
 		return 0
 	}
@@ -50,10 +49,10 @@ func (s *solver) compareHuge(i, j uint32) int {
 	x.terms = s.appendOperands(s.appendOperands(x.terms[:0], i, false), j, true)
 	// Rivals mostly have their dear operands in common, and those cancel out.
 	slices.SortFunc(x.terms, func(a, b multiple) int {
-		s.watch.spend(1)
+		s.Watch.Spend(1)
 		return cmp.Compare(a.vertex, b.vertex)
 	})
-	x.total.Sub(x.total.SetUint64(s.hugeOwnCost(i)), x.term.SetUint64(s.hugeOwnCost(j)))
+	x.total.Sub(x.total.SetUint64(s.Edges[i].own), x.term.SetUint64(s.Edges[j].own))
 	var net big.Int
 	for k, term := range x.terms {
 		if x.term.SetUint64(term.times); term.minus {
@@ -62,43 +61,25 @@ func (s *solver) compareHuge(i, j uint32) int {
 		net.Add(&net, &x.term)
 		if last := k+1 == len(x.terms) || x.terms[k+1].vertex != term.vertex; last && net.Sign() != 0 {
 			x.total.Add(&x.total, x.term.Mul(&net, s.exactCost(term.vertex)))
-			s.watch.spend(1 + len(x.term.Bits()))
+			s.Watch.Spend(1 + len(x.term.Bits()))
 			net.SetInt64(0)
 		}
 	}
 	return x.total.Sign()
 }
 
-func (s *solver) appendOperands(terms []multiple, i uint32, minus bool) []multiple {
-	e := &s.edges[i]
-	for k, operand := range s.operands(e) {
-		terms = push(&s.watch, terms, multiple{operand, s.repeats(e, k), minus})
+func (s *Solver) appendOperands(terms []multiple, i uint32, minus bool) []multiple {
+	e := &s.Edges[i]
+	for k, operand := range s.Operands(e) {
+		terms = push(&s.Watch, terms, multiple{operand, s.repeats(e, k), minus})
 	}
 	return terms
 }
 
-// repeats returns how often an operand occurs, which is once except in a multiset.
-func (s *solver) repeats(e *edge, operand int) uint64 {
-	if e.table != NoTable {
-		return 1
-	}
-	return s.elements(e).Count(operand)
-}
-
-func (s *solver) hugeOwnCost(i uint32) uint64 {
-	switch e := &s.edges[i]; {
-	case e.table == NoTable:
-		return 0
-	case s.costs.Own == nil:
-		return s.db.Program.Tables[e.table].Cost
-	}
-	return s.exact.own[i]
-}
-
 // exactCost returns the cost of a priced vertex, which is valid until the next call.
-func (s *solver) exactCost(root uint32) *big.Int {
+func (s *Solver) exactCost(root uint32) *big.Int {
 	x := &s.exact
-	if cost := s.vertices[root].cost; cost != huge {
+	if cost := s.Vertices[root].Cost; cost != huge {
 		return x.small.SetUint64(cost)
 	}
 	if value := x.values[root]; value != nil {
@@ -116,7 +97,7 @@ func (s *solver) exactCost(root uint32) *big.Int {
 			x.credit -= len(value.Bits())
 			delete(readers, v) // so it stays
 		}
-		for _, operand := range s.operands(&s.edges[s.vertices[v].best]) {
+		for _, operand := range s.Operands(&s.Edges[s.Vertices[v].Best]) {
 			if left, passing := readers[operand]; passing {
 				if readers[operand] = left - 1; left == 1 {
 					x.drop(operand)
@@ -137,21 +118,21 @@ func (x *exactCosts) drop(v uint32) {
 
 // unknownBelow lists the vertices of root's best term whose exact costs are
 // missing, operands first, and counts the uses of each among them.
-func (s *solver) unknownBelow(root uint32) (order []uint32, readers map[uint32]int) {
+func (s *Solver) unknownBelow(root uint32) (order []uint32, readers map[uint32]int) {
 	readers = map[uint32]int{root: 0}
-	start := func(v uint32) step { return step{s.vertices[v].best, s.edges[s.vertices[v].best].firstLink} }
+	start := func(v uint32) step { return step{s.Vertices[v].Best, s.Edges[s.Vertices[v].Best].firstLink} }
 	for path := []step{start(root)}; len(path) > 0; {
-		s.watch.spend(1)
+		s.Watch.Spend(1)
 		top := &path[len(path)-1]
-		if e := &s.edges[top.edge]; top.link == e.endLink {
-			order, path = push(&s.watch, order, e.owner), path[:len(path)-1]
+		if e := &s.Edges[top.edge]; top.link == e.endLink {
+			order, path = push(&s.Watch, order, e.owner), path[:len(path)-1]
 			continue
 		}
 		operand := s.links[top.link]
 		top.link++
-		if s.vertices[operand].cost == huge && s.exact.values[operand] == nil {
+		if s.Vertices[operand].Cost == huge && s.exact.values[operand] == nil {
 			if readers[operand]++; readers[operand] == 1 {
-				path = push(&s.watch, path, start(operand))
+				path = push(&s.Watch, path, start(operand))
 			}
 		}
 	}
@@ -159,21 +140,21 @@ func (s *solver) unknownBelow(root uint32) (order []uint32, readers map[uint32]i
 }
 
 // sumOperands works out the cost of a vertex from those of its operands, which are known.
-func (s *solver) sumOperands(v uint32) *big.Int {
-	x, best := &s.exact, s.vertices[v].best
+func (s *Solver) sumOperands(v uint32) *big.Int {
+	x, best := &s.exact, s.Vertices[v].Best
 	var sum *big.Int
 	if last := len(x.spare) - 1; last >= 0 {
 		sum, x.spare = x.spare[last], x.spare[:last]
 	} else {
 		sum = new(big.Int)
 	}
-	sum.SetUint64(s.hugeOwnCost(best))
-	for k, operand := range s.operands(&s.edges[best]) {
+	sum.SetUint64(s.Edges[best].own)
+	for k, operand := range s.Operands(&s.Edges[best]) {
 		cost := s.exactCost(operand)
-		if times := s.repeats(&s.edges[best], k); times != 1 {
+		if times := s.repeats(&s.Edges[best], k); times != 1 {
 			cost = new(big.Int).Mul(cost, new(big.Int).SetUint64(times))
 		}
-		s.watch.spend(1 + len(sum.Add(sum, cost).Bits()))
+		s.Watch.Spend(1 + len(sum.Add(sum, cost).Bits()))
 	}
 	return sum
 }

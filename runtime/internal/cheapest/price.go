@@ -1,0 +1,96 @@
+package cheapest
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// Forbidden is the cost of a row or a base value that no term may use.
+const Forbidden = math.MaxUint64
+
+// Costs says how rows are priced. The zero value means the sum of the declared
+// costs. Sums are compared exactly, however large they are.
+//
+// A row holds its inputs and then its class. The functions may not keep or change
+// their slices, nor change the graph.
+type Costs struct {
+	// Static ignores the costs that the program sets for single rows.
+	Static bool
+	// Own replaces the declared cost of a row.
+	Own func(table engine.TableID, row []uint32, declared uint64) uint64
+	// Base replaces the cost of a base value, which is 1.
+	Base func(sort engine.SortID, word uint32) uint64
+	// Whole replaces the sum of a row's own cost and those of its inputs. The result is optimal if a dearer
+	// child never makes a row cheaper and, on cycles of the graph, no row is cheaper than one of its
+	// children. With any other function extraction still ends, with a finite term and its true cost.
+	Whole func(table engine.TableID, row []uint32, own uint64, children []uint64) uint64
+}
+
+// price returns the cost of an edge, given those of its operands, and the part of a sum that is the edge's own.
+func (s *Solver) price(e *Edge, children []uint64) (total, own uint64, allowed bool) {
+	if e.Table != NoTable {
+		if own = s.rowCost(e); own == Forbidden {
+			return 0, 0, false
+		}
+	}
+	whole := e.Table != NoTable && s.costs.Whole != nil
+	for i, operand := range s.Operands(e) {
+		if operand == BaseVertex && s.costs.Base != nil {
+			s.Watch.poll() // the caller's function may be slow
+			switch cost := s.costs.Base(s.operand(e, i)); {
+			case cost == Forbidden:
+				return 0, 0, false
+			case whole:
+				children[i] = cost
+			default:
+				own = add(own, multiply(cost, s.repeats(e, i)))
+			}
+		}
+		total = add(total, multiply(children[i], s.repeats(e, i)))
+	}
+	if whole {
+		s.Watch.poll()
+		return s.costs.Whole(e.Table, s.Row(e), own, children), own, true
+	}
+	return add(total, own), own, true
+}
+
+func (s *Solver) rowCost(e *Edge) uint64 {
+	def := &s.DB.Program.Tables[e.Table]
+	cost := def.Cost
+	if def.RowCost != nil && !s.costs.Static {
+		if set, ok := def.RowCost(s.DB, s.Row(e)); ok {
+			cost = set
+		}
+	}
+	if s.costs.Own == nil {
+		return cost
+	}
+	s.Watch.poll()
+	return s.costs.Own(e.Table, s.Row(e), cost)
+}
+
+// repeats returns how often an operand occurs, which is once except in a multiset.
+func (s *Solver) repeats(e *Edge, operand int) uint64 {
+	if e.Table != NoTable {
+		return 1
+	}
+	return s.elements(e).Count(operand)
+}
+
+// add and multiply saturate.
+func add(a, b uint64) uint64 {
+	if sum := a + b; sum >= a {
+		return sum
+	}
+	return huge
+}
+
+func multiply(a, b uint64) uint64 {
+	if high, low := bits.Mul64(a, b); high == 0 {
+		return low
+	}
+	return huge
+}

@@ -1,0 +1,119 @@
+package cheapest
+
+import (
+	"context"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// NoTable is the Table of a Node that is a base value or a container.
+const NoTable engine.TableID = -1
+
+// Term is an extracted term in which shared subterms stay shared.
+type Term struct {
+	// Nodes lists each node after its arguments, so the root is last. A class or
+	// a container has one node however often it occurs, though the root of a
+	// variant may be a second node of its class.
+	Nodes []Node
+	// Cost is math.MaxUint64 for a term that costs that or more.
+	Cost uint64
+	DB   *engine.DB
+	// Context is that of the extractor, for further work on the term.
+	Context context.Context
+}
+
+// Node is a constructor call, a container or a base value.
+type Node struct {
+	Sort  engine.SortID
+	Table engine.TableID
+	// Value is the word of the base value, the container or the class.
+	Value uint32
+	// Args indexes Term.Nodes. A Map's keys and values alternate. A function
+	// value has its captured arguments. Package order puts sets, multisets
+	// and maps in the order in which they print.
+	Args []uint32
+	// Counts goes with the Args of a MultiSet, which are distinct.
+	Counts []uint64
+}
+
+// builder turns a choice of edges into a Term.
+type builder struct {
+	term   Term
+	args   []uint32
+	counts []uint64
+	path   []step
+}
+
+// step is an edge whose operands before link have their nodes.
+type step struct{ edge, link uint32 }
+
+// TermOf returns the term of an edge: see AppendTerm.
+func (s *Solver) TermOf(root uint32, choices []uint32, cost uint64) *Term {
+	term := s.Start(cost)
+	s.AppendTerm(root, choices)
+	return term
+}
+
+// Start begins a term, which is valid until the extractor's next call.
+func (s *Solver) Start(cost uint64) *Term {
+	b := &s.builder
+	b.term = Term{Nodes: b.term.Nodes[:0], Cost: cost, DB: s.DB, Context: s.Watch.ctx}
+	b.args, b.counts = b.args[:0], b.counts[:0]
+	for _, v := range s.built {
+		s.Vertices[v].Node = 0
+	}
+	s.built = s.built[:0]
+	return &b.term
+}
+
+// AppendTerm adds the nodes of an edge's term that the term lacks. Below the edge, each vertex
+// takes its edge in choices or, if that is nil, its best.
+func (s *Solver) AppendTerm(root uint32, choices []uint32) {
+	b := &s.builder
+	b.path = append(b.path[:0], step{root, s.Edges[root].firstLink})
+	for len(b.path) > 0 {
+		top := &b.path[len(b.path)-1]
+		e := &s.Edges[top.edge]
+		if top.link == e.endLink {
+			b.path = b.path[:len(b.path)-1]
+			node := b.nodeOf(s, e)
+			b.term.Nodes = push(&s.Watch, b.term.Nodes, node)
+			s.built = push(&s.Watch, s.built, e.owner)
+			s.Vertices[e.owner].Node = uint32(len(b.term.Nodes))
+			continue
+		}
+		operand := s.links[top.link]
+		top.link++
+		if v := &s.Vertices[operand]; operand != BaseVertex && v.Node == 0 {
+			s.Watch.Spend(1)
+			choice := v.Best
+			if choices != nil {
+				choice = choices[operand]
+			}
+			b.path = push(&s.Watch, b.path, step{choice, s.Edges[choice].firstLink})
+		}
+	}
+}
+
+func (b *builder) nodeOf(s *Solver, e *Edge) Node {
+	node := Node{Sort: s.Vertices[e.owner].Sort, Table: e.Table, Value: s.Vertices[e.owner].Word}
+	firstArg := len(b.args)
+	for i, operand := range s.Operands(e) {
+		s.Watch.Spend(1)
+		arg := s.Vertices[operand].Node - 1
+		if operand == BaseVertex {
+			sort, word := s.operand(e, i)
+			arg, b.term.Nodes = uint32(len(b.term.Nodes)), push(&s.Watch, b.term.Nodes, Node{Sort: sort, Table: NoTable, Value: word})
+		}
+		b.args = append(b.args, arg)
+	}
+	node.Args = b.args[firstArg:]
+	if s.DB.Program.Sorts[node.Sort].Kind == engine.MultiSet {
+		firstCount := len(b.counts)
+		for i := range node.Args {
+			b.counts = append(b.counts, s.repeats(e, i))
+		}
+		node.Counts = b.counts[firstCount:]
+	}
+	return node
+}
