@@ -133,7 +133,9 @@ func (w *Worker) Collide(t *Table, write []uint32, stored uint32) {
 
 func (db *DB) kill(t *Table, row uint32) {
 	if t.Kill(row) {
-		db.rows--
+		if db.rows--; db.deriver != nil {
+			db.deriver.Lose(t, row)
+		}
 	}
 }
 

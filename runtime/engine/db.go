@@ -41,6 +41,7 @@ type DB struct {
 
 	queries      queries
 	runner       runner
+	deriver      Deriver
 	batch        Batch
 	machine      Interpreter
 	mergeMachine Interpreter
@@ -99,6 +100,9 @@ func newDB(p *Program, opts Options, values *base.Values, c contents) *DB {
 	if db.SetThreads(opts.Threads); p.Witness != nil {
 		db.Witness = p.Witness(db)
 	}
+	if p.Deriver != nil {
+		db.deriver = p.Deriver(db)
+	}
 	return db
 }
 
@@ -109,7 +113,7 @@ func (db *DB) SetThreads(n int) {
 	db.pool = par.New(n, db.eager)
 	db.workers = db.workers[:min(len(db.workers), db.pool.Workers())]
 	for len(db.workers) < db.pool.Workers() {
-		db.workers = append(db.workers, &Worker{Program: db.Program, Values: db.Values, Containers: db.Containers, db: db})
+		db.workers = append(db.workers, db.NewWorker())
 	}
 	db.main = db.workers[0]
 	db.batch.Worker = db.main
@@ -186,6 +190,7 @@ func (db *DB) Reset() {
 	db.queries.reset()
 	db.changes.reset()
 	db.rebuilder.reset()
+	db.forgetLosses()
 	db.saved, db.err, db.phase, db.main.aborted = nil, nil, idle, nil
 	db.stop.Store(0)
 	db.version++

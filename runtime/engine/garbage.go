@@ -17,6 +17,7 @@ func (db *DB) Resume(r RuleID) *Resume { return db.rules[r].resume }
 // Reindex follows a renumbering of the words in all rows but the dead ones, which it drops.
 func (db *DB) Reindex() {
 	defer db.pool.Stop()
+	db.forgetLosses()
 	for _, t := range db.used {
 		if t.Len() > 0 {
 			db.compact(t)

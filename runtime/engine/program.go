@@ -40,6 +40,8 @@ type Program struct {
 	Interpreter func() Interpreter
 	// Witness, if the program keeps reasons, makes a graph's. In a clone, db.Witness is still the original's.
 	Witness func(db *DB) Witness
+	// Deriver makes what keeps the :derived tables, and makes rules wait. It is nil if none of that is needed.
+	Deriver func(*DB) Deriver
 	// CanAbort means that a Go primitive may stop a run that the user then resumes.
 	CanAbort bool
 
@@ -104,6 +106,7 @@ type TableDef struct {
 	Unextractable bool
 	Hidden        bool
 	Global        bool
+	Internal      bool // it serves the Deriver
 	Deleted       bool // some action deletes from it
 	// RowCost, if set, may give one row of a constructor another Cost.
 	RowCost func(db *DB, row []uint32) (uint64, bool)
@@ -174,7 +177,8 @@ type Rule struct {
 	Query       Query
 	Naive       bool
 	Reads       bool
-	Writes      int // an estimate of the most rows that one match adds
+	Internal    bool // it serves the Deriver, and is in no ruleset
+	Writes      int  // an estimate of the most rows that one match adds
 	// Apply runs the actions on a batch of matches. If it is nil, Code runs on each.
 	Apply func(b *Batch)
 	Code  Code

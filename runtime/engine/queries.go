@@ -41,6 +41,11 @@ func (q *queries) begin(again bool) {
 
 func (q *queries) end() {
 	q.matcher.End()
+	for _, w := range q.db.workers {
+		if w.Subqueries != nil {
+			w.Subqueries.Release()
+		}
+	}
 	q.db.phase = idle
 }
 
@@ -57,7 +62,7 @@ func (q *queries) reset() {
 func (q *queries) ofRule(id RuleID) *join.Body {
 	if q.rules[id] == nil {
 		rule := &q.db.Program.Rules[id]
-		q.rules[id] = q.newBody(&rule.Query, rule.Reads)
+		q.rules[id] = q.db.main.Body(&rule.Query, rule.Reads)
 	}
 	return q.rules[id]
 }
@@ -67,13 +72,14 @@ func (q *queries) ofCheck(query *Query) *join.Body {
 		q.checks = map[*Query]*join.Body{}
 	}
 	if q.checks[query] == nil {
-		q.checks[query] = q.newBody(query, true)
+		q.checks[query] = q.db.main.Body(query, true)
 	}
 	return q.checks[query]
 }
 
-func (q *queries) newBody(query *Query, reads bool) *join.Body {
-	p := q.db.Program
+// Body prepares a query for a matcher whose first thread is w. An atom's table is negative if it is not the graph's.
+func (w *Worker) Body(query *Query, reads bool) *join.Body {
+	p := w.Program
 	if p.Contract == 0 {
 		query = Contract1.Plan(p, query)
 	}
@@ -85,21 +91,25 @@ func (q *queries) newBody(query *Query, reads bool) *join.Body {
 		b.Hide = Dead
 	}
 	for i, atom := range query.Atoms {
-		def := &p.Tables[atom.Table]
-		b.Atoms[i] = join.Atom{Table: atom.Table, Cols: atom.Cols, Keys: def.Layout.Keys, By: atom.By, Class: def.Kind != Function}
+		if b.Atoms[i] = (join.Atom{Table: atom.Table, Cols: atom.Cols, Keys: len(atom.Cols) - 1, By: atom.By}); atom.Table >= 0 {
+			b.Atoms[i].Keys, b.Atoms[i].Class = p.Tables[atom.Table].Layout.Keys, p.Tables[atom.Table].Kind != Function
+		}
 	}
 	for _, call := range query.Calls {
-		b.Conditions = append(b.Conditions, q.condition(call.asCondition(p), reads))
+		b.Conditions = append(b.Conditions, call.asCondition(p).on(w, reads))
 	}
 	for _, c := range query.Conditions {
-		b.Conditions = append(b.Conditions, q.condition(c, reads))
+		b.Conditions = append(b.Conditions, c.on(w, reads))
 	}
 	return b
 }
 
-func (q *queries) condition(c Condition, reads bool) join.Condition {
+func (c Condition) on(first *Worker, reads bool) join.Condition {
 	return join.Condition{Args: c.Args, Out: c.Out, Result: c.Result, Late: c.Late, Interns: c.Interns, Run: func(worker int, m *Matches) bool {
-		w := q.db.workers[worker]
+		w := first
+		if worker > 0 {
+			w = first.db.workers[worker]
+		}
 		w.reads = reads
 		c.Run(w, m)
 		ok := w.aborted == nil
@@ -134,9 +144,7 @@ func (db *DB) Holds(query *Query) bool {
 		return false
 	}
 	q, marks := &db.queries, db.refuted[query]
-	defer db.pool.Stop()
-	q.begin(false)
-	defer q.end()
+	defer db.BeginMatching()()
 	job := q.matcher.Add(join.Request{Body: q.ofCheck(query), Marks: marks, Most: 0})
 	for more := true; more; {
 		_, more = q.matcher.Next(job)
@@ -147,10 +155,22 @@ func (db *DB) Holds(query *Query) bool {
 		}
 		db.refuted[query] = append(marks[:0], job.Ends...)
 	}
-	db.main.aborted = nil
-	db.stop.And(^halted)
 	return job.Exceeded
 }
+
+// BeginMatching lets queries run between iterations, until the function that it returns is called. That forgets any error.
+func (db *DB) BeginMatching() (end func()) {
+	db.queries.begin(false)
+	return func() {
+		db.queries.end()
+		db.pool.Stop()
+		db.main.aborted = nil
+		db.stop.And(^halted)
+	}
+}
+
+// Matcher returns the graph's own.
+func (db *DB) Matcher() *join.Matcher { return &db.queries.matcher }
 
 // reads reports whether a primitive of the query may look at tables, and so change its mind.
 func (q *Query) reads(p *Program) bool {

@@ -67,8 +67,9 @@ func (r *rebuilder) rewrite(t *Table, rows []uint32) {
 		}
 		t.Kill(row)
 	}
-	db.rows -= len(rows)
-
+	if db.rows -= len(rows); db.deriver != nil && db.deriver.Drops(t, rows) {
+		return
+	}
 	for len(rows) > 0 {
 		part := rows[:min(len(rows), batchMatches)]
 		rows = rows[len(part):]

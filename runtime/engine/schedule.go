@@ -105,9 +105,9 @@ func (r *runner) step(s *Schedule, scheduler Scheduler) (updated, withheld bool)
 		rules = r.db.Program.Rulesets[s.Ruleset].Rules
 	}
 	if scheduler == nil {
-		updated = r.iterate(rules, nil)
+		updated = r.advance(rules, rules, nil)
 	} else {
-		updated = r.iterate(scheduler.Begin(rules), scheduler)
+		updated = r.advance(rules, scheduler.Begin(rules), scheduler)
 		withheld = scheduler.End(rules, updated)
 	}
 	r.tally.iterations++

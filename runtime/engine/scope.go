@@ -35,6 +35,7 @@ func (db *DB) Pop() {
 	db.saved[len(db.saved)-1], db.saved = scope{}, db.saved[:len(db.saved)-1]
 	db.ids.Rollback(s.ids)
 	db.note(Popped)
+	db.forgetLosses()
 	db.Unmerged = s.unmerged
 	db.Containers, db.rules, db.rows, db.refuted, db.uses.Keep = s.containers, s.rules, s.rows, nil, len(db.saved) > 0
 	for _, w := range db.workers {

@@ -10,6 +10,8 @@ type Worker struct {
 	Containers base.Containers
 	// Scratch belongs to the primitives.
 	Scratch []uint32
+	// Subqueries is what they remember while the visible rows stay as they are.
+	Subqueries interface{ Release() }
 	contract1Worker
 
 	db      *DB
@@ -19,6 +21,14 @@ type Worker struct {
 	aborted error
 	_       [64]byte
 }
+
+// NewWorker returns a worker that no thread of the graph has.
+func (db *DB) NewWorker() *Worker {
+	return &Worker{Program: db.Program, Values: db.Values, Containers: db.Containers, db: db}
+}
+
+// DB returns the worker's graph.
+func (w *Worker) DB() *DB { return w.db }
 
 // inlined is never called. Go inlines a method into generated code only if that code imports
 // a package which declares the method or has itself inlined it, and generated code cannot

@@ -32,6 +32,8 @@ type Body struct {
 	Counted bool
 	// Distinct means that no frame is a needless repeat: the body is Counted, or all its variables are determined.
 	Distinct bool
+	// Keyed means that every plan starts from the first atom.
+	Keyed bool
 	// Hide is the first state in which a row does not match.
 	Hide table.State
 
@@ -88,6 +90,8 @@ func (m *Matches) Yield(i int, result uint32) {
 
 // keyReg is a register beyond the body's own. Within a part, it numbers the key being solved.
 func (b *Body) keyReg() Reg { return Reg(b.Regs) }
+
+func (b *Body) startsAt(atom int) bool { return b.Keyed && atom == 0 && b.free[0] }
 
 func (b *Body) isAtom(item int) bool { return item < len(b.Atoms) }
 

@@ -45,12 +45,12 @@ func (t *task) choosePlan(reader *trie.Reader) {
 		if b.free[atom] {
 			n := t.countOf(atom)
 			fresh = max(fresh, t.job.atoms[atom].all-t.job.atoms[atom].old)
-			if input += int64(n); first < 0 || n < fewest {
+			if input += int64(n); first < 0 || n < fewest && !b.startsAt(first) {
 				first, fewest = atom, n
 			}
 		}
 	}
-	if t.attempt == reuse && b.loops > 1 && (fewest >= measureFromRows || fresh >= smallTableRows) {
+	if t.attempt == reuse && b.loops > 1 && (fewest >= measureFromRows || fresh >= smallTableRows && reader.Guest == nil) {
 		t.attempt = measure
 	}
 	affordable := float64(inputSlack * input)
@@ -117,7 +117,7 @@ type search struct {
 func (t *task) cheapestPlan(reader *trie.Reader, affordable float64) *plan {
 	b, s := t.job.body, search{sizes: &sizes{task: t, reader: reader}}
 	for atom := range b.Atoms {
-		if b.free[atom] {
+		if b.free[atom] && (atom == 0 || !b.startsAt(0)) {
 			s.starts = append(s.starts, atom)
 		}
 	}

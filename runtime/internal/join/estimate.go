@@ -194,6 +194,9 @@ func (p *planner) chargeProbes(by *access) {
 		p.plan.cost += min(float64(p.rows*count/p.spread(by.atom, by.columns[0])), float64(setCost*count))
 		fallthrough
 	case len(by.columns) > 0:
+		if p.sizes.reader.Guest != nil {
+			break
+		}
 		// A persistent index must keep up with its table. Rows that an earlier plan has
 		// weighed are free, or a table that never changes might be scanned for ever.
 		p.plan.cost += float64(float64(min(a.all-a.old, a.indexes.Growth(p.sizes.task.job.round))) * indexCost * factor * factor)

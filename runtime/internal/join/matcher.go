@@ -29,6 +29,8 @@ type Matcher struct {
 	Stop *atomic.Uint32
 	// Marked says whether the frames that Next last returned came from a marked Box.
 	Marked bool
+	// Guest means that it may work beside other matchers, as a [trie.Reader] may. It keeps its tries and sets until Release.
+	Guest bool
 
 	pool    *par.Pool
 	workers []*worker
@@ -62,7 +64,9 @@ func (m *Matcher) SetPool(threads *par.Pool) {
 	m.pool, m.workers, m.readers = threads, nil, nil
 	for number := range threads.Workers() {
 		w := &worker{number: number, stop: m.Stop}
-		m.workers, m.readers = append(m.workers, w), append(m.readers, &w.reader)
+		if m.workers, m.readers = append(m.workers, w), append(m.readers, &w.reader); m.Guest {
+			w.reader.Guest = trie.Samples{}
+		}
 	}
 	m.readers[0].Pool = threads
 }
@@ -86,7 +90,9 @@ func (m *Matcher) End() {
 	}
 	m.round++
 	for _, w := range m.workers {
-		w.reader.Release()
+		if !m.Guest {
+			w.reader.Release()
+		}
 		w.forget()
 		for _, n := range w.notes {
 			if n.task == nil || n.task.trusted {
@@ -99,6 +105,13 @@ func (m *Matcher) End() {
 	m.arena.Reset()
 	m.jobs.used, m.tasks.used, m.queue, m.next = 0, 0, m.queue[:0], 0
 	m.ahead.drop()
+}
+
+// Release must come before any table that a guest has read changes.
+func (m *Matcher) Release() {
+	for _, r := range m.readers {
+		r.Release()
+	}
 }
 
 // HasWork reports whether the job, which is the next to run, has anything to look at.

@@ -15,6 +15,8 @@ type Reader struct {
 	Pool *par.Pool
 	// Notes lists what the reader found wrong with the indexes, for its owner to take.
 	Notes []Note
+	// Guest, if not nil, has the reader's own samples. It then leaves no trace that could change the plans of another.
+	Guest Samples
 
 	cache
 	keys      []uint32 // for building an index
@@ -46,7 +48,7 @@ func (n Note) Apply(round uint64) {
 
 func (r *Reader) note(n Note) {
 	const most = 32 // the others will be noticed again
-	if len(r.Notes) < most && !slices.Contains(r.Notes, n) {
+	if r.Guest == nil && len(r.Notes) < most && !slices.Contains(r.Notes, n) {
 		r.Notes = append(r.Notes, n)
 	}
 }
@@ -115,7 +117,7 @@ func (r *Reader) Narrow(x *Indexes, columns []int, values, lists [][]uint32) {
 	if len(columns) > 1 {
 		c = x.findComposite(columns)
 	}
-	keys, promoted := values[0], c != nil && c.rounds >= promoteAfterRounds
+	keys, promoted := values[0], c != nil && (c.rounds >= promoteAfterRounds || r.Guest != nil)
 	if promoted {
 		ix, keys = &c.index, r.keysFor(values)
 	}
@@ -125,7 +127,10 @@ func (r *Reader) Narrow(x *Indexes, columns []int, values, lists [][]uint32) {
 		return
 	}
 	if c == nil {
-		c = x.addComposite(columns)
+		if c = x.addComposite(columns); r.Guest != nil {
+			r.Narrow(x, columns, values, lists)
+			return
+		}
 	}
 	r.note(Note{wanted: c})
 	for k := 1; k < len(columns); k++ {

@@ -1,6 +1,7 @@
 package trie
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -13,6 +14,9 @@ type sample struct {
 	rows   uint32  // in the table when it was taken
 	chance float64 // that two different rows agree
 }
+
+// Samples has one for each column that was looked at.
+type Samples map[*column]*sample
 
 // growth is the size of a table in the last two iterations that asked for it.
 type growth struct {
@@ -36,6 +40,10 @@ const sparsest = 4
 // column is sampled again when the table has doubled or halved.
 func (r *Reader) Spread(x *Indexes, column int) float64 {
 	s, rows := &x.columns[column].sample, x.Table.Visible()
+	if r.Guest != nil {
+		r.Guest[&x.columns[column]] = cmp.Or(r.Guest[&x.columns[column]], new(sample))
+		s = r.Guest[&x.columns[column]]
+	}
 	if s.rows <= rows/2 || s.rows/2 >= rows {
 		*s = sample{rows, r.chanceOfAgreeing(x.Table, column)}
 	}
