@@ -39,7 +39,7 @@ type Value struct {
 func FilledTables(db *engine.DB) []engine.TableID {
 	var ids []engine.TableID
 	for id := range db.Program.Tables {
-		if !db.Program.Tables[id].Global && db.Tables[id].Size() > 0 {
+		if def := &db.Program.Tables[id]; !def.Global && !def.Internal && db.Tables[id].Size() > 0 {
 			ids = append(ids, engine.TableID(id))
 		}
 	}

@@ -39,9 +39,20 @@ func loadBody(db *engine.DB, body []byte, version uint32) (done []uint64, err er
 
 func (l *Loader) readTables() {
 	for _, saved := range l.tables {
-		if l.readRows(saved); l.err != nil {
+		if saved.id == editedRule {
+			l.skipRows(saved.cells)
+		} else {
+			l.readRows(saved)
+		}
+		if l.err != nil {
 			return
 		}
+	}
+}
+
+func (l *Loader) skipRows(cells int) {
+	for range l.Count(max(1, cells))*cells + 1 { // and the count of subsumed rows, which is 0
+		l.Number()
 	}
 }
 
@@ -205,6 +216,9 @@ func (l *Loader) readUnmerged() {
 	}
 	for range l.Count(2) {
 		place, words := l.Below(len(l.tables)), l.Count(1)
+		if l.err == nil && l.tables[place].id == editedRule {
+			l.Corrupt("unmerged writes do not fit their table")
+		}
 		if l.err != nil {
 			return
 		}

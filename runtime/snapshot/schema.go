@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +22,11 @@ type savedSort struct {
 type savedTable struct {
 	id        engine.TableID
 	hasOutput bool
+	cells     int // in each row, if it is skipped
 }
+
+// editedRule stands for the table of a rule's matches, which goes when the rule changes.
+const editedRule engine.TableID = -1
 
 // readSorts matches sorts by name and structure. Where a name is declared twice
 // the last counts, since the scopes of the others have been popped. The same goes for tables.
@@ -79,6 +84,10 @@ func (l *Loader) readSignatures() {
 			return
 		}
 		id, ok := byName[string(name)]
+		if bytes.HasPrefix(name, []byte("@matches ")) && (!ok || !slices.Equal(l.program.Tables[id].Inputs, l.Resolve(inputs))) {
+			l.tables = append(l.tables, savedTable{id: editedRule, cells: len(inputs)})
+			continue
+		}
 		if !ok {
 			l.Fail(fmt.Errorf("the saved graph has rows of table %.200q, which the program does not declare", name))
 			return
@@ -95,7 +104,7 @@ func (l *Loader) readSignatures() {
 			l.Corrupt("a table is listed twice, or lacks its output")
 		}
 		seen[id] = true
-		l.tables = append(l.tables, savedTable{id, hasOutput})
+		l.tables = append(l.tables, savedTable{id: id, hasOutput: hasOutput})
 	}
 }
 

@@ -1,0 +1,56 @@
+package derive
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// restore makes a stratum sound, unless the run ends first. It reports whether that changed any row.
+func (d *deriver) restore(s *stratum) (changed bool) {
+	s.repairing = true
+	defer func() { s.repairing = false }()
+	r := repair{stratum: s, deriver: d}
+	if !r.isPossible() || !r.run() {
+		if ended, _ := d.db.Ended(); ended {
+			s.spoil()
+		} else {
+			r.startOver()
+		}
+	}
+	// An iteration without rules is a commit whose errors are the run's.
+	return d.db.Iterate(nil, nil) || r.deleted > 0
+}
+
+func (r *repair) isPossible() bool {
+	if _, sound := r.db.Marks(r.Watch); !sound && !r.damaged || r.Volatile {
+		return false
+	}
+	// There is no telling which matches an interrupted rule has counted.
+	return !slices.ContainsFunc(r.Heads, func(h Head) bool { return r.Tables[h.Table].Method == Counted && r.db.Resume(h.Rule) != nil })
+}
+
+// startOver has the rules match everything again.
+func (r *repair) startOver() {
+	r.spoil()
+	for _, rule := range r.stratum.Rules {
+		r.db.SetMarks(rule, nil, false)
+	}
+	if len(r.Feeds) == 0 {
+		for _, t := range r.watched[:len(r.Tables)] {
+			for row := range t.Len() {
+				r.delete(t, row)
+			}
+		}
+	} else if !r.sweep() { // a match that went and came back would be applied again
+		return
+	}
+	r.catchUp(make([]uint32, len(r.Tables)))
+}
+
+func (r *repair) delete(t *engine.Table, row uint32) {
+	if !t.IsDead(row) {
+		r.db.Kill(t, row)
+		r.deleted++
+	}
+}

@@ -1,0 +1,163 @@
+package derive
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
+
+// pass is the state of a Step. That is one iteration, unless it changes nothing while rules wait: they then go on at once.
+type pass struct {
+	running, chosen []engine.RuleID
+	turns           []turn // by rule
+	held            []*unit
+}
+
+// turn says how far a rule has got in the current Step.
+type turn uint8
+
+const (
+	due turn = iota
+	waiting
+	done // it has had an iteration in which nothing changed
+)
+
+// Step is part of [engine.Deriver].
+func (d *deriver) Step(running, chosen []engine.RuleID, scheduler engine.Scheduler) (updated bool) {
+	db, p, o := d.db, &d.pass, d.orderOf(running)
+	if p.turns == nil {
+		p.turns = make([]turn, len(db.Program.Rules))
+	}
+	for _, rule := range o.running {
+		p.turns[rule] = due
+	}
+	p.held = p.held[:0]
+	for i := range o.units {
+		p.held = append(p.held, &o.units[i])
+		d.setTurn(&o.units[i], waiting)
+	}
+	for first, rows := true, db.Rows(); ; first = false {
+		released, changed := d.release(first)
+		if updated = updated || changed; d.hasEnded(o) || !first && !released {
+			return updated
+		}
+		updated = db.Iterate(d.due(chosen, first), scheduler) || updated
+		if d.hasEnded(o) || updated {
+			return updated
+		}
+		if db.Rows() != rows { // a delete is no update, but what it sets off will be
+			return slices.ContainsFunc(o.units, func(u unit) bool { return d.hasWork(&u) })
+		}
+		if len(p.held) == 0 {
+			return false
+		}
+		d.markDone(o)
+	}
+}
+
+func (d *deriver) setTurn(u *unit, t turn) {
+	for _, rule := range u.rules {
+		d.pass.turns[rule] = t
+	}
+}
+
+// due returns those of the rules whose turn it is.
+func (d *deriver) due(rules []engine.RuleID, first bool) []engine.RuleID {
+	p := &d.pass
+	if first && len(p.held) == 0 {
+		return rules
+	}
+	p.chosen = slices.DeleteFunc(append(p.chosen[:0], rules...), func(rule engine.RuleID) bool { return p.turns[rule] != due })
+	return p.chosen
+}
+
+func (d *deriver) markDone(o *order) {
+	finish := func(rules []engine.RuleID) {
+		for _, rule := range rules {
+			if d.pass.turns[rule] == due {
+				d.pass.turns[rule] = done
+			}
+		}
+	}
+	finish(o.running)
+	for _, u := range o.units {
+		finish(u.rules)
+	}
+}
+
+// release lets the units go that need wait no longer, and reports whether there were any and whether the graph changed.
+func (d *deriver) release(first bool) (released, changed bool) {
+	p, before := &d.pass, len(d.pass.held)
+	p.held = slices.DeleteFunc(p.held, func(u *unit) bool {
+		if ended, _ := d.db.Ended(); ended || slices.ContainsFunc(u.blockers, d.isBusy) {
+			return false
+		}
+		changed = d.start(u) || changed
+		return true
+	})
+	if len(p.held) == before && !first {
+		if i := d.breakTie(); i >= 0 {
+			changed = d.start(p.held[i])
+			p.held = slices.Delete(p.held, i, i+1)
+		}
+	}
+	return len(p.held) < before, changed
+}
+
+// breakTie picks a unit to go first among those that only wait for each other, which unions can bring about.
+// One that another leads to, and that does not lead back, has more blockers. It returns -1 if there is none.
+func (d *deriver) breakTie() int {
+	best := -1
+	for i, u := range d.pass.held {
+		// A rule that is busy after its turn is one that a scheduler holds back.
+		banned := slices.ContainsFunc(u.blockers, func(rule engine.RuleID) bool { return d.pass.turns[rule] != waiting && d.isBusy(rule) })
+		if !banned && d.hasWork(u) && (best < 0 || len(u.blockers) < len(d.pass.held[best].blockers)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// isBusy reports whether a running rule can still change anything.
+func (d *deriver) isBusy(rule engine.RuleID) bool {
+	if s := d.owners[rule]; s != nil && s.needsRepair() {
+		return true
+	}
+	return d.db.HasWork(rule) && (d.pass.turns[rule] != done || !d.db.Naive(rule))
+}
+
+func (d *deriver) hasWork(u *unit) bool { return slices.ContainsFunc(u.rules, d.isBusy) }
+
+// start readies a unit for its turn, and reports whether that changed the graph.
+func (d *deriver) start(u *unit) (changed bool) {
+	d.setTurn(u, due)
+	s := u.stratum
+	if s == nil || len(s.Tables) == 0 {
+		return false
+	}
+	if marks, _ := d.db.Marks(s.Watch); s.needsRepair() {
+		changed = d.restore(s)
+	} else {
+		s.catchUp(marks)
+	}
+	// The matches of a rule are found in the iteration in which it applies them.
+	if ended, _ := d.db.Ended(); !ended && len(s.Feeds) > 0 && d.db.HasWork(s.Rules[0]) {
+		d.db.Activate(s.Rules[0])
+		changed = d.db.Iterate(s.Rules, nil) || changed
+		d.db.Bill(s.Rules[0], s.Feeds[0])
+	}
+	return changed
+}
+
+// hasEnded reports whether the run is over. An error has then cost some rule the rest of its matches.
+func (d *deriver) hasEnded(o *order) bool {
+	ended, err := d.db.Ended()
+	if err != nil && err.Cause == nil {
+		for _, u := range o.units {
+			if u.stratum != nil {
+				u.stratum.spoil()
+			}
+		}
+	}
+	return ended
+}
