@@ -20,6 +20,9 @@ var batchMethods = [...]string{
 
 // table returns the constant that numbers a table.
 func (e *Emitter) table(t *ir.Table) jen.Code {
+	if t.Index < 0 {
+		return subquery("Keys")
+	}
 	if e.tableNames[t] == "" {
 		e.tableNames[t] = e.globals.unique("jgTable" + camel(t.Name))
 	}

@@ -37,6 +37,8 @@ type Emitter struct {
 	// What the code printed so far refers to.
 	hasCode        bool
 	conditions     []jen.Code
+	forms          map[*plan.Form]string
+	layouts        map[templates.Layout]bool
 	printed        map[string]string // the name of each shared function, by its text
 	primitiveStems map[*ir.Primitive]string
 	folds          []templates.Fold
@@ -51,6 +53,7 @@ func New(program *ir.Program) *Emitter {
 		plan: plan.New(program), files: slices.Clone(program.Files), targets: map[int]int{},
 		printed: map[string]string{}, primitiveStems: map[*ir.Primitive]string{},
 		tableNames: map[*ir.Table]string{}, mapped: map[*ir.Primitive]bool{}, globals: newScope(nil),
+		forms: map[*plan.Form]string{}, layouts: map[templates.Layout]bool{},
 	}
 	for _, p := range program.Primitives {
 		if p.TargetTable != nil || p.TargetPrimitive != nil {
@@ -84,6 +87,8 @@ func (e *Emitter) NewFile(pkg string) *jen.File {
 	prims.NameImports(f)
 	f.ImportAlias(Runtime+"/gather", "jggather") // the user may have declared these names
 	f.ImportAlias(Runtime+"/fold", "jgfold")
+	f.ImportAlias(Runtime+"/subquery", "jgsubquery")
+	f.ImportAlias(Runtime+"/derive", "jgderive")
 	f.ImportAlias(Runtime+"/code", "jgcode")
 	return f
 }
@@ -96,6 +101,7 @@ func (e *Emitter) Engine(pkg string) (program, rules *jen.File, tables []byte, e
 	for _, rule := range e.plan.Plans {
 		described = append(described, e.rule(rules, rule))
 	}
+	described = append(described, e.upkeep(rules)...)
 	merges := map[*ir.Table]fields{}
 	for _, t := range e.plan.Tables {
 		if t.Merge != nil {
@@ -119,7 +125,7 @@ func (e *Emitter) stamp(pkg string) ([]byte, error) {
 	byLayout := func(a, b templates.Layout) int {
 		return cmp.Or(cmp.Compare(a.Keys, b.Keys), cmp.Compare(a.Stride(), b.Stride()))
 	}
-	layouts := map[templates.Layout]bool{}
+	layouts := e.layouts
 	for _, t := range e.plan.Tables {
 		layouts[e.layoutOf(t)] = true
 	}

@@ -49,6 +49,9 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]fi
 		}
 	}
 	all.lines("Targets", engine("Target"), targets)
+	if p.Upkeep != nil {
+		all.add("Deriver", jen.Id("jgUpkeep").Dot("New"))
+	}
 	if e.hasCode {
 		all.add("Interpreter", jen.Qual(Runtime+"/code", "New"))
 	}
@@ -93,6 +96,7 @@ func (e *Emitter) describeTable(t *ir.Table, merge fields) jen.Code {
 	f.flag("Unextractable", t.Unextractable)
 	f.flag("Hidden", t.Hidden)
 	f.flag("Global", t.Global)
+	f.flag("Internal", t.Index >= len(e.plan.Source.Tables))
 	f.flag("Deleted", e.plan.Deleted(t))
 	if t.Merge == nil && (t.Kind == ir.Function && !t.Global || e.plan.Deleted(t) && e.HasOutput(t)) {
 		f.add("Shrink", foldWrites())
@@ -107,7 +111,7 @@ func (e *Emitter) describeRuleset(set *ir.Ruleset) jen.Code {
 	}
 	var rules []int
 	for _, member := range members {
-		for _, rule := range e.plan.Rules {
+		for _, rule := range e.plan.Source.Rules {
 			if rule.Ruleset == member {
 				rules = append(rules, rule.Index)
 			}

@@ -82,7 +82,7 @@ func (e *Emitter) query(q *plan.Query) jen.Code {
 	}
 	head.list("Ground", jen.Int(), numbers(ground))
 	for _, c := range q.Conditions {
-		f := fields{field("Run", jen.Id(e.condition(q, c)))}
+		f := fields{field("Run", e.run(q, c))}
 		if f.list("Args", engine("Reg"), numbers(c.Args)); c.Use >= plan.LookedFor {
 			f.add("Out", number(c.Out))
 			f.flag("Result", true)

@@ -16,6 +16,7 @@ func (e *Emitter) rule(f *jen.File, rule *plan.Rule) jen.Code {
 	about := fields{field("Pos", position(rule.Pos)), field("Fingerprint", hex(fingerprint(rule)))}
 	about.flag("Naive", rule.Naive)
 	about.flag("Reads", rule.Reads)
+	about.flag("Internal", rule.Feeds != nil)
 	about.add("Writes", number(rule.Writes))
 	about.add("Ruleset", number(rule.Ruleset.Index))
 	var lines noted
@@ -35,6 +36,9 @@ func (e *Emitter) rule(f *jen.File, rule *plan.Rule) jen.Code {
 
 // stemOf names a rule for profiles: by its :name, or else by the main tables that it reads and writes.
 func stemOf(rule *plan.Rule) string {
+	if rule.Feeds != nil {
+		return "Matches"
+	}
 	if stem := camel(rule.Name); rule.Named && stem != "" {
 		return stem
 	}

@@ -55,8 +55,15 @@ func (q *Query) planConditions() {
 	for _, atom := range q.Atoms {
 		bindAll(atom.Cols, f.inAtom)
 	}
+	// A key may be a value that no table holds, so a result is compared with it and not looked for.
+	isKey := make([]bool, len(q.Regs))
+	if q.keyed {
+		for _, reg := range q.Atoms[0].Cols {
+			isKey[reg], f.inAtom[reg] = true, false
+		}
+	}
 	for i, call := range q.Calls {
-		if _, defined := f.definer[call.Out]; !defined && !f.inAtom[call.Out] && !q.ground[call.Out] {
+		if _, defined := f.definer[call.Out]; !defined && !f.inAtom[call.Out] && !q.ground[call.Out] && !isKey[call.Out] {
 			f.definer[call.Out] = i
 		}
 		for _, reg := range f.needs(i) {
@@ -66,7 +73,9 @@ func (q *Query) planConditions() {
 		}
 	}
 	for i := range q.Calls {
-		if !q.groundCalls[i] {
+		if q.Calls[i].Form != nil {
+			f.planForm(i)
+		} else if !q.groundCalls[i] {
 			f.plan(i)
 		}
 	}
@@ -120,11 +129,22 @@ func (f *fuser) plan(i int) {
 	f.Conditions = append(f.Conditions, c)
 }
 
+// planForm gives an absent or an aggregate a condition of its own.
+func (f *fuser) planForm(i int) {
+	call := f.Calls[i]
+	c := Condition{Calls: []int{i}, Args: call.Args, Out: call.Out, Interns: call.Form.interns()}
+	c.Late = call.CanStop() || slices.ContainsFunc(call.Args, func(reg Reg) bool { return f.late[reg] })
+	if call.Form.Kind != Absent || f.inAtom[call.Out] || len(f.users[call.Out]) > 0 || slices.Contains(f.Frame, call.Out) {
+		c.Use, f.late[call.Out] = Bound, f.late[call.Out] || c.Late && f.defines(i)
+	}
+	f.Conditions = append(f.Conditions, c)
+}
+
 // mayFuse reports whether the users of a condition's result should each compute it themselves.
 func (f *fuser) mayFuse(c Condition, wanted bool) bool {
 	users := f.users[c.Out]
 	for _, user := range users {
-		if f.Calls[user].CanStop() || len(c.Calls)*len(f.needs(user)) >= maxFusedCalls {
+		if f.Calls[user].CanStop() || f.Calls[user].Form != nil || len(c.Calls)*len(f.needs(user)) >= maxFusedCalls {
 			return false
 		}
 	}

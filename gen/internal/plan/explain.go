@@ -12,20 +12,33 @@ import (
 // Explain describes each rule's plan in words.
 func (p *Program) Explain() string {
 	var text strings.Builder
-	for i, r := range p.Plans {
-		if i > 0 {
+	section := func(pos ir.Pos, title string, lines []string) {
+		if text.Len() > 0 {
 			text.WriteString("\n")
 		}
-		fmt.Fprintf(&text, "%s: %s\n", r.Pos, r.Text)
-		for _, line := range r.explain() {
+		fmt.Fprintf(&text, "%s: %s\n", pos, title)
+		for _, line := range lines {
 			fmt.Fprintf(&text, "  %s\n", line)
 		}
+	}
+	finders := map[int]*Rule{}
+	for _, r := range p.Plans[len(p.Source.Rules):] {
+		finders[r.Feeds.Index] = r
+	}
+	for _, r := range p.Plans[:len(p.Source.Rules)] {
+		if finder := finders[r.Index]; finder != nil {
+			section(r.Pos, r.Text, slices.Concat(finder.Body.explain(), []string{"its matches are kept, so that each is applied once"}, r.explainActions()))
+		} else {
+			section(r.Pos, r.Text, append(r.Body.explain(), r.explainActions()...))
+		}
+	}
+	for _, named := range p.Queries {
+		section(named.Pos, named.Text, p.Named(named).explain())
 	}
 	return text.String()
 }
 
-func (r *Rule) explain() []string {
-	q := r.Body
+func (q *Query) explain() []string {
 	if q.Never {
 		return []string{"never matches: it equates different literals"}
 	}
@@ -38,11 +51,13 @@ func (r *Rule) explain() []string {
 	}
 	var steps []string
 	for i, atom := range q.Atoms {
-		if !q.groundAtoms[i] {
+		if !q.groundAtoms[i] && (i > 0 || !q.keyed) {
 			steps = append(steps, "  "+q.atomText(i)+q.probesText(atom))
 		}
 	}
-	if len(steps) > 1 {
+	if q.keyed {
+		lines = append(lines, "once for each "+q.listText(q.Atoms[0].Key(), "and")+", joins:")
+	} else if len(steps) > 1 {
 		lines = append(lines, "joins these, in an order that is chosen at run time:")
 	} else if len(steps) == 1 {
 		lines = append(lines, "reads the new rows of:")
@@ -50,11 +65,23 @@ func (r *Rule) explain() []string {
 	lines = append(lines, steps...)
 	for _, c := range q.Conditions {
 		lines = append(lines, q.explainCondition(c))
+		if form := q.Calls[c.Calls[0]].Form; form != nil && form.Body != nil {
+			for _, line := range form.Body.explain() {
+				lines = append(lines, "  "+line)
+			}
+		}
 	}
 	if len(steps) > 1 {
-		lines = append(lines, r.explainCost()...)
+		lines = append(lines, q.explainCost()...)
 	}
-	if q.Counted {
+	return lines
+}
+
+func (r *Rule) explainActions() (lines []string) {
+	if r.Body.Never {
+		return nil
+	}
+	if r.Body.Counted {
 		lines = append(lines, "every match is visited, even if the actions use few of its variables, because of "+r.CountedBy)
 	}
 	if r.AsData {
@@ -90,8 +117,7 @@ func (q *Query) explainCondition(c Condition) string {
 }
 
 // explainCost says what bounds the join, and what its author can do about it.
-func (r *Rule) explainCost() (lines []string) {
-	q := r.Body
+func (q *Query) explainCost() (lines []string) {
 	edges, withTests, known := q.edges(false), q.edges(true), q.determined()
 	var kept []Reg
 	for reg := range Reg(len(q.Regs)) {
@@ -153,7 +179,9 @@ func (q *Query) ConditionText(c Condition) string {
 		for _, reg := range call.Args {
 			words = append(words, operand(reg))
 		}
-		text = "(" + strings.Join(words, " ") + ")"
+		if text = "(" + strings.Join(words, " ") + ")"; call.Form != nil {
+			text = call.Form.Text
+		}
 		if i != c.Calls[len(c.Calls)-1] {
 			computed[call.Out] = text
 		} else if c.Use != Dropped && call.Primitive.Output.Kind != ir.Unit {
@@ -166,6 +194,9 @@ func (q *Query) ConditionText(c Condition) string {
 func (q *Query) atomText(i int) string {
 	atom := q.Atoms[i]
 	text := "(" + atom.Table.Name + q.regsText(atom.Key()) + ")"
+	if i == 0 && q.keyed {
+		return "the keys:" + q.regsText(atom.Key())
+	}
 	if atom.Table.Global {
 		text = atom.Table.Name
 	}

@@ -13,8 +13,11 @@ import (
 
 // Program is the plan of a whole program.
 type Program struct {
+	// Program has more tables and rules than the source: see lower.
 	*ir.Program
-	Plans []*Rule // by rule
+	Source *ir.Program
+	Plans  []*Rule // by rule
+	Upkeep *Upkeep // nil if no table is derived and no rule has to wait
 
 	// The literals that are not their own word, in order of their words.
 	Ints    []int64
@@ -24,16 +27,22 @@ type Program struct {
 	words    []uint32 // by literal
 	observed []bool   // by table: a relation whose ids matter
 	deleted  []bool   // by table
+	forms    map[formKey]*Form
+	parts    map[*ir.Subquery]bool // that stand for a piece of another
+	feeds    map[*ir.Rule]*ir.Rule // by each rule that lower added: the one whose matches it finds
 }
 
 // New plans a program.
 func New(source *ir.Program) *Program {
 	p := &Program{Program: source, observed: make([]bool, len(source.Tables)), deleted: make([]bool, len(source.Tables))}
+	p.Source, p.forms, p.parts = source, map[formKey]*Form{}, map[*ir.Subquery]bool{}
 	p.numberLiterals()
 	p.survey()
-	for _, rule := range source.Rules {
+	p.lower()
+	for _, rule := range p.Rules {
 		p.Plans = append(p.Plans, p.planRule(rule))
 	}
+	p.planUpkeep()
 	return p
 }
 
@@ -69,8 +78,8 @@ func floatBits(f float64) uint64 {
 
 // Word returns a literal's stored form.
 func (p *Program) Word(literal *ir.Literal) uint32 {
-	if literal.Sort.Kind == ir.Unit {
-		return 0 // also the constant that fills an empty frame, which the program need not contain
+	if literal == nil || literal.Sort.Kind == ir.Unit {
+		return 0 // also an input, and the constant that fills an empty frame, which the program need not contain
 	}
 	return p.words[literal.Index]
 }

@@ -21,6 +21,7 @@ type Register struct {
 type Query struct {
 	Regs      []Register
 	Constants int
+	Given     []Reg // of a named query: the constant for each input
 	Atoms     []Atom
 	Calls     []Call
 	// Frame is what a match hands to the actions. It is never empty: a constant stands in.
@@ -37,6 +38,7 @@ type Query struct {
 	// Conditions has all the other calls.
 	Conditions []Condition
 
+	keyed       bool
 	ground      []bool // by register: it follows from the constants alone
 	groundAtoms []bool
 	groundCalls []bool
@@ -63,11 +65,12 @@ type Call struct {
 	Primitive *ir.Primitive
 	Args      []Reg
 	Out       Reg
+	Form      *Form // if it is an absent or an aggregate
 }
 
 // CanStop reports whether the call can stop the run, and so must see only rows that every atom accepts.
 func (c Call) CanStop() bool {
-	return c.Primitive.Host != nil && c.Primitive.Host.Failure == ir.MayStop
+	return c.Form != nil && c.Form.canStop || c.Primitive.Host != nil && c.Primitive.Host.Failure == ir.MayStop
 }
 
 // IsGround reports whether a register is set once in an iteration, before any matching.
@@ -75,14 +78,35 @@ func (q *Query) IsGround(reg Reg) bool { return q.ground[reg] }
 
 // Facts plans the query of a check or an :until.
 func (p *Program) Facts(facts *ir.Facts) *Query {
-	q := p.newQuery(&facts.Query, facts.Vars, nil)
-	q.IncludeSubsumed = true
-	return q
+	return p.newQuery(draft{Query: facts.Query, vars: facts.Vars, includeSubsumed: true})
 }
 
-// newQuery gives registers to a query whose matches are to carry the wanted variables.
-func (p *Program) newQuery(source *ir.Query, vars []ir.Var, wanted []bool) *Query {
-	q := &Query{Never: source.Never}
+// Named plans a named query. Its first registers are its inputs, and its frame is its outputs.
+func (p *Program) Named(named *ir.NamedQuery) *Query {
+	d := draft{Query: named.Query, vars: named.Vars, includeSubsumed: true}
+	for _, input := range named.Inputs {
+		d.given = append(d.given, input.Term)
+	}
+	for _, output := range named.Outputs {
+		d.frame = append(d.frame, output.Term)
+	}
+	return p.newQuery(d)
+}
+
+// draft is a query with all that its plan depends on.
+type draft struct {
+	ir.Query
+	vars  []ir.Var
+	frame []ir.Term
+	given []ir.Term // constants that are set for each run
+	// keyed means that the first atom holds the keys of a Form.
+	keyed, includeSubsumed, counted bool
+}
+
+// newQuery gives registers to a query.
+func (p *Program) newQuery(d draft) *Query {
+	q := &Query{Never: d.Never, IncludeSubsumed: d.includeSubsumed, Counted: d.counted, keyed: d.keyed}
+	source, vars := &d.Query, d.vars
 	regs := map[ir.Term]Reg{}
 	add := func(term ir.Term) Reg {
 		if term.Lit != nil {
@@ -99,17 +123,22 @@ func (p *Program) newQuery(source *ir.Query, vars []ir.Var, wanted []bool) *Quer
 		return reg
 	}
 	if q.Never {
-		source = &ir.Query{}
+		source, d.frame = &ir.Query{}, nil
 	}
-	bound := false
-	p.eachTerm(source, func(term ir.Term) {
+	forms := p.planForms(source, d.includeSubsumed)
+	for _, term := range d.given {
+		q.Given = append(q.Given, add(term))
+	}
+	addLiteral := func(term ir.Term) {
 		if term.Lit != nil {
 			add(term)
-		} else if wanted != nil {
-			bound = bound || wanted[term.Var]
 		}
-	})
-	if !bound {
+	}
+	p.eachTerm(source, addLiteral)
+	for _, term := range d.frame {
+		addLiteral(term)
+	}
+	if len(d.frame) == 0 {
 		q.Frame = []Reg{Reg(len(q.Regs))}
 		q.Regs = append(q.Regs, Register{Sort: p.Sorts[ir.Unit], Literal: &ir.Literal{Index: -1, Sort: p.Sorts[ir.Unit]}})
 	}
@@ -124,14 +153,10 @@ func (p *Program) newQuery(source *ir.Query, vars []ir.Var, wanted []bool) *Quer
 	for _, atom := range source.Atoms {
 		q.Atoms = append(q.Atoms, Atom{Table: atom.Table, Cols: all(p.storedTerms(atom)...)})
 	}
-	for _, call := range source.Calls {
-		q.Calls = append(q.Calls, Call{call.Primitive, all(call.Args...), add(call.Out)})
+	for i, call := range source.Calls {
+		q.Calls = append(q.Calls, Call{call.Primitive, all(call.Args...), add(call.Out), forms[i]})
 	}
-	for v, isWanted := range wanted {
-		if reg, known := regs[ir.Term{Var: v}]; known && isWanted {
-			q.Frame = append(q.Frame, reg)
-		}
-	}
+	q.Frame = append(q.Frame, all(d.frame...)...)
 	q.findGround()
 	q.rankColumns()
 	q.planConditions()
@@ -144,6 +169,22 @@ func (p *Program) storedTerms(atom ir.Atom) []ir.Term {
 		return append(slices.Clip(atom.Args), atom.Out)
 	}
 	return atom.Args
+}
+
+// mentioned returns, in order, the variables that the query has and that are wanted.
+func (p *Program) mentioned(q *ir.Query, wanted []bool) (terms []ir.Term) {
+	has := make([]bool, len(wanted))
+	p.eachTerm(q, func(term ir.Term) {
+		if term.Lit == nil {
+			has[term.Var] = true
+		}
+	})
+	for v := range wanted {
+		if wanted[v] && has[v] {
+			terms = append(terms, ir.Term{Var: v})
+		}
+	}
+	return terms
 }
 
 func (p *Program) eachTerm(q *ir.Query, visit func(ir.Term)) {
@@ -176,7 +217,7 @@ func (q *Query) findGround() {
 			}
 		}
 		for i, call := range q.Calls {
-			if !q.groundCalls[i] && !call.CanStop() && allBound(call.Args, q.ground) {
+			if !q.groundCalls[i] && call.Form == nil && !call.CanStop() && allBound(call.Args, q.ground) {
 				q.groundCalls[i], q.ground[call.Out], grew = true, true, true
 				q.Ground = append(q.Ground, Item{IsCall: true, Index: i})
 			}

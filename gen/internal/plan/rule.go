@@ -17,16 +17,26 @@ type Rule struct {
 	Writes int
 	// CountedBy names what makes the body Counted.
 	CountedBy string
+	// Feeds is set if the author did not write this rule: it finds the matches of that one.
+	Feeds *ir.Rule
 }
 
 // maxCompiledSteps bounds the actions that are compiled, since a long function takes Go far longer.
 const maxCompiledSteps = 100
 
 func (p *Program) planRule(source *ir.Rule) *Rule {
-	r := &Rule{Rule: source}
-	if !source.Query.Never {
-		r.Steps, _ = Share(source.Actions, ir.Term{Var: -1})
+	r, frame := p.planActions(source)
+	r.Body = p.newQuery(draft{Query: source.Query, vars: source.Vars, frame: frame, includeSubsumed: source.IncludeSubsumed, counted: r.CountedBy != ""})
+	r.AsData = len(r.Steps) > maxCompiledSteps || !slices.Contains(r.Body.groundAtoms, false)
+	return r
+}
+
+// planActions also returns the variables of the query that the actions use.
+func (p *Program) planActions(source *ir.Rule) (r *Rule, frame []ir.Term) {
+	if r = (&Rule{Rule: source, Feeds: p.feeds[source]}); source.Query.Never {
+		return r, nil
 	}
+	r.Steps, _ = Share(source.Actions, ir.Term{Var: -1})
 	wanted := make([]bool, len(source.Vars))
 	for _, step := range r.Steps {
 		for _, arg := range step.Args {
@@ -48,10 +58,7 @@ func (p *Program) planRule(source *ir.Rule) *Rule {
 			}
 		}
 	}
-	r.Body = p.newQuery(&source.Query, source.Vars, wanted)
-	r.Body.Counted, r.Body.IncludeSubsumed = r.CountedBy != "", source.IncludeSubsumed
-	r.AsData = len(r.Steps) > maxCompiledSteps || !slices.Contains(r.Body.groundAtoms, false)
-	return r
+	return r, p.mentioned(&source.Query, wanted)
 }
 
 // idempotent reports whether merging the same value again is known to change nothing.

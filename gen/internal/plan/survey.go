@@ -29,6 +29,9 @@ func (p *Program) survey() {
 		p.surveyQuery(&rule.Query)
 		p.surveySteps(rule.Actions, rule.Vars)
 	}
+	for _, query := range p.Queries {
+		p.surveyQuery(&query.Query)
+	}
 	for _, command := range p.Commands {
 		p.surveyCommand(command)
 	}
@@ -75,6 +78,14 @@ func (p *Program) surveySchedule(s *ir.Schedule) {
 func (p *Program) surveyQuery(q *ir.Query) {
 	if q.Never {
 		return
+	}
+	for _, call := range q.Calls {
+		if call.Sub != nil {
+			for _, sort := range call.Primitive.Inputs {
+				p.observe(sort)
+			}
+			p.surveyQuery(&call.Sub.Query)
+		}
 	}
 	seen := map[ir.Term]bool{}
 	for _, atom := range q.Atoms {

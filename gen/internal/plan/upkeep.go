@@ -1,0 +1,118 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/internal/depend"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// Upkeep is what package derive needs, which also explains it.
+type Upkeep struct {
+	Strata []*Stratum
+	Causes [][]depend.Node // nil if no rule has to wait
+}
+
+// Stratum is the plan of derived tables that depend on each other, or of a :naive rule that has to wait.
+type Stratum struct {
+	depend.Stratum
+	Methods  []Method    // by table
+	Watched  []*ir.Table // its own tables, then the others that its rules read
+	Looks    []*ir.Table
+	Heads    []Head
+	Volatile bool
+}
+
+// Method says how the rows of a derived table are kept.
+type Method string
+
+// The methods.
+const (
+	Supported Method = "Supported"
+	Improved  Method = "Improved"
+	Merged    Method = "Merged"
+	Counted   Method = "Counted"
+)
+
+func (p *Program) planUpkeep() {
+	waits := slices.ContainsFunc(p.Rules, func(r *ir.Rule) bool { return !r.Query.Never && r.Query.HasSubqueries() })
+	strata := depend.Strata(p.Program)
+	if !waits && len(strata) == 0 {
+		return
+	}
+	graph := depend.New(p.Program)
+	if p.Upkeep = new(Upkeep); waits {
+		p.Upkeep.Causes = graph.Causes
+	}
+	for _, r := range p.Rules {
+		if !r.Query.Never && r.Query.HasSubqueries() && len(r.DerivedWrites()) == 0 {
+			strata = append(strata, depend.Stratum{Rules: []*ir.Rule{r}})
+		}
+	}
+	for _, found := range strata {
+		s := &Stratum{Stratum: found, Watched: slices.Clone(found.Tables)}
+		for _, r := range s.Rules {
+			for _, look := range graph.Looks(r) {
+				s.Looks = appendNew(s.Looks, look.Table)
+			}
+		}
+		if p.Upkeep.Strata = append(p.Upkeep.Strata, s); len(s.Tables) > 0 {
+			p.planStratum(s)
+		}
+	}
+}
+
+func appendNew(tables []*ir.Table, t *ir.Table) []*ir.Table {
+	if slices.Contains(tables, t) {
+		return tables
+	}
+	return append(tables, t)
+}
+
+func (p *Program) planStratum(s *Stratum) {
+	recursive := false
+	for _, r := range s.Rules {
+		for _, atom := range r.Query.Atoms {
+			s.Watched, recursive = appendNew(s.Watched, atom.Table), recursive || slices.Contains(s.Tables, atom.Table)
+		}
+	}
+	for _, t := range s.Looks {
+		s.Watched = appendNew(s.Watched, t)
+	}
+	for _, t := range s.Tables {
+		s.Methods = append(s.Methods, methodOf(t.Merge, recursive, len(s.Tables) == 1))
+		s.Volatile = s.Volatile || recursive && !mayBeLattice(t.Merge)
+	}
+	for _, r := range s.Rules {
+		if !s.Volatile {
+			s.Heads = append(s.Heads, p.planHeads(s, p.Plans[r.Index])...)
+		}
+	}
+}
+
+func methodOf(merge *ir.Merge, recursive, alone bool) Method {
+	switch {
+	case merge == nil || selects(merge) && !recursive:
+		return Supported
+	case selects(merge) && alone:
+		return Improved
+	case idempotent(merge) && merge.Result.Lit == nil:
+		return Merged
+	}
+	return Counted
+}
+
+// selects reports whether a merge always gives one of its two values.
+func selects(merge *ir.Merge) bool {
+	if len(merge.Steps) == 0 {
+		return merge.Result.Lit == nil
+	}
+	step := merge.Steps[0]
+	return idempotent(merge) && !slices.ContainsFunc(step.Args, func(arg ir.Term) bool { return arg.Lit != nil }) &&
+		slices.Contains([]string{"min", "max", "and", "or", "ordering-min", "ordering-max"}, step.Primitive.Name)
+}
+
+// mayBeLattice gives a merge in Go the benefit of the doubt.
+func mayBeLattice(merge *ir.Merge) bool {
+	return idempotent(merge) || slices.ContainsFunc(merge.Steps, func(step ir.Step) bool { return step.Primitive.Host != nil })
+}
