@@ -16,6 +16,7 @@ import (
 type Options struct {
 	ReadFile func(name string) ([]byte, error) // nil reads from the file system
 	Hosts    []*ir.Host                        // Go primitives: extra overloads, allowed everywhere
+	Types    []*ir.GoType                      // the Go types that are marked as sorts
 	Naive    bool                              // every rule is :naive
 }
 

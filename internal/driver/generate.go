@@ -86,7 +86,7 @@ func (t *target) portable(dir string) (*ir.Program, error) {
 	if slices.Equal(names, t.files) {
 		return t.program, nil
 	}
-	return lang.Load(names, lang.Options{Hosts: t.hosts, ReadFile: func(name string) ([]byte, error) {
+	return lang.Load(names, lang.Options{Hosts: t.marked.Hosts, Types: t.marked.Types, ReadFile: func(name string) ([]byte, error) {
 		if file, renamed := typed[name]; renamed {
 			name = file
 		}

@@ -20,7 +20,7 @@ type target struct {
 	files   []string
 	sources *sources
 	pkg     *userpkg.Package
-	hosts   []*ir.Host
+	marked  *userpkg.Marked
 	program *ir.Program
 }
 
@@ -30,33 +30,32 @@ func load(ctx context.Context, sources *sources, files []string, dir string) (*t
 	if t.pkg, err = userpkg.Read(ctx, dir); err != nil {
 		return nil, err
 	}
-	var rejected []userpkg.Rejected
-	if t.hosts, rejected, err = t.pkg.Primitives(ctx); err != nil {
+	if t.marked, err = t.pkg.Marked(ctx); err != nil {
 		return nil, err
 	}
-	t.program, err = lang.Load(files, lang.Options{ReadFile: t.sources.read, Hosts: t.hosts})
+	t.program, err = lang.Load(files, lang.Options{ReadFile: t.sources.read, Hosts: t.marked.Hosts, Types: t.marked.Types})
 	if err != nil {
 		explainExcluded(t.pkg.ExcludedMarkers(), err)
 	}
-	if len(rejected) > 0 {
-		return nil, explainRejected(rejected, err)
+	if len(t.marked.Rejected) > 0 {
+		return nil, explainRejected(t.marked.Rejected, err)
 	}
 	return t, err
 }
 
-// explainRejected reports each unfit function together with its first call,
-// which the checker, not knowing the function, has refused in loadErr.
+// explainRejected reports each unfit declaration together with its first use,
+// which the checker, not knowing it, has refused in loadErr.
 func explainRejected(rejected []userpkg.Rejected, loadErr error) error {
 	var problems, others diag.List
 	errors.As(loadErr, &others)
 	others = others.Sorted()
 	explained := map[*diag.Diagnostic]bool{}
 	for _, r := range rejected {
-		problem := diag.New(r.Pos, "%s cannot be the primitive %s: %s", r.Func, r.Name, r.Reason)
+		problem := diag.New(r.Pos, "%s cannot be the %s %s: %s", r.Func, r.Role(), r.Name, r.Reason)
 		for _, other := range others {
 			if concerns(other, r.Name) {
 				if explained[other] = true; len(problem.Related) == 0 {
-					problem.Relate(other.Pos, "%s is called here", r.Name)
+					problem.Relate(other.Pos, "%s is used here", r.Name)
 				}
 			}
 		}

@@ -7,7 +7,7 @@ type Literal struct {
 	Sort  *Sort
 	Int   int64 // an i64, or 0 or 1 for a bool
 	Float float64
-	Text  string
+	Text  string // a String, or the digits of a Go integer
 }
 
 // Var is a variable. Name is the author's, or empty for a subexpression or _.

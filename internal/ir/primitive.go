@@ -1,5 +1,11 @@
 package ir
 
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
 // Primitive is one overload at one arity. Equal overloads are the same pointer.
 type Primitive struct {
 	Index  int
@@ -24,6 +30,9 @@ type Primitive struct {
 	Host    *Host   // set if the user wrote it in Go
 }
 
+// HasMany reports whether a call has any number of results.
+func (p *Primitive) HasMany() bool { return p.Host != nil && p.Host.Many }
+
 // Builtin names the function in or below runtime/prim that computes a primitive. That
 // takes the worker, sort numbers and the primitive's arguments, in this order.
 type Builtin struct {
@@ -36,6 +45,7 @@ type Builtin struct {
 	WordInputs, WordOutput bool
 	Numbers                []int // the positions of arguments that are numbers despite WordInputs
 
+	Generic bool // its first type argument is the type of its result
 	Swapped bool // it takes the two arguments in the other order
 	Negated bool // it is the opposite test
 
@@ -47,19 +57,49 @@ type Builtin struct {
 // OutputPosition stands for the result among positions of arguments.
 const OutputPosition = -1
 
-// Host is a Go function marked //joingen:primitive.
+// Host is a Go function marked //joingen:primitive or //joingen:test.
 type Host struct {
 	Name    string   // in egglog
 	Func    string   // in Go
-	Inputs  []string // names of sorts
-	Output  string   // name of a sort
+	Inputs  []string // names of sorts, each after a SliceOf for each Vec around it
+	Output  string   // likewise
 	Failure HostFailure
+	Pos     Pos
+
+	Test     bool      // it returns whether it holds, and its Output is Unit
+	Many     bool      // it returns an iterator over its results
+	Checked  bool      // its result may be refused: a nil or huge number, a huge slice, or a value of a Checked type
+	Receiver *Receiver // set if it is a method of something that each graph is given
+	OfFirst  bool      // it is a method of its first argument
+}
+
+// SliceOf starts the name of a slice type.
+const SliceOf = "[]"
+
+// Fails reports whether a call may have no result.
+func (h *Host) Fails() bool { return h.Failure != NeverFails || h.Test || h.Many || h.Checked }
+
+// Receiver is a type, other than a sort, whose methods are primitives. Its methods share one Receiver.
+type Receiver struct {
+	Type    string
+	Pointer bool // some of the methods have a pointer receiver
 	Pos     Pos
 }
 
-// Fails reports whether a call may have no result. A big number may be nil or too large.
-func (h *Host) Fails() bool {
-	return h.Failure != NeverFails || h.Output == "BigInt" || h.Output == "BigRat"
+// Option returns the name of the generated function that gives one to a graph.
+func (r *Receiver) Option() string {
+	first, size := utf8.DecodeRuneInString(r.Type)
+	return "With" + string(unicode.ToUpper(first)) + r.Type[size:]
+}
+
+// Receivers returns those of the methods that the program calls.
+func (p *Program) Receivers() (receivers []*Receiver) {
+	for _, primitive := range p.Primitives {
+		if host := primitive.Host; host != nil && host.Receiver != nil && !slices.Contains(receivers, host.Receiver) {
+			receivers = append(receivers, host.Receiver)
+		}
+	}
+	return receivers
 }
 
 // HostFailure is the meaning of a Go primitive's second result.

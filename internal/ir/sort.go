@@ -12,6 +12,7 @@ const (
 	String
 	BigInt
 	BigRat
+	Go // a Go type. The sorts of this kind stand among those that the program declares.
 	Eq
 	Vec
 	Set
@@ -28,7 +29,12 @@ type Sort struct {
 	Args     []*Sort // of a container; for Fn, the inputs and then the output
 	Relation *Table  // the relation whose private eq-sort this is, if any
 	Leaders  *Table  // the :internal-uf table, if any
+	Go       *GoType
+	Slot     int // its place among the sorts of kind Go
 }
+
+// IsGoInteger reports whether s is a Go integer type other than int64.
+func (s *Sort) IsGoInteger() bool { return s.Kind == Go && s.Go.Bits > 0 }
 
 // IsContainer reports whether values of s are interned sequences.
 func (s *Sort) IsContainer() bool { return s.Kind >= Vec }

@@ -24,7 +24,7 @@ func (p *Package) Collisions(ctx context.Context, generated map[string][]byte) e
 	markers, _ := p.Markers()
 	primitives := map[string]bool{}
 	for _, marker := range markers {
-		primitives[marker.Func] = true
+		primitives[marker.Func] = primitives[marker.Func] || marker.function != nil && marker.function.Recv == nil
 	}
 	// By package name, since an external test is a package of its own.
 	claimed := map[string]claims{}

@@ -5,27 +5,40 @@ import (
 	"errors"
 	"go/ast"
 	"go/scanner"
+	"slices"
 	"strings"
 
 	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/ir"
 )
 
-const directive = "//joingen:primitive"
+// The comments that mark a declaration.
+const (
+	primitiveMark = "//joingen:primitive"
+	testMark      = "//joingen:test"
+	sortMark      = "//joingen:sort"
+)
 
-// Marker is a function marked as a primitive, before its signature is read.
+var marks = []string{primitiveMark, testMark, sortMark}
+
+// Marker is a marked function or type, before the type checker has seen it.
 type Marker struct {
 	Name string // in egglog
-	Func string // in Go
+	Func string // in Go, also of a type
 	Pos  ir.Pos
 
-	decl *ast.FuncDecl
+	mark     string
+	function *ast.FuncDecl // nil for a type
+	ident    *ast.Ident
 }
 
-// Markers returns the marked functions, and an error for each misplaced mark.
+// Role returns "primitive", "test" or "sort".
+func (m *Marker) Role() string { return m.mark[len("//joingen:"):] }
+
+// Markers returns the marked declarations, and an error for each misplaced mark.
 func (p *Package) Markers() ([]Marker, diag.List) { return p.markersOf(p.files) }
 
-// ExcludedMarkers returns the marked functions of the files that this build leaves out.
+// ExcludedMarkers returns the marked declarations of the files that this build leaves out.
 func (p *Package) ExcludedMarkers() []Marker {
 	markers, _ := p.markersOf(p.excluded)
 	return markers
@@ -35,7 +48,7 @@ func (p *Package) markersOf(files []*file) ([]Marker, diag.List) {
 	var markers []Marker
 	var problems diag.List
 	for _, f := range files {
-		if !bytes.Contains(f.source, []byte(directive[len("//"):])) {
+		if !slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(f.source, []byte(mark[len("//"):])) }) {
 			continue
 		}
 		var syntaxErrors scanner.ErrorList
@@ -43,39 +56,70 @@ func (p *Package) markersOf(files []*file) ([]Marker, diag.List) {
 			problems = append(problems, diag.New(f.at(syntaxErrors[0].Pos), "%s", syntaxErrors[0].Msg))
 			continue
 		}
-		documented := map[*ast.CommentGroup]*ast.FuncDecl{}
-		for _, decl := range f.syntax.Decls {
-			if function, ok := decl.(*ast.FuncDecl); ok {
-				documented[function.Doc] = function
-			}
-		}
+		documented := documentedBy(f.syntax)
 		for _, group := range f.syntax.Comments {
 			for _, comment := range group.List {
-				words := strings.Fields(comment.Text)
-				function := documented[group]
-				if function != nil && len(words) == 3 && words[0]+words[1] == directive {
-					problems = append(problems, diag.New(p.position(f, comment.Pos()), "write %s without a space after the slashes", directive))
+				words, m := strings.Fields(comment.Text), documented[group]
+				if m.ident != nil && len(words) > 1 && isMark(words[0]+words[1], len(words)-2) {
+					problems = append(problems, diag.New(p.position(f, comment.Pos()), "write %s without a space after the slashes", words[0]+words[1]))
 				}
-				if words[0] != directive {
+				if m.mark = words[0]; !slices.Contains(marks, m.mark) {
 					continue
 				}
-				if problem := misplaced(f, function, words[1:]); problem != "" {
-					problems = append(problems, diag.New(p.position(f, comment.Pos()), "%s %s", directive, problem))
+				if problem := misplaced(f, m, words[1:]); problem != "" {
+					problems = append(problems, diag.New(p.position(f, comment.Pos()), "%s %s", m.mark, problem))
 					continue
 				}
-				markers = append(markers, Marker{words[1], function.Name.Name, p.position(f, function.Name.Pos()), function})
+				m.Name, m.Func, m.Pos = words[len(words)-1], m.ident.Name, p.position(f, m.ident.Pos())
+				if m.mark == sortMark {
+					m.Name = m.Func
+				}
+				markers = append(markers, m)
 			}
 		}
 	}
 	return markers, problems
 }
 
-func misplaced(f *file, function *ast.FuncDecl, names []string) string {
-	switch {
-	case function == nil:
+// isMark reports whether a word, with so many after it, is a well-formed mark.
+func isMark(word string, names int) bool {
+	if word == sortMark {
+		return names == 0
+	}
+	return slices.Contains(marks, word) && names == 1
+}
+
+// documentedBy returns the top-level function or type that each comment stands above.
+func documentedBy(syntax *ast.File) map[*ast.CommentGroup]Marker {
+	documented := map[*ast.CommentGroup]Marker{}
+	for _, decl := range syntax.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			documented[decl.Doc] = Marker{function: decl, ident: decl.Name}
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.TypeSpec); ok {
+					if documented[spec.Doc] = (Marker{ident: spec.Name}); len(decl.Specs) == 1 {
+						documented[decl.Doc] = documented[spec.Doc]
+					}
+				}
+			}
+		}
+	}
+	return documented
+}
+
+func misplaced(f *file, m Marker, names []string) string {
+	switch isSort := m.mark == sortMark; {
+	case isSort && (m.ident == nil || m.function != nil):
+		return "must stand directly above a top-level type"
+	case !isSort && m.function == nil:
 		return "must stand directly above a top-level function"
 	case f.test:
-		return "cannot stand in a test file, which generated code cannot call"
+		return "cannot stand in a test file, which generated code cannot use"
+	case isSort && len(names) > 0:
+		return "takes no name: the sort is called as the type is"
+	case isSort:
 	case len(names) != 1:
 		return "must be followed by one name, the one that rules call"
 	case strings.ContainsAny(names[0], `()";`):

@@ -1,132 +1,154 @@
 package userpkg
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
-
-	"golang.org/x/tools/go/packages"
+	"strings"
 
 	"github.com/joingen/joingen/internal/ir"
 )
 
-const supportedTypes = "int64, float64, bool, string, *big.Int or *big.Rat"
+const supportedTypes = "an integer type, float64, bool, string, *big.Int, *big.Rat, a type marked //joingen:sort, or a slice of one"
 
-var errNoPackage = errors.New(`the go command finds no package there; "go list" says why`)
-
-// Rejected is a marked function that cannot be a primitive.
-type Rejected struct {
-	Marker
-	Reason string
-}
-
-// Primitives reads the signatures of the marked functions. It starts the go
-// command only if there are any. Its error may be a diag.List.
-func (p *Package) Primitives(ctx context.Context) ([]*ir.Host, []Rejected, error) {
-	markers, problems := p.Markers()
-	if len(markers) == 0 || len(problems) > 0 {
-		return nil, nil, problems.Err()
+// addHost adds the primitive that a marked function is, or says why it is none.
+func (m *Marked) addHost(marker Marker) (reason string) {
+	decl := marker.function
+	if decl.Type.TypeParams != nil {
+		return "it has type parameters"
 	}
-	scope, err := p.typecheck(ctx)
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read the Go primitives in %s: %w", p.dir, err)
-	}
-	var hosts []*ir.Host
-	var rejected []Rejected
-	for _, marker := range markers {
-		host, reason := describe(marker, scope)
-		for _, other := range hosts {
-			if reason == "" && other.Name == host.Name && slices.Equal(other.Inputs, host.Inputs) {
-				reason = fmt.Sprintf("%s at %s has the same name and parameter types", other.Func, other.Pos)
-			}
-		}
-		if reason != "" {
-			rejected = append(rejected, Rejected{marker, reason})
-			continue
-		}
-		hosts = append(hosts, host)
-	}
-	return hosts, rejected, nil
-}
-
-// typecheck returns the package's scope. Naming the files one by one leaves the
-// generated ones out, and the type errors that follow from that are ignored.
-func (p *Package) typecheck(ctx context.Context) (*types.Scope, error) {
-	dir, err := filepath.Abs(p.dir)
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
-	for _, f := range p.files {
-		if !f.test && f.syntax.Name.Name != "" {
-			paths = append(paths, filepath.Join(dir, filepath.Base(f.path)))
-		}
-	}
-	config := p.config(ctx, packages.NeedImports|packages.NeedSyntax|packages.NeedTypes)
-	config.ParseFile = func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
-		return parser.ParseFile(fset, name, source, parser.SkipObjectResolution)
-	}
-	loaded, err := packages.Load(config, paths...)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(loaded) == 0:
-		return nil, errNoPackage
-	case len(loaded[0].Syntax) == 0 && len(loaded[0].Errors) > 0:
-		return nil, loaded[0].Errors[0]
-	}
-	return loaded[0].Types.Scope(), nil
-}
-
-// describe returns the primitive that a marked function is, or why it is none.
-func describe(marker Marker, scope *types.Scope) (host *ir.Host, reason string) {
-	function, declared := scope.Lookup(marker.Func).(*types.Func)
-	switch {
-	case marker.decl.Recv != nil:
-		return nil, "it is a method"
-	case marker.decl.Type.TypeParams != nil:
-		return nil, "it has type parameters"
-	case !declared:
-		return nil, "other code cannot call it by that name"
+	function := m.lookup(decl)
+	if function == nil {
+		return "other code cannot call it by that name"
 	}
 	signature := function.Signature()
-	params, results := signature.Params(), signature.Results()
-	paramTexts, resultTexts := typeTexts(marker.decl.Type.Params), typeTexts(marker.decl.Type.Results)
-	if params.Len() != len(paramTexts) || results.Len() != len(resultTexts) {
-		return nil, "the package declares it twice"
+	paramTexts, resultTexts := typeTexts(decl.Type.Params), typeTexts(decl.Type.Results)
+	switch {
+	case signature.Params().Len() != len(paramTexts) || signature.Results().Len() != len(resultTexts):
+		return "the package declares it twice"
+	case signature.RecvTypeParams().Len() > 0:
+		return "its receiver has type parameters"
+	case signature.Variadic():
+		return "it is variadic: a slice would take a Vec"
 	}
 
-	host = &ir.Host{Name: marker.Name, Func: marker.Func, Pos: marker.Pos}
+	host := &ir.Host{Name: marker.Name, Func: marker.Func, Pos: marker.Pos, Test: marker.mark == testMark}
+	if receiver := signature.Recv(); receiver != nil {
+		reason = m.readReceiver(host, receiver.Type())
+	}
 	for i, text := range paramTexts {
-		sort := sortOf(params.At(i).Type())
-		if sort == "" {
-			return nil, fmt.Sprintf("parameter %d has type %s, want %s", i+1, text, supportedTypes)
-		}
-		host.Inputs = append(host.Inputs, sort)
-	}
-	if results.Len() < 1 || results.Len() > 2 {
-		return nil, fmt.Sprintf("it has %d results, want T, (T, bool) or (T, error)", results.Len())
-	}
-	if host.Output = sortOf(results.At(0).Type()); host.Output == "" {
-		return nil, fmt.Sprintf("its result has type %s, want %s", resultTexts[0], supportedTypes)
-	}
-	if results.Len() == 2 {
-		switch second := results.At(1).Type(); {
-		case types.Identical(second, types.Typ[types.Bool]):
-			host.Failure = ir.MayFail
-		case types.Identical(second, types.Universe.Lookup("error").Type()):
-			host.Failure = ir.MayStop
-		default:
-			return nil, fmt.Sprintf("its second result has type %s, want bool or error", resultTexts[1])
+		sort := m.valueSortOf(signature.Params().At(i).Type())
+		if host.Inputs = append(host.Inputs, sort); sort == "" {
+			return fmt.Sprintf("parameter %d has type %s, want %s", i+1, text, supportedTypes)
 		}
 	}
-	return host, ""
+	if reason == "" {
+		reason = m.readResults(host, signature.Results(), resultTexts)
+	}
+	for _, other := range m.Hosts {
+		if reason == "" && other.Name == host.Name && slices.Equal(other.Inputs, host.Inputs) {
+			reason = fmt.Sprintf("%s at %s has the same name and parameter types", other.Func, other.Pos)
+		}
+	}
+	if reason == "" {
+		m.Hosts = append(m.Hosts, host)
+	}
+	return reason
+}
+
+// lookup returns the function or method of a declaration, or nil.
+func (m *Marked) lookup(decl *ast.FuncDecl) *types.Func {
+	pkg := m.checked.Types
+	found := pkg.Scope().Lookup(decl.Name.Name)
+	if decl.Recv != nil {
+		receiver := pkg.Scope().Lookup(strings.TrimSuffix(receiverPrefix(decl), "."))
+		if receiver == nil {
+			return nil
+		}
+		found, _, _ = types.LookupFieldOrMethod(receiver.Type(), true, pkg, decl.Name.Name)
+	}
+	function, _ := found.(*types.Func)
+	return function
+}
+
+// readReceiver makes the receiver the first argument if it is of a sort, and else something that each graph is given.
+func (m *Marked) readReceiver(host *ir.Host, t types.Type) (reason string) {
+	base, isPointer := types.Unalias(t), false
+	if pointer, ok := base.(*types.Pointer); ok {
+		base, isPointer = types.Unalias(pointer.Elem()), true
+	}
+	named, ok := base.(*types.Named)
+	if !ok {
+		return "its receiver is not a type of this package"
+	}
+	for _, first := range []types.Type{t, types.NewPointer(base)} {
+		if sort := m.sortOf(first); sort != "" {
+			host.Inputs, host.OfFirst = []string{sort}, true
+			return ""
+		}
+	}
+	if sort := m.sortOf(base); sort != "" {
+		return fmt.Sprintf("its receiver is a pointer, and the values of the sort %s never change", sort)
+	}
+	name := named.Obj().Name()
+	if m.receivers[name] == nil {
+		m.receivers[name] = &ir.Receiver{Type: name, Pos: host.Pos}
+	}
+	host.Receiver = m.receivers[name]
+	host.Receiver.Pointer = host.Receiver.Pointer || isPointer
+	return ""
+}
+
+func (m *Marked) readResults(host *ir.Host, results *types.Tuple, texts []string) (reason string) {
+	is := func(i int, name string) bool {
+		return types.Identical(results.At(i).Type(), types.Universe.Lookup(name).Type())
+	}
+	switch n := results.Len(); {
+	case host.Test && (n < 1 || n > 2 || !is(0, "bool") || n == 2 && !is(1, "error")):
+		return "a test must return bool or (bool, error)"
+	case n < 1 || n > 2:
+		return fmt.Sprintf("it has %d results, want T, (T, bool), (T, error) or iter.Seq[T]", n)
+	case n == 1:
+	case is(1, "bool"):
+		host.Failure = ir.MayFail
+	case is(1, "error"):
+		host.Failure = ir.MayStop
+	default:
+		return fmt.Sprintf("its second result has type %s, want bool or error", texts[1])
+	}
+	result := results.At(0).Type()
+	host.Output = m.valueSortOf(result)
+	if element := yielded(result); element != nil {
+		if host.Output, host.Many = m.sortOf(element), true; results.Len() > 1 {
+			return "an iterator must be its only result"
+		}
+	}
+	switch {
+	case host.Test:
+		host.Output = "Unit"
+	case host.Output == "":
+		return fmt.Sprintf("its result has type %s, want %s, or an iter.Seq of one", texts[0], supportedTypes)
+	}
+	host.Checked = host.Output == "BigInt" || host.Output == "BigRat" || strings.HasPrefix(host.Output, ir.SliceOf) ||
+		slices.ContainsFunc(m.Types, func(t *ir.GoType) bool { return t.Name == host.Output && t.Checked })
+	return ""
+}
+
+// yielded returns T if t is iter.Seq[T] or the function type under that, and else nil.
+func yielded(t types.Type) types.Type {
+	if qualifiedName(t) == "iter.Seq" {
+		t = t.Underlying()
+	}
+	seq, ok := types.Unalias(t).(*types.Signature)
+	if !ok || seq.Params().Len() != 1 || seq.Results().Len() != 0 {
+		return nil
+	}
+	yield, ok := types.Unalias(seq.Params().At(0).Type()).(*types.Signature)
+	if !ok || yield.Params().Len() != 1 || yield.Variadic() || yield.Results().Len() != 1 || !types.Identical(yield.Results().At(0).Type(), types.Typ[types.Bool]) {
+		return nil
+	}
+	return yield.Params().At(0).Type()
 }
 
 // typeTexts returns each field's type as the author wrote it, which is readable
@@ -142,21 +164,4 @@ func typeTexts(fields *ast.FieldList) []string {
 		}
 	}
 	return texts
-}
-
-// sortOf returns the name of the sort whose Go type is t, or "".
-func sortOf(t types.Type) string {
-	switch t := types.Unalias(t).(type) {
-	case *types.Basic:
-		return map[types.BasicKind]string{
-			types.Int64: "i64", types.Float64: "f64", types.Bool: "bool", types.String: "String",
-		}[t.Kind()]
-	case *types.Pointer:
-		if named, ok := types.Unalias(t.Elem()).(*types.Named); ok {
-			if pkg := named.Obj().Pkg(); pkg != nil && pkg.Path() == "math/big" {
-				return map[string]string{"Int": "BigInt", "Rat": "BigRat"}[named.Obj().Name()]
-			}
-		}
-	}
-	return ""
 }

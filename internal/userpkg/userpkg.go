@@ -1,5 +1,5 @@
 // Package userpkg reads the hand-written half of the Go package that generated
-// code joins: its name, its primitives and the names it has taken. The
+// code joins: its name, its sorts, its primitives and the names it has taken. The
 // generated half may be missing or stale.
 package userpkg
 

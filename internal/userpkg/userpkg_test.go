@@ -65,35 +65,42 @@ func TestPrimitives(t *testing.T) {
 		{"func b(float64, bool) (string, bool)", "[f64 bool] String 1"},
 		{"func c(x *huge.Int) (r *huge.Rat, err error)", "[BigInt] BigRat 2"},
 		{"func d() alias", "[] i64 0"},
-		{"func e(x int64, y int) bool", "parameter 2 has type int, want " + supportedTypes},
+		{"func e(x int64, y float32) bool", "parameter 2 has type float32, want " + supportedTypes},
 		{"func f(x defined) bool", "parameter 1 has type defined, want " + supportedTypes},
-		{"func g(x ...int64) bool", "parameter 1 has type ...int64, want " + supportedTypes},
+		{"func g(x ...int64) bool", "it is variadic: a slice would take a Vec"},
 		{"func h(x Generated) bool", "parameter 1 has type Generated, want " + supportedTypes},
-		{"func i() *huge.Float", "its result has type *huge.Float, want " + supportedTypes},
-		{"func j()", "it has 0 results, want T, (T, bool) or (T, error)"},
+		{"func i() *huge.Float", "its result has type *huge.Float, want " + supportedTypes + ", or an iter.Seq of one"},
+		{"func j()", "it has 0 results, want T, (T, bool), (T, error) or iter.Seq[T]"},
 		{"func k() (bool, string)", "its second result has type string, want bool or error"},
 		{"func l[T any]() bool", "it has type parameters"},
-		{"func (defined) m() bool", "it is a method"},
+		{"func (defined) m() bool", "[] bool 0"},
+		{"func (Known) n(byte, rune) uint64", "[Known uint8 int32] uint64 0"},
+		{"func (*Known) o() bool", "its receiver is a pointer, and the values of the sort Known never change"},
+		{"func p([]Known, shape) [][]string", "[[]Known []i64] [][]String 0"},
+		{"func q([]shape) bool", "parameter 1 has type []shape, want " + supportedTypes},
+		{"func r() iter.Seq[Known]", "[] Known 0"},
+		{"func s() (iter.Seq[Known], error)", "an iterator must be its only result"},
+		{"func (*Graph) u() bool", "other code cannot call it by that name"},
 		{"func _() bool", "other code cannot call it by that name"},
 	}
-	source := "package a\nimport huge \"math/big\"\ntype alias = int64\ntype defined int64\nvar _ = New()\n"
+	source := "package a\nimport huge \"math/big\"\nimport \"iter\"\n//joingen:sort\ntype Known struct{}\ntype shape []int64\ntype alias = int64\ntype defined int64\nvar _ = New()\n"
 	for i, c := range cases {
 		source += fmt.Sprintf("// Documented.\n//\n//joingen:primitive p%d\n%s { panic(0) }\n", i, c[0])
 	}
 	source += "//joingen:primitive p0\nfunc again(x, y int64) bool { return true }\n"
-	hosts, rejected, err := read(t, map[string]string{
+	marked, err := read(t, map[string]string{
 		"go.mod":       "module a\ngo 1.25\n",
 		"a.go":         source,
 		"a_joingen.go": header + "package stale\nimport \"not/there\"\nfunc a(",
-	}).Primitives(t.Context())
+	}).Marked(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := map[string]string{}
-	for _, host := range hosts {
+	for _, host := range marked.Hosts {
 		got[host.Name] = fmt.Sprintf("%v %s %d", host.Inputs, host.Output, host.Failure)
 	}
-	for _, r := range rejected {
+	for _, r := range marked.Rejected {
 		if r.Func == "again" {
 			r.Name = r.Func
 		}
@@ -104,16 +111,62 @@ func TestPrimitives(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c[0], got, c[1])
 		}
 	}
-	if want := "a at a.go:9:6 has the same name and parameter types"; got["again"] != want {
+	if want := "a at a.go:13:6 has the same name and parameter types"; got["again"] != want {
 		t.Errorf("a repeat gives %q, want %q", got["again"], want)
+	}
+}
+
+func TestSorts(t *testing.T) {
+	cases := [][3]string{
+		{"A", "struct{ x, y uint64 }", "0 bits"},
+		{"B", "uint8", "8 bits"},
+		{"C", "= int16", "16 bits, signed, int16"},
+		{"D", "struct{ a [2]struct{ x float32 } }", "0 bits, checked"},
+		{"E", "= fmt.Stringer", "0 bits, checked"},
+		{"F", "*struct{ x []float64; g *Graph }", "0 bits"},
+		{"G", "struct{ x []int }", "== cannot compare its values"},
+		{"H", "= A", "it is the same type as the sort A; without the = it would be a type of its own"},
+		{"I", "= int64", "it is the same type as the sort i64; without the = it would be a type of its own"},
+		{"J", "struct{ e Expr }", "it is made of a type that is undefined, or that is generated"},
+		{"K", "[T any] struct{}", "it has type parameters"},
+		{"L", "interface{ ~int }", "it is a constraint"},
+		{"M", "= K[int]", "0 bits"},
+		{"String", "struct{}", "a built-in sort or type has that name"},
+	}
+	source := "package a\nimport \"fmt\"\ntype (\n"
+	for _, c := range cases {
+		source += fmt.Sprintf("//joingen:sort\n%s %s\n", c[0], c[1])
+	}
+	marked, err := read(t, map[string]string{"go.mod": "module a\ngo 1.25\n", "a.go": source + ")"}).Marked(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, sort := range marked.Types {
+		facts := []string{fmt.Sprint(sort.Bits, " bits")}
+		if sort.Signed {
+			facts = append(facts, "signed")
+		}
+		if sort.Checked {
+			facts = append(facts, "checked")
+		}
+		got[sort.Name] = strings.TrimSuffix(strings.Join(append(facts, sort.Aliases), ", "), ", ")
+	}
+	for _, r := range marked.Rejected {
+		got[r.Name] = r.Reason
+	}
+	for _, c := range cases {
+		if got[c[0]] != c[2] {
+			t.Errorf("type %s %s: got %q, want %q", c[0], c[1], got[c[0]], c[2])
+		}
 	}
 }
 
 func TestNoMarkerNeedsNoGo(t *testing.T) {
 	t.Setenv("PATH", "")
 	p := read(t, map[string]string{"two_words.go": "package a\nconst s = `\n//joingen:primitive f\n`\n"})
-	if hosts, rejected, err := p.Primitives(t.Context()); len(hosts)+len(rejected) > 0 || err != nil {
-		t.Errorf("got %v, %v, %v", hosts, rejected, err)
+	if marked, err := p.Marked(t.Context()); len(marked.Hosts)+len(marked.Rejected) > 0 || err != nil {
+		t.Errorf("got %v, %v", marked, err)
 	}
 }
 
@@ -126,10 +179,15 @@ func TestMisplacedMarkers(t *testing.T) {
 		{"a.go", "// joingen:primitive f\n" + function, "a.go:2:1: write //joingen:primitive without a space"},
 		{"a.go", "//joingen:primitive f g\n" + function, "a.go:2:1: //joingen:primitive must be followed by one name"},
 		{"a.go", "//joingen:primitive (f)\n" + function, "a.go:2:1: //joingen:primitive names (f)"},
+		{"a.go", "//joingen:test\n" + function, "a.go:2:1: //joingen:test must be followed by one name"},
+		{"a.go", "//joingen:sort\n" + function, "a.go:2:1: //joingen:sort must stand directly above a top-level type"},
+		{"a.go", "//joingen:sort\ntype (A int; B int)", "a.go:2:1: //joingen:sort must stand directly above a top-level type"},
+		{"a.go", "//joingen:sort B\ntype A int", "a.go:2:1: //joingen:sort takes no name"},
+		{"a.go", "// joingen:sort\ntype A int", "a.go:2:1: write //joingen:sort without a space"},
 		{"a_test.go", "//joingen:primitive f\n" + function, "a_test.go:2:1: //joingen:primitive cannot stand in a test file"},
 		{"a.go", "//joingen:primitive f\nfunc größe( {\n", "a.go:3:13: expected"},
 	} {
-		_, _, err := read(t, map[string]string{c[0]: "package a\n" + c[1]}).Primitives(t.Context())
+		_, err := read(t, map[string]string{c[0]: "package a\n" + c[1]}).Marked(t.Context())
 		if err == nil || !strings.HasPrefix(err.Error(), c[2]) {
 			t.Errorf("%q: got %v, want %s", c[1], err, c[2])
 		}

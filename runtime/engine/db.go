@@ -12,8 +12,9 @@ import (
 
 // Options configures a graph.
 type Options struct {
-	Threads int  // 0 or 1 for one
-	Naive   bool // every rule matches everything in every iteration
+	Threads   int   // 0 or 1 for one
+	Naive     bool  // every rule matches everything in every iteration
+	Receivers []any // of the Go primitives that are methods
 }
 
 // DB is one graph: the tables, classes and rule progress of a Program. While nobody
@@ -79,7 +80,7 @@ const (
 // The environment variable JOINGEN_DEBUG may list "check", to verify the engine's
 // invariants after each iteration, and "eager", to split even tiny work across threads.
 func New(p *Program, opts Options) *DB {
-	return newDB(p, opts, base.NewValues(p.Ints, p.Floats, p.Strings), newContents(p))
+	return newDB(p, opts, p.NewValues(), newContents(p))
 }
 
 func newDB(p *Program, opts Options, values *base.Values, c contents) *DB {

@@ -96,6 +96,8 @@ func (db *DB) describe(sort SortID, word uint32) string {
 		return fmt.Sprint(db.Values.Float(word))
 	case String:
 		return fmt.Sprintf("%.80q", db.Values.String(word))
+	case Go:
+		return fmt.Sprintf("%.80s", s.Go.Detach(db.Values, word).AppendText(nil))
 	default:
 		return fmt.Sprintf("%s#%d", s.Name, word)
 	}

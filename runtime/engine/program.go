@@ -7,7 +7,10 @@
 // number below, not Go's compatibility rules.
 package engine
 
-import "github.com/joingen/joingen/runtime/internal/table"
+import (
+	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/table"
+)
 
 // The contracts between generated code and runtime that this runtime honours.
 // If a generated file fails to compile at a line that names one of these, it
@@ -53,6 +56,17 @@ type Program struct {
 	Strings []string
 }
 
+// NewValues returns values that have nothing but the literals.
+func (p *Program) NewValues() *base.Values {
+	values := base.NewValues(p.Ints, p.Floats, p.Strings)
+	for i := range p.Sorts {
+		if p.Sorts[i].Kind == Go {
+			values.Go = append(values.Go, p.Sorts[i].Go.NewValues())
+		}
+	}
+	return values
+}
+
 // Kind tells base sorts, eq-sorts and the containers apart.
 type Kind uint8
 
@@ -65,6 +79,7 @@ const (
 	String
 	BigInt
 	BigRat
+	Go
 	Eq
 	Vec
 	Set
@@ -78,9 +93,10 @@ const (
 type Sort struct {
 	Name     string
 	Kind     Kind
-	HoldsIDs bool      // its values are ids in the union-find
-	Args     []SortID  // of a container; for Fn, the inputs and then the output
-	Leaders  []TableID // the :internal-uf table, if any
+	HoldsIDs bool        // its values are ids in the union-find
+	Args     []SortID    // of a container; for Fn, the inputs and then the output
+	Leaders  []TableID   // the :internal-uf table, if any
+	Go       base.GoSort // of kind Go
 }
 
 // TableKind says what happens when a write meets an occupied key.

@@ -8,6 +8,7 @@ type Worker struct {
 	Program    *Program
 	Values     *base.Values
 	Containers base.Containers
+	Receivers  []any
 	// Scratch belongs to the primitives.
 	Scratch []uint32
 	// Subqueries is what they remember while the visible rows stay as they are.
@@ -24,7 +25,7 @@ type Worker struct {
 
 // NewWorker returns a worker that no thread of the graph has.
 func (db *DB) NewWorker() *Worker {
-	return &Worker{Program: db.Program, Values: db.Values, Containers: db.Containers, db: db}
+	return &Worker{Program: db.Program, Values: db.Values, Containers: db.Containers, Receivers: db.options.Receivers, db: db}
 }
 
 // DB returns the worker's graph.

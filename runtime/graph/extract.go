@@ -6,6 +6,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/gosort/goterm"
 	"github.com/joingen/joingen/runtime/internal/order"
 	"github.com/joingen/joingen/runtime/terms"
 )
@@ -121,6 +122,8 @@ func (b *Builder) flatten(ref Ref) {
 		f.BigInt(b.BigInt(ref))
 	case engine.BigRat:
 		f.BigRat(b.BigRat(ref))
+	case engine.Go:
+		f.Extra(goterm.Node{GoValue: f.Program.Sorts[from.Sort].Go.Detach(b.g.DB().Values, from.Value)})
 	case engine.Eq:
 		f.AddCall(from.Table, from.Args...)
 	default:

@@ -29,6 +29,8 @@ func appendHead(text []byte, t *extract.Term, node *extract.Node) []byte {
 		return AppendBigInt(text, bignum.In(values).BigInt(node.Value))
 	case engine.BigRat:
 		return AppendBigRat(text, bignum.In(values).BigRat(node.Value))
+	case engine.Go:
+		return t.DB.Program.Sorts[node.Sort].Go.Detach(values, node.Value).AppendText(text)
 	case engine.Eq:
 		text = append(append(text, '('), t.DB.Program.Tables[node.Table].Name...)
 	case engine.Vec:

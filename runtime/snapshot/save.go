@@ -11,6 +11,7 @@ import (
 // Saver writes a body.
 type Saver struct {
 	output
+	Err     error // of the first value that cannot be saved
 	db      *engine.DB
 	program *engine.Program
 	values  *contents.Census
@@ -24,7 +25,7 @@ type savedRule struct {
 	state engine.RuleState
 }
 
-func appendBody(file []byte, db *engine.DB, done []uint64) []byte {
+func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
 	s := &Saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID][]uint32{}}
 	s.gather()
 	s.writeSorts()
@@ -51,7 +52,7 @@ func appendBody(file []byte, db *engine.DB, done []uint64) []byte {
 		s.Count(len(late.Rows))
 		s.eachUnmerged(late, s.WriteCell)
 	}
-	return s.data
+	return s.data, s.Err
 }
 
 // gather finds the tables, rules and values to save.

@@ -42,10 +42,12 @@ func Load(db *engine.DB, r io.Reader) error {
 // SaveScript is Save for a script, which also records the keys of the commands that it has done.
 func SaveScript(db *engine.DB, w io.Writer, done []uint64) error {
 	file := binary.LittleEndian.AppendUint32([]byte(magic), newestVersion)
-	file = binary.LittleEndian.AppendUint64(file, 0)
-	file = appendBody(file, db, done)
+	file, err := appendBody(binary.LittleEndian.AppendUint64(file, 0), db, done)
+	if err != nil {
+		return err
+	}
 	binary.LittleEndian.PutUint64(file[headerSize-8:], uint64(len(file)-headerSize))
-	_, err := w.Write(binary.LittleEndian.AppendUint64(file, xxhash.Sum64(file)))
+	_, err = w.Write(binary.LittleEndian.AppendUint64(file, xxhash.Sum64(file)))
 	return err
 }
 

@@ -10,7 +10,7 @@ import (
 func sortKinds() []engine.Kind {
 	return []engine.Kind{
 		engine.Unit, engine.Bool, engine.I64, engine.F64, engine.String, engine.BigInt, engine.BigRat,
-		engine.Eq, engine.Vec, engine.Set, engine.MultiSet, engine.Map, engine.Pair, engine.Fn,
+		engine.Eq, engine.Vec, engine.Set, engine.MultiSet, engine.Map, engine.Pair, engine.Fn, engine.Go,
 	}
 }
 

@@ -66,7 +66,7 @@ const (
 type Graph struct {
 	db      *engine.DB
 	pkg     *Package
-	threads int
+	options engine.Options
 	state   state
 	staged  bool         // rows await a commit
 	writing atomic.Bool  // from Build to the next Read: conversions intern
@@ -84,7 +84,13 @@ type Graph struct {
 }
 
 // Option configures a new graph.
-type Option struct{ threads int }
+type Option struct {
+	threads  int
+	receiver any
+}
+
+// Receiver returns the option of package gosort.
+func Receiver(receiver any) Option { return Option{receiver: receiver} }
 
 // Threads returns the option of using n threads, or all cores if n is 0.
 func Threads(n int) Option {
@@ -108,7 +114,9 @@ func (g *Graph) configure(pkg *Package, options []Option) {
 	g.pkg, g.bans = pkg, map[*Scheduler]*bans{}
 	for _, option := range options {
 		if option.threads != 0 {
-			g.threads = option.threads
+			g.options.Threads = option.threads
+		} else if option.receiver != nil {
+			g.options.Receivers = append(g.options.Receivers, option.receiver)
 		}
 	}
 	g.lineage.restart()
@@ -116,7 +124,7 @@ func (g *Graph) configure(pkg *Package, options []Option) {
 
 // open gives g an empty database.
 func (g *Graph) open() {
-	g.attach(engine.New(g.pkg.Program, engine.Options{Threads: g.threads}), 0)
+	g.attach(engine.New(g.pkg.Program, g.options), 0)
 	for _, table := range g.pkg.Tables {
 		g.db.Declare(table)
 	}
@@ -167,7 +175,7 @@ func (g *Graph) Reset() {
 // CloneTo makes clone an independent copy of g.
 func (g *Graph) CloneTo(clone *Graph) {
 	g.Read().require(idle)
-	*clone = Graph{pkg: g.pkg, threads: g.threads, lineage: g.lineage.fork(g.db.IDs()), bans: map[*Scheduler]*bans{}}
+	*clone = Graph{pkg: g.pkg, options: g.options, lineage: g.lineage.fork(g.db.IDs()), bans: map[*Scheduler]*bans{}}
 	for scheduler, b := range g.bans {
 		clone.bans[scheduler] = &bans{Records: maps.Clone(b.Records)}
 	}
@@ -175,6 +183,9 @@ func (g *Graph) CloneTo(clone *Graph) {
 	g.pin(uint32(g.db.IDs()))
 	clone.attach(g.db.Clone(), g.db.IDs())
 }
+
+// Receivers returns those that the graph was given.
+func (g *Graph) Receivers() []any { return g.options.Receivers }
 
 // DB returns the database, which is replaced by Compact, and when a broken graph is Reset.
 func (g *Graph) DB() *engine.DB { return g.db }

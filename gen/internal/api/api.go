@@ -37,6 +37,7 @@ func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File,
 	w.sorts()
 	w.tables()
 	w.dispatch()
+	w.receiverOptions()
 
 	if len(w.errors) > 0 {
 		return nil, w.errors
@@ -52,7 +53,7 @@ type writer struct {
 	file    *jen.File
 	errors  diag.List
 
-	declared map[string]bool // the types so far
+	declared map[string]bool // the types and functions so far
 }
 
 // declare adds a declaration under its documentation.
@@ -73,6 +74,7 @@ func (w *writer) define(name, doc string, definition jen.Code) {
 }
 
 func (w *writer) function(name, doc string, signature jen.Code, body ...jen.Code) {
+	w.declared[name] = true
 	w.declare(sentence(name, doc), jen.Func().Id(name).Add(signature).Block(body...))
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/naming"
+	"github.com/joingen/joingen/gen/internal/prims"
 	"github.com/joingen/joingen/internal/ir"
 )
 
@@ -16,7 +17,7 @@ var baseNames = map[ir.SortKind]string{
 	ir.Unit: "Unit", ir.Bool: "Bool", ir.I64: "Int", ir.F64: "Float", ir.String: "String", ir.BigInt: "BigInt", ir.BigRat: "BigRat",
 }
 
-func isBase(s *ir.Sort) bool { return s.Kind < ir.Eq }
+func isBase(s *ir.Sort) bool { return s.Kind < ir.Go }
 
 // isOpaque reports whether values of s are ids that only the graph can interpret.
 func isOpaque(s *ir.Sort) bool { return s.Kind == ir.Eq || s.Kind == ir.Fn }
@@ -30,8 +31,13 @@ func termName(s *ir.Sort) string { return naming.Term.Of(sortStem(s)) }
 // sortField names the one field of an opaque type. It differs between sorts, so that Go cannot convert between them.
 func sortField(s *ir.Sort) string { return "of" + string(sortStem(s)) }
 
-// helper names a container's conversion function.
-func helper(verb string, s *ir.Sort) string { return "jg" + verb + string(sortStem(s)) }
+// helper names a conversion function of a container or a Go sort. One of each may have the same name.
+func helper(verb string, s *ir.Sort) string {
+	if s.Kind == ir.Go {
+		verb = "Go" + verb
+	}
+	return "jg" + verb + string(sortStem(s))
+}
 
 func valueType(s *ir.Sort) *jen.Statement {
 	switch s.Kind {
@@ -49,6 +55,8 @@ func valueType(s *ir.Sort) *jen.Statement {
 		return jen.Op("*").Qual("math/big", "Int")
 	case ir.BigRat:
 		return jen.Op("*").Qual("math/big", "Rat")
+	case ir.Go:
+		return prims.TypeOf(prims.Go, s)
 	}
 	return jen.Id(sortName(s))
 }

@@ -25,6 +25,7 @@ It panics if one of those actions fails, as the generated test then does too.`,
 		jen.Params(optionsParam()).Add(pointer("Graph")),
 		jen.Id("g").Op(":=").New(jen.Id("Graph")),
 		core().Dot("Init").Call(jen.Op("&").Id("jgPackage"), jen.Id("options")),
+		w.requireReceivers(),
 		jen.Return(jen.Id("g")))
 	w.graphMethod("Reset", `makes g what [New] returned, and keeps its memory for reuse.
 Values from before can no longer be used. Extracted terms can.`,
@@ -69,6 +70,7 @@ rules and globals since. Values of the saved graph do not work in the new one.`,
 			jen.Err().Op(":=").Add(core()).Dot("Load").Call(jen.Op("&").Id("jgPackage"), jen.Id("r"), jen.Id("options")),
 			jen.Err().Op("!=").Nil(),
 		).Block(jen.Return(jen.Nil(), jen.Err())),
+		w.requireReceivers(),
 		jen.Return(jen.Id("g"), jen.Nil()))
 
 	w.define("GraphClass", "is an e-class of any sort.", jen.Interface(

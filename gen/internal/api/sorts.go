@@ -13,6 +13,8 @@ func (w *writer) sorts() {
 	for _, s := range w.prog.Sorts {
 		switch {
 		case isBase(s) || s.Scoped || s.Relation != nil:
+		case s.Kind == ir.Go:
+			w.goSort(s)
 		case s.Kind == ir.Eq:
 			w.eqSort(s)
 			w.classMethods(s)

@@ -157,5 +157,9 @@ func (e *Emitter) mergeSteps(t *ir.Table, locals *scope, old, incoming string) (
 				jen.If(jen.Op("!").Id("ok")).Block(jen.Id("w").Dot("Missing").Call(position(step.Pos), e.table(step.Table)), keep))
 		}
 	}
-	return append(body, jen.Return(valueOf(t.Merge.Result).as(prims.Word)))
+	result := valueOf(t.Merge.Result)
+	if result.form == prims.Go {
+		return append(body, jen.Return(prims.SortVar(t.Output).Dot("Merged").Call(jen.Id("w").Dot("Values"), result.code, jen.Id(old), jen.Id(incoming))))
+	}
+	return append(body, jen.Return(result.as(prims.Word)))
 }

@@ -49,6 +49,9 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 		for k, reg := range call.Args {
 			args[k] = valueOf(reg)
 		}
+		if call.Primitive.HasMany() {
+			return e.conditionFunc(primitiveStem(call.Primitive), shared.ConditionText(c), append(body, manyResults(call, c.Use, args)...))
+		}
 		code, result := e.call(call.Primitive, args, name, skip)
 		loop, stem = append(loop, code...), strings.TrimSuffix(primitiveStem(call.Primitive)+"Of"+stem, "Of")
 		if isUnit {
@@ -59,9 +62,9 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 			values[call.Out] = result
 		case c.Use == plan.Compared && !isUnit:
 			loop = append(loop, jen.If(differs(result, valueOf(call.Out))).Block(skip))
-		case c.Use == plan.LookedFor && (result.form == prims.Int || result.form == prims.Float):
-			stored, find := jen.Id(locals.unique("word")), map[prims.Form]string{prims.Int: "StoredInt", prims.Float: "StoredFloat"}[result.form]
-			pass = jen.If(jen.List(stored, jen.Id("ok")).Op(":=").Id("w").Dot("Values").Dot(find).Call(result.code), jen.Id("ok")).
+		case c.Use == plan.LookedFor && prims.Stored(result.form, result.sort, result.code) != nil:
+			stored := jen.Id(locals.unique("word"))
+			pass = jen.If(jen.List(stored, jen.Id("ok")).Op(":=").Add(prims.Stored(result.form, result.sort, result.code)), jen.Id("ok")).
 				Block(jen.Id("m").Dot("Yield").Call(jen.Id("i"), stored))
 		case c.Use == plan.LookedFor && c.Transient && result.form == prims.Word && !isUnit:
 			pass = jen.If(trial().Dot("Outlasts").Call(jen.Lit(call.Primitive.Output.Index), result.code)).
@@ -80,11 +83,15 @@ func (e *Emitter) condition(q *plan.Query, c plan.Condition) string {
 	if c.Transient {
 		body = append(body, trial().Dot("End").Call(jen.Lit(c.Use == plan.Bound)))
 	}
+	return e.conditionFunc(stem, shared.ConditionText(c), body)
+}
+
+func (e *Emitter) conditionFunc(stem, text string, body []jen.Code) string {
 	function := jen.Params(worker(), jen.Id("m").Op("*").Add(engine("Matches"))).Block(body...)
 	return e.shared(jen.Func().Add(function), func() string {
 		name := e.globals.unique("jgMatch" + camel(stem))
 		e.conditions = append(e.conditions,
-			jen.Comment(fmt.Sprintf("// %s passes the matches that satisfy\n//\n%s", name, quoted(shared.ConditionText(c)))),
+			jen.Comment(fmt.Sprintf("// %s passes the matches that satisfy\n//\n%s", name, quoted(text))),
 			jen.Func().Id(name).Add(function).Line())
 		return name
 	})

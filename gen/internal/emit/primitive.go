@@ -54,6 +54,9 @@ func worker() jen.Code { return jen.Id("w").Op("*").Add(engine("Worker")) }
 // primitives prints each overload as a function on words and, if actions use it, on columns.
 func (e *Emitter) primitives(f *jen.File) {
 	for _, p := range e.plan.Primitives {
+		if p.HasMany() {
+			continue // only conditions call it
+		}
 		locals := newScope(e.hosts)
 		list, name := locals.unique("args"), e.primitiveName("jgCall", p)
 		args := make([]value, len(p.Inputs))

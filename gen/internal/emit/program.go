@@ -9,12 +9,13 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/plan"
+	"github.com/joingen/joingen/gen/internal/prims"
 	"github.com/joingen/joingen/internal/ir"
 	rtengine "github.com/joingen/joingen/runtime/engine"
 )
 
 var (
-	sortKinds     = [...]string{"Unit", "Bool", "I64", "F64", "String", "BigInt", "BigRat", "Eq", "Vec", "Set", "MultiSet", "Map", "Pair", "Fn"}
+	sortKinds     = [...]string{"Unit", "Bool", "I64", "F64", "String", "BigInt", "BigRat", "Go", "Eq", "Vec", "Set", "MultiSet", "Map", "Pair", "Fn"}
 	tableKinds    = [...]string{"Constructor", "Relation", "Function"}
 	scheduleKinds = [...]string{"Iterate", "Sequence", "Repeat", "Saturate"}
 )
@@ -34,6 +35,7 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]fi
 		})
 	}
 
+	e.goSorts(f)
 	p := e.plan
 	all := fields{field("Contract", jen.Lit(rtengine.NewestContract))}
 	all.list("Files", jen.String(), each(e.files, func(name string) jen.Code { return jen.Lit(filepath.ToSlash(name)) }))
@@ -79,6 +81,9 @@ func describeSort(s *ir.Sort) jen.Code {
 	f := fields{field("Name", jen.Lit(s.Name)), field("Kind", engine(sortKinds[s.Kind]))}
 	f.flag("HoldsIDs", s.HoldsIDs())
 	f.list("Args", engine("SortID"), each(s.Args, sortID))
+	if s.Kind == ir.Go {
+		f.add("Go", prims.SortVar(s))
+	}
 	if s.Leaders != nil {
 		f.list("Leaders", engine("TableID"), []jen.Code{number(s.Leaders.Index)})
 	}
@@ -123,7 +128,10 @@ func (e *Emitter) describeRuleset(set *ir.Ruleset) jen.Code {
 }
 
 func (e *Emitter) describePrimitive(p *ir.Primitive) jen.Code {
-	f := fields{field("Name", jen.Lit(p.Name)), field("Arity", number(len(p.Inputs))), field("Call", jen.Id(e.primitiveName("jgCall", p)))}
+	f := fields{field("Name", jen.Lit(p.Name)), field("Arity", number(len(p.Inputs)))}
+	if !p.HasMany() {
+		f.add("Call", jen.Id(e.primitiveName("jgCall", p)))
+	}
 	f.flag("Reads", p.Reads)
 	f.flag("Writes", p.Writes)
 	return jen.Values(f...)

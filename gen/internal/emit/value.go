@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -15,36 +16,30 @@ type value struct {
 	code    *jen.Statement
 	form    prims.Form
 	literal *ir.Literal
+	sort    *ir.Sort // needed to convert from or to the form Go
 }
 
 func word(code *jen.Statement) value { return value{code: code} }
 
 func (e *Emitter) literalValue(literal *ir.Literal) value {
-	return value{code: number(e.plan.Word(literal)), literal: literal}
+	return value{code: number(e.plan.Word(literal)), literal: literal, sort: literal.Sort}
 }
 
 // as converts the value.
 func (v value) as(form prims.Form) *jen.Statement {
-	code, values := v.code.Clone(), jen.Id("w").Dot("Values")
-	switch {
+	switch code := v.code.Clone(); {
 	case form == v.form:
 		return code
-	case v.form == prims.Int:
-		return values.Dot("IntWord").Call(code)
-	case v.form == prims.Float:
-		return values.Dot("FloatWord").Call(code)
-	case v.form == prims.Bool:
-		return engine("BoolWord").Call(code)
-	case form == prims.Int && v.literal != nil:
-		return jen.Id(strconv.FormatInt(v.literal.Int, 10))
+	case v.form != prims.Word:
+		return prims.ToWord(v.form, v.sort, code)
+	case v.literal == nil || form == prims.Float:
+		return prims.FromWord(form, v.sort, code)
 	case form == prims.Int:
-		return values.Dot("Int").Call(code)
-	case form == prims.Float:
-		return values.Dot("Float").Call(code)
-	case v.literal != nil:
-		return jen.Lit(v.literal.Int != 0)
+		return jen.Id(strconv.FormatInt(v.literal.Int, 10))
+	case form == prims.Go:
+		return prims.TypeOf(form, v.sort).Call(jen.Id(v.literal.Text))
 	}
-	return code.Op("!=").Lit(0)
+	return jen.Lit(v.literal.Int != 0)
 }
 
 // differs returns the test that two values of one sort are not the same.
@@ -52,6 +47,10 @@ func differs(a, b value) *jen.Statement {
 	switch {
 	case a.form == prims.Int || b.form == prims.Int:
 		return a.as(prims.Int).Op("!=").Add(b.as(prims.Int))
+	case a.form == prims.Go || b.form == prims.Go:
+		a.sort = cmp.Or(a.sort, b.sort)
+		b.sort = a.sort
+		return a.as(prims.Go).Op("!=").Add(b.as(prims.Go))
 	case a.form == prims.Float || b.form == prims.Float:
 		return jen.Op("!").Add(engine("SameFloat")).Call(a.as(prims.Float), b.as(prims.Float))
 	}
@@ -62,11 +61,7 @@ func differs(a, b value) *jen.Statement {
 // has no result, and the result. It goes in the variable name, unless name is empty.
 func (e *Emitter) call(p *ir.Primitive, args []value, name string, onFailure ...jen.Code) ([]jen.Code, value) {
 	params, form := prims.Signature(p)
-	codes := make([]jen.Code, len(args))
-	for i, arg := range args {
-		codes[i] = arg.as(params[i])
-	}
-	call, result := prims.Call(p, e.targets[p.Index], codes), value{code: jen.Id(name), form: form}
+	call, result := prims.Call(p, e.targets[p.Index], inForms(p, params, args)), value{code: jen.Id(name), form: form, sort: p.Output}
 	switch {
 	case form == prims.None:
 		return []jen.Code{jen.If(jen.Op("!").Add(call)).Block(onFailure...)}, word(jen.Lit(0))

@@ -45,7 +45,7 @@ func (q *Query) rankColumns() {
 }
 
 // determined returns, by register, whether its value follows from the frame's: a
-// table has one output for a key, and a primitive one result for its arguments.
+// table has one output for a key, and most primitives one result for its arguments.
 func (q *Query) determined() []bool {
 	known := slices.Clone(q.ground)
 	bindAll(q.Frame, known)
@@ -62,7 +62,7 @@ func (q *Query) determined() []bool {
 			grew = learn(atom.Key(), atom.Cols...) || grew
 		}
 		for _, call := range q.Calls {
-			grew = learn(call.Args, call.Out) || grew
+			grew = !call.Primitive.HasMany() && learn(call.Args, call.Out) || grew
 		}
 	}
 	return known
@@ -71,7 +71,8 @@ func (q *Query) determined() []bool {
 // findRepeats works out whether two matches can have one frame and, if so, in which variables they cannot differ.
 func (q *Query) findRepeats() {
 	known := q.determined()
-	q.Distinct = !slices.ContainsFunc(q.Atoms, func(a Atom) bool { return !allBound(a.Cols, known) })
+	q.Distinct = !slices.ContainsFunc(q.Atoms, func(a Atom) bool { return !allBound(a.Cols, known) }) &&
+		!slices.ContainsFunc(q.Calls, func(c Call) bool { return c.Primitive.HasMany() && !known[c.Out] })
 	for reg, isKnown := range known {
 		isKey := func(a Atom) bool { return slices.Contains(a.Key(), Reg(reg)) }
 		if isKnown && !q.Distinct && !q.ground[reg] && !slices.Contains(q.Frame, Reg(reg)) && slices.ContainsFunc(q.Atoms, isKey) {

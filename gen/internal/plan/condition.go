@@ -96,6 +96,10 @@ func (f *fuser) needs(i int) []Reg {
 
 func (f *fuser) plan(i int) {
 	call := f.Calls[i]
+	if call.Primitive.HasMany() {
+		f.planMany(i)
+		return
+	}
 	c := Condition{Calls: []int{i}, Out: call.Out, Late: call.CanStop()}
 	for _, reg := range f.needs(i) {
 		c.Calls = append(c.Calls, f.fused[reg]...)
@@ -140,11 +144,28 @@ func (f *fuser) planForm(i int) {
 	f.Conditions = append(f.Conditions, c)
 }
 
+// planMany gives a call with several results a condition of its own. The join binds or compares each of them.
+func (f *fuser) planMany(i int) {
+	call := f.Calls[i]
+	c := Condition{Calls: []int{i}, Out: call.Out, Use: Bound, Interns: true}
+	for _, reg := range call.Args {
+		if f.Regs[reg].Literal == nil && !slices.Contains(c.Args, reg) {
+			c.Args, c.Late = append(c.Args, reg), c.Late || f.late[reg]
+		}
+	}
+	if f.inAtom[call.Out] && !f.ground[call.Out] {
+		c.Use, c.Interns = LookedFor, f.builds(i)
+	} else if f.defines(i) {
+		f.late[call.Out] = c.Late
+	}
+	f.Conditions = append(f.Conditions, c)
+}
+
 // mayFuse reports whether the users of a condition's result should each compute it themselves.
 func (f *fuser) mayFuse(c Condition, wanted bool) bool {
 	users := f.users[c.Out]
 	for _, user := range users {
-		if f.Calls[user].CanStop() || f.Calls[user].Form != nil || len(c.Calls)*len(f.needs(user)) >= maxFusedCalls {
+		if f.Calls[user].CanStop() || f.Calls[user].Form != nil || f.Calls[user].Primitive.HasMany() || len(c.Calls)*len(f.needs(user)) >= maxFusedCalls {
 			return false
 		}
 	}
@@ -173,9 +194,10 @@ func takesFunction(p *ir.Primitive) bool {
 	return slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
 }
 
-func isNumber(s *ir.Sort) bool { return s.Kind == ir.I64 || s.Kind == ir.F64 }
+// isNumber reports whether primitives pass values of s to each other without interning them.
+func isNumber(s *ir.Sort) bool { return s.Kind == ir.I64 || s.Kind == ir.F64 || s.Kind == ir.Go }
 
-func isBuilt(s *ir.Sort) bool { return s.Kind > ir.F64 && s.Kind != ir.Eq }
+func isBuilt(s *ir.Sort) bool { return s.Kind > ir.F64 && s.Kind != ir.Go && s.Kind != ir.Eq }
 
 // builds reports whether a call may make a string, a big number or a container.
 func (f *fuser) builds(i int) bool {

@@ -232,6 +232,8 @@ func literalText(literal *ir.Literal) string {
 		return fmt.Sprint(literal.Int)
 	case ir.F64:
 		return fmt.Sprint(literal.Float)
+	case ir.Go:
+		return literal.Text
 	case ir.String:
 		return fmt.Sprintf("%q", literal.Text)
 	}

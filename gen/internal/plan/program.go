@@ -20,9 +20,10 @@ type Program struct {
 	Upkeep *Upkeep // nil if no table is derived and no rule has to wait
 
 	// The literals that are not their own word, in order of their words.
-	Ints    []int64
-	Floats  []uint64
-	Strings []string
+	Ints     []int64
+	Floats   []uint64
+	Strings  []string
+	Numerals map[*ir.Sort][]string // of each Go integer sort
 
 	words    []uint32 // by literal
 	observed []bool   // by table: a relation whose ids matter
@@ -50,12 +51,15 @@ func New(source *ir.Program) *Program {
 const firstLargeInt = 1 << 31
 
 func (p *Program) numberLiterals() {
-	p.words = make([]uint32, len(p.Literals))
+	p.words, p.Numerals = make([]uint32, len(p.Literals)), map[*ir.Sort][]string{}
 	for i, literal := range p.Literals {
 		switch kind := literal.Sort.Kind; {
 		case kind == ir.F64:
 			p.words[i] = uint32(len(p.Floats))
 			p.Floats = append(p.Floats, floatBits(literal.Float))
+		case kind == ir.Go:
+			p.words[i] = uint32(len(p.Numerals[literal.Sort]))
+			p.Numerals[literal.Sort] = append(p.Numerals[literal.Sort], literal.Text)
 		case kind == ir.String:
 			p.words[i] = uint32(len(p.Strings))
 			p.Strings = append(p.Strings, literal.Text)

@@ -217,7 +217,7 @@ func (q *Query) findGround() {
 			}
 		}
 		for i, call := range q.Calls {
-			if !q.groundCalls[i] && call.Form == nil && !call.CanStop() && allBound(call.Args, q.ground) {
+			if !q.groundCalls[i] && call.Form == nil && !call.CanStop() && !call.Primitive.HasMany() && allBound(call.Args, q.ground) {
 				q.groundCalls[i], q.ground[call.Out], grew = true, true, true
 				q.Ground = append(q.Ground, Item{IsCall: true, Index: i})
 			}

@@ -17,7 +17,8 @@ const Path = "github.com/joingen/joingen/runtime/prim"
 // NameImports tells f what to call those packages. No name of the user's starts with jg.
 func NameImports(f *jen.File) {
 	f.ImportName(Path, "prim")
-	for _, name := range []string{"ints", "floats", "texts", "transient"} {
+	f.ImportAlias(GoSortPath, "jggosort")
+	for _, name := range []string{"ints", "floats", "texts", "transient", "integers"} {
 		f.ImportAlias(Path+"/"+name, "jg"+name)
 	}
 }
@@ -31,6 +32,7 @@ const (
 	Int               // int64
 	Float             // float64
 	Bool              // bool
+	Go                // the type of a sort of that kind
 	None              // the result of a test, which reports only whether it succeeded
 )
 
@@ -60,6 +62,8 @@ func nativeForm(sort *ir.Sort) Form {
 		return Float
 	case ir.Bool:
 		return Bool
+	case ir.Go:
+		return Go
 	}
 	return Word
 }
@@ -90,11 +94,24 @@ func Call(p *ir.Primitive, target int, args []jen.Code) *jen.Statement {
 	if b.Swapped {
 		args = []jen.Code{args[1], args[0]}
 	}
-	call := jen.Qual(path.Join(Path, b.Package), b.Func).Call(append(all, args...)...)
+	call := jen.Qual(path.Join(Path, b.Package), b.Func)
+	if b.Generic {
+		call.Types(TypeOf(nativeForm(p.Output), p.Output))
+		args = []jen.Code{typed(p.Inputs[0], args[0])}
+	}
+	call.Call(append(all, args...)...)
 	if b.Negated {
 		return jen.Qual(Path+"/ints", "Not").Call(call)
 	}
 	return call
+}
+
+// typed is argument for a generic function, to which a bare constant would be an int.
+func typed(sort *ir.Sort, arg jen.Code) jen.Code {
+	if sort.Kind == ir.I64 {
+		return jen.Int64().Call(arg)
+	}
+	return argument(sort, arg)
 }
 
 func worker() *jen.Statement { return jen.Id("w") }

@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/emit"
+	"github.com/joingen/joingen/gen/internal/prims"
 	"github.com/joingen/joingen/internal/ir"
 )
 
@@ -47,7 +48,12 @@ func Test(prog *ir.Program, e *emit.Emitter, pkg string) *jen.File {
 	f.Comment("run under go test. It reads files relative to this folder, and writes its own")
 	f.Comment("to a temporary one.")
 	replay := jen.Qual(runner, "Replay").Call(jen.Op("&").Id("jgScript"), jen.Id("t").Dot("TempDir").Call(), jen.Id("t").Dot("Output").Call())
+	skip := jen.Null()
+	if len(prog.Receivers()) > 0 {
+		skip = jen.Defer().Qual(prims.GoSortPath, "SkipWithoutReceiver").Call(jen.Id("t").Dot("Skip"))
+	}
 	f.Func().Id("TestJoingenScript").Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
+		skip,
 		jen.If(jen.Err().Op(":=").Add(replay), jen.Err().Op("!=").Nil()).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())),
 	)
 	declareScript(f, prog, e)

@@ -17,6 +17,7 @@ import (
 type Config struct {
 	ReadFile func(name string) ([]byte, error)
 	Hosts    []*ir.Host
+	Types    []*ir.GoType
 	Naive    bool
 }
 
@@ -24,6 +25,7 @@ type checker struct {
 	Config
 	scope
 	sources
+	goSorts
 	program  *ir.Program
 	catalog  *prims.Catalog
 	hosts    map[string][]*ir.Host

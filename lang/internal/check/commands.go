@@ -56,6 +56,7 @@ func (c *checker) command(n *syntax.Node) {
 		return
 	}
 	head := n.Head()
+	c.meetGoSorts(n)
 	if check := c.checkers[head]; check != nil {
 		check(c, n)
 		return

@@ -114,6 +114,9 @@ func (p *problem) expr(n *syntax.Node) *expr {
 	case n.Kind == syntax.Symbol:
 		return p.name(n)
 	case len(n.Items) == 0:
+		if e := p.numeral(n); e != nil {
+			return e
+		}
 		literal := p.literal(n)
 		return &expr{node: n, literal: literal, cell: &cell{sort: literal.Sort}}
 	case !p.is(n.Items[0], syntax.Symbol, "the name of a table or primitive"):
@@ -147,7 +150,7 @@ func (p *problem) skip(nodes []*syntax.Node) {
 }
 
 func (c *checker) isCallable(name string) bool {
-	return c.tables[name] != nil || c.catalog.Has(name) || c.hosts[name] != nil
+	return c.tables[name] != nil || c.catalog.Has(name) || c.hosts[name] != nil || c.converts(name)
 }
 
 func (c *checker) callableNames() []iter.Seq[string] {

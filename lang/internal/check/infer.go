@@ -1,6 +1,10 @@
 package check
 
-import "github.com/joingen/joingen/internal/ir"
+import (
+	"cmp"
+
+	"github.com/joingen/joingen/internal/ir"
+)
 
 // cell is the sort of some expressions, in a union-find.
 type cell struct {
@@ -8,6 +12,8 @@ type cell struct {
 	sort    *ir.Sort // nil while unknown
 	broken  bool     // an error was reported, so it fits every sort
 	waiting []*call  // to try again once sort is known
+	// fallback is set if a numeral has this sort, which is then that one or a Go integer type.
+	fallback *ir.Sort
 }
 
 func (c *cell) root() *cell {
@@ -25,6 +31,9 @@ func (c *cell) root() *cell {
 type solver struct {
 	calls []*call
 	queue []*call
+
+	numerals []*expr
+	fallen   int // how many of them are known to have a sort
 }
 
 func (s *solver) wake(c *cell) {
@@ -41,7 +50,9 @@ func (s *solver) wake(c *cell) {
 func (s *solver) require(e *expr, sort *ir.Sort) bool {
 	c := e.cell.root()
 	if c.sort == nil && !c.broken {
-		c.sort = sort
+		if c.sort = sort; !c.admits(sort) {
+			c.sort = c.fallback
+		}
 		s.wake(c)
 	}
 	return c.broken || c.sort == sort
@@ -53,6 +64,12 @@ func (s *solver) unify(a, b *cell) bool {
 	if a == b {
 		return true
 	}
+	for _, pair := range [][2]*cell{{a, b}, {b, a}} {
+		if open, other := pair[0], pair[1]; open.sort == nil && !open.admits(other.sort) {
+			open.sort = open.fallback
+			s.wake(open)
+		}
+	}
 	if a.sort != nil && b.sort != nil {
 		return a.sort == b.sort || a.broken || b.broken
 	}
@@ -60,7 +77,7 @@ func (s *solver) unify(a, b *cell) bool {
 		a, b = b, a
 	}
 	b.parent = a
-	a.broken = a.broken || b.broken
+	a.broken, a.fallback = a.broken || b.broken, cmp.Or(a.fallback, b.fallback)
 	a.waiting = append(a.waiting, b.waiting...)
 	if a.sort != nil {
 		s.wake(a)
@@ -70,11 +87,14 @@ func (s *solver) unify(a, b *cell) bool {
 
 // solve finishes inference, and reports whether the whole problem is free of errors.
 func (p *problem) solve() bool {
-	for len(p.queue) > 0 {
-		next := p.queue[0]
-		p.queue, next.queued = p.queue[1:], false
-		p.narrow(next)
+	for open := true; open; open = p.fallBack() {
+		for len(p.queue) > 0 {
+			next := p.queue[0]
+			p.queue, next.queued = p.queue[1:], false
+			p.narrow(next)
+		}
 	}
+	p.settleNumerals()
 	for _, union := range p.unions {
 		p.checkUnion(union)
 	}

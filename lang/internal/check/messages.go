@@ -93,7 +93,7 @@ func (c *call) involvesContainers(catalog *prims.Catalog) bool {
 
 func (c *checker) relateHost(d *diag.Diagnostic, host *ir.Host) {
 	form := fmt.Sprintf("(%s) -> %s", strings.Join(append([]string{host.Name}, host.Inputs...), " "), host.Output)
-	if _, missing := c.hostSignature(host); missing != "" {
+	if _, missing := c.hostSignatures(host); missing != "" {
 		form += ", but the " + missing + " is not declared before the call"
 	}
 	d.Relate(host.Pos, "the Go function %s is declared here as %s", host.Func, form)

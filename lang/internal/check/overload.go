@@ -47,6 +47,7 @@ func (p *problem) primitiveCall(n *syntax.Node) *expr {
 	for i, item := range nodes {
 		e.args[i] = p.expr(item)
 	}
+	p.convertLarge(e)
 	if len(c.offered) > limits.Overloads {
 		p.errorf(n, "the declared sorts give %s more than %d overloads", c.name, limits.Overloads)
 		return invalid(n)
@@ -76,29 +77,14 @@ func (c *checker) overloads(name string) []*candidate {
 	for _, signature := range c.catalog.Overloads(name) {
 		list = append(list, &candidate{Signature: signature})
 	}
-	for _, host := range c.hosts[name] {
-		if signature, missing := c.hostSignature(host); missing == "" {
-			list = append(list, &candidate{Signature: signature})
-		}
+	for _, signature := range c.goOverloads(name) {
+		list = append(list, &candidate{Signature: signature})
 	}
 	if table := c.tables[name]; table != nil {
 		list = append(list, &candidate{Signature: &prims.Signature{Inputs: table.Inputs, Output: table.Output}, table: table})
 	}
 	c.offered[name] = list
 	return list
-}
-
-// hostSignature resolves the sorts of a Go primitive, or names one that is not declared.
-func (c *checker) hostSignature(host *ir.Host) (signature *prims.Signature, missing string) {
-	var sorts []*ir.Sort
-	for _, name := range append(slices.Clip(host.Inputs), host.Output) {
-		if c.sorts[name] == nil {
-			return nil, "sort " + name
-		}
-		sorts = append(sorts, c.sorts[name])
-	}
-	last := len(host.Inputs)
-	return &prims.Signature{Inputs: sorts[:last], Output: sorts[last], Fails: host.Fails(), Host: host}, ""
 }
 
 func (p *problem) isTarget(name *syntax.Node) bool {
@@ -177,11 +163,11 @@ func agrees(want, got *ir.Sort, generic **ir.Sort) bool {
 func fits(s *prims.Signature, e *expr) bool {
 	var generic *ir.Sort
 	for i, arg := range e.args {
-		if !agrees(s.Input(i), arg.sort(), &generic) {
+		if !agrees(s.Input(i), arg.sort(), &generic) || !arg.cell.root().admits(s.Input(i)) {
 			return false
 		}
 	}
-	return agrees(s.Output, e.sort(), &generic)
+	return agrees(s.Output, e.sort(), &generic) && e.cell.root().admits(s.Output)
 }
 
 // narrow drops the candidates that no longer fit, and settles c if at most one is left.
@@ -200,13 +186,14 @@ func (p *problem) narrow(c *call) {
 	switch len(c.candidates) {
 	case 0:
 		c.settled = true
+		p.giveUp(e)
 		p.noOverload(c)
 	case 1:
 		c.settled = true
 		p.commit(c)
 	default:
 		output := c.candidates[0].Output
-		if c.name == prims.MakeFn && !slices.ContainsFunc(c.candidates, func(k *candidate) bool { return k.Output != output }) {
+		if (c.name == prims.MakeFn || len(p.integers) > 0 && output != nil) && !slices.ContainsFunc(c.candidates, func(k *candidate) bool { return k.Output != output }) {
 			p.require(e, output)
 		}
 	}
@@ -231,6 +218,7 @@ func (p *problem) commit(c *call) {
 		ok = ok && impose(arg, chosen.Input(i))
 	}
 	if !ok || !impose(e, chosen.Output) {
+		p.giveUp(e)
 		p.noOverload(c)
 	} else if chosen.table != nil && c.name != prims.MakeFn {
 		e.call, e.table = nil, chosen.table

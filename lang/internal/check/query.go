@@ -177,6 +177,7 @@ func (q *queryBuilder) add(e *expr) ir.Term {
 	if e.call != nil {
 		out := q.newVar("", e.sort())
 		q.Calls = append(q.Calls, ir.Call{Primitive: q.checker.primitive(e), Args: args, Out: out, Pos: e.node.Pos()})
+		q.checker.refuseMany(q.Calls[len(q.Calls)-1].Primitive.TargetPrimitive, e.node.Pos())
 		return out
 	}
 	key := keyOf(e.table, args)

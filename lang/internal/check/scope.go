@@ -133,8 +133,11 @@ func (c *checker) sortNamed(n *syntax.Node) *ir.Sort {
 		return nil
 	}
 	sort := c.sorts[n.Text]
+	if sort == nil && !c.broken[n.Text] {
+		sort = c.goSort(n.Text)
+	}
 	if sort == nil && !c.isBroken(n.Text) {
-		c.report(c.unknown(n, "sort", maps.Keys(c.sorts)))
+		c.report(c.unknown(n, "sort", maps.Keys(c.sorts), c.markedNames()))
 	}
 	return sort
 }

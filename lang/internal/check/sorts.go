@@ -68,7 +68,7 @@ func (c *checker) adoptLeaders(table *ir.Table) {
 }
 
 func (c *checker) declareSort(form, name *syntax.Node, kind ir.SortKind, args []*ir.Sort) *ir.Sort {
-	if !c.is(name, syntax.Symbol, "a name for the sort") || c.isBaseSort(name) {
+	if !c.is(name, syntax.Symbol, "a name for the sort") || c.isBaseSort(name) || c.isMarked(name) {
 		return nil
 	}
 	decl, free := c.claim(form, name, "sort")

@@ -30,6 +30,7 @@ func (s *steps) effect(step ir.Step) {
 func (s *steps) compute(step ir.Step, e *expr) ir.Term {
 	out := s.newVar("", e.sort())
 	step.Out, step.Pos = out.Var, e.node.Pos()
+	s.guardMany(step)
 	s.guardDerived(step)
 	s.list = append(s.list, step)
 	return out

@@ -22,7 +22,8 @@ type Values struct {
 	// so the next zero to be interned still decides the sign.
 	ZeroUnseen bool
 
-	Big Big // nil until package bignum interns a number
+	Big Big        // nil until package bignum interns a number
+	Go  []GoValues // of each sort that is a Go type
 
 	ints, floats scalars
 
@@ -117,6 +118,9 @@ func floatKey(f float64) (bits, ignored uint64) {
 // MarkStored notes which numbers exist. No row that a query can see holds a later one.
 func (v *Values) MarkStored() {
 	v.ints.stored, v.floats.stored = uint32(len(v.ints.bits)), uint32(len(v.floats.bits))
+	for _, values := range v.Go {
+		values.MarkStored()
+	}
 }
 
 // StoredInt returns the word of an i64 that existed at the last MarkStored. It is for
@@ -168,6 +172,9 @@ func (v *Values) Rewind(m Mark) {
 func (v *Values) Reset() {
 	v.Rewind(v.literals)
 	v.Big = nil
+	for _, values := range v.Go {
+		values.Reset()
+	}
 }
 
 // EntryWeight is about how many bytes it takes to intern a value, apart from its contents.
@@ -175,7 +182,7 @@ const EntryWeight = 32
 
 // Weight returns about how many bytes the values take, without spare room.
 func (v *Values) Weight() int64 {
-	return v.bigBytes() + v.heapedBytes + EntryWeight*int64(len(v.ints.bits)+len(v.floats.bits)+len(v.strings))
+	return v.pluggedBytes() + v.heapedBytes + EntryWeight*int64(len(v.ints.bits)+len(v.floats.bits)+len(v.strings))
 }
 
 // Clone returns an independent copy.
@@ -191,13 +198,16 @@ func (v *Values) Clone() *Values {
 	if v.Big != nil {
 		clone.Big = v.Big.Clone()
 	}
+	for _, values := range v.Go {
+		clone.Go = append(clone.Go, values.Clone())
+	}
 	return clone
 }
 
 // Bytes returns the memory in use.
 func (v *Values) Bytes() int64 {
 	const stringHeader = 16
-	return v.ints.bytes() + v.floats.bytes() + v.heapedBytes + v.bigBytes() + v.stringIndex.bytes() + stringHeader*int64(len(v.strings))
+	return v.ints.bytes() + v.floats.bytes() + v.heapedBytes + v.pluggedBytes() + v.stringIndex.bytes() + stringHeader*int64(len(v.strings))
 }
 
 // Big holds a graph's BigInt and BigRat values. It is an interface so that a program without them need not vendor package bignum.
@@ -206,11 +216,14 @@ type Big interface {
 	Bytes() int64
 }
 
-func (v *Values) bigBytes() int64 {
-	if v.Big == nil {
-		return 0
+func (v *Values) pluggedBytes() (total int64) {
+	if v.Big != nil {
+		total = v.Big.Bytes()
 	}
-	return v.Big.Bytes()
+	for _, values := range v.Go {
+		total += values.Bytes()
+	}
+	return total
 }
 
 func missIf(frozen bool) {

@@ -93,13 +93,13 @@ func weightOf(db *engine.DB, v contents.Value) int64 {
 	case kind > engine.Eq:
 		return base.EntryWeight + 4*int64(len(db.Containers.Contents(int32(v.Sort), v.Word)))
 	}
-	return base.EntryWeight // too little for a big number, which at worst costs a needless copy
+	return base.EntryWeight // too little for a big number or a Go value, which at worst costs a needless copy
 }
 
 // move makes the live values the only ones.
 func (c *Collector) move(census *contents.Census, live []contents.Value, pinned uint32) {
 	db, p := c.DB, c.DB.Program
-	values, ids := base.NewValues(p.Ints, p.Floats, p.Strings), pinned
+	values, ids := p.NewValues(), pinned
 	values.ZeroUnseen = true // so that it takes the sign that the zero has
 	var containers []contents.Value
 	var views []contents.View
@@ -108,7 +108,7 @@ func (c *Collector) move(census *contents.Census, live []contents.Value, pinned 
 		entry, sort := census.Entry(v.Sort, v.Word), &p.Sorts[v.Sort]
 		switch {
 		case sort.Kind < engine.Eq:
-			*entry = copyValue(values, db.Values, sort.Kind, v.Word)
+			*entry = copyValue(values, db.Values, sort, v.Word)
 		case !sort.HoldsIDs:
 			*entry = rows[v.Sort]
 			rows[v.Sort]++
@@ -141,11 +141,11 @@ func (c *Collector) move(census *contents.Census, live []contents.Value, pinned 
 	db.Reindex()
 }
 
-// CopyBig is copyValue for a big number. Package rich sets it, which a program that can have one imports.
-var CopyBig func(to, from *base.Values, kind engine.Kind, word uint32) uint32
+// CopyRich is copyValue for a big number or a Go value. Package rich sets it, which a program that can have one imports.
+var CopyRich func(to, from *base.Values, sort *engine.Sort, word uint32) uint32
 
-func copyValue(to, from *base.Values, kind engine.Kind, word uint32) uint32 {
-	switch kind {
+func copyValue(to, from *base.Values, sort *engine.Sort, word uint32) uint32 {
+	switch sort.Kind {
 	case engine.I64:
 		return to.IntWord(from.Int(word))
 	case engine.F64:
@@ -153,7 +153,7 @@ func copyValue(to, from *base.Values, kind engine.Kind, word uint32) uint32 {
 	case engine.String:
 		return to.StringWord(from.String(word))
 	}
-	return CopyBig(to, from, kind, word)
+	return CopyRich(to, from, sort, word)
 }
 
 // visit passes every word that is in use through a visitor.

@@ -82,9 +82,9 @@ type Matches struct {
 // Keep lets match i pass.
 func (m *Matches) Keep(i int) { m.kept = append(m.kept, uint32(i)) }
 
-// Yield lets match i pass with a result.
+// Yield lets match i pass with a result. Unless the condition is ground, a match may pass with several, one after another.
 func (m *Matches) Yield(i int, result uint32) {
-	m.results[len(m.kept)] = result
+	m.results = append(m.results, result)
 	m.Keep(i)
 }
 

@@ -90,7 +90,7 @@ func (m *Matcher) Add(r Request) *Job {
 
 func (m *Matcher) newTask(j *Job, variant int, box Box) *task {
 	t := m.tasks.next()
-	t.job, t.variant, t.box, t.attempt, t.seen, t.done, t.offset, t.trusted = j, variant, box, reuse, nil, 0, 0, false
+	t.job, t.variant, t.box, t.attempt, t.seen, t.done, t.offset, t.trusted, t.whole = j, variant, box, reuse, nil, 0, 0, false, false
 	return t
 }
 
@@ -128,7 +128,7 @@ func (w *worker) runGround(j *Job) bool {
 		} else {
 			c := b.condition(item)
 			w.key = append(w.key[:0], 0, 0)
-			w.matches = Matches{N: 1, Args: w.single(j, c.Args), kept: w.key[:0:1], results: w.key[1:]}
+			w.matches = Matches{N: 1, Args: w.single(j, c.Args), kept: w.key[:0:1], results: w.key[1:1]}
 			if !c.Run(w.number, &w.matches) || len(w.matches.kept) == 0 {
 				return false
 			}

@@ -218,6 +218,7 @@ func (m *Matcher) split(t *task, end int) (tasks []*task) {
 		}
 	} else {
 		tasks = append(tasks, part(t.done, end, 1))
+		tasks[0].whole = true
 	}
 	if end < t.units() {
 		// Its other chunks may be as large, or this may be the one heavy row.

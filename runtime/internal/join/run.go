@@ -269,19 +269,26 @@ func (o *output) bind(out batch, items []uint32) {
 func (o *output) test() {
 	w, c := o.w, o.step.condition
 	o.reserve(o.in.n)
-	w.matches = Matches{N: o.in.n, Args: w.columnsOf(o.in, c.Args), kept: o.from[:0], results: o.items}
+	w.matches = Matches{N: o.in.n, Args: w.columnsOf(o.in, c.Args), kept: o.from[:0], results: o.items[:0]}
 	if !c.Run(w.number, &w.matches) {
 		w.end(stopped)
 		return
 	}
-	if o.n = len(w.matches.kept); o.step.compare {
+	o.from, o.items = w.matches.kept, w.matches.results[:cap(w.matches.results)]
+	n := len(o.from)
+	if o.step.compare {
 		want := w.column(o.in, c.Out)
-		o.n = 0
-		for k, i := range w.matches.kept {
-			if o.from[o.n] = i; o.items[k] == want[i] {
-				o.n++
+		n = 0
+		for k, i := range o.from {
+			if o.from[n] = i; o.items[k] == want[i] {
+				n++
 			}
 		}
 	}
+	for ; n > batchRows; n, o.from, o.items = n-batchRows, o.from[batchRows:], o.items[batchRows:] {
+		o.n = batchRows
+		o.flush(false)
+	}
+	o.n = n
 	o.flush(true)
 }

@@ -46,6 +46,7 @@ type task struct {
 	origin *task
 	// trusted means that every thread count has led to the same probes, so their notes can be applied.
 	trusted bool
+	whole   bool // it cannot be split, however many results its conditions have
 }
 
 // account is the rows that a plan may visit, beyond those that its frames pay for.

@@ -133,7 +133,7 @@ func (w *worker) spend(p *pipeline, rows int) {
 }
 
 func (w *worker) end(why outcome) {
-	if w.outcome == complete {
+	if w.outcome == complete && (why != tooLarge || !w.task.whole) {
 		w.outcome = why
 	}
 }

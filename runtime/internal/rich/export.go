@@ -15,6 +15,8 @@ const maxChildren = 1 << 24
 func describe(db *engine.DB, v export.Value) (label string, children []export.Value, err error) {
 	sort := &db.Program.Sorts[v.Sort]
 	switch sort.Kind {
+	case engine.Go:
+		return string(sort.Go.Detach(db.Values, v.Word).AppendText(nil)), nil, nil
 	case engine.BigInt:
 		return bignum.In(db.Values).BigInt(v.Word).String(), nil, nil
 	case engine.BigRat:

@@ -1,6 +1,6 @@
-// Package rich saves, loads, exports and copies big numbers and containers. Importing it gives
+// Package rich saves, loads, exports and copies big numbers, Go values and containers. Importing it gives
 // the packages that do so for other values this ability, so that a program without such
-// values need not vendor it. Packages graph, prim and script import it.
+// values need not vendor it. Packages graph, gosort, prim and script import it.
 package rich
 
 import (
@@ -15,11 +15,14 @@ import (
 func init() {
 	snapshot.WriteRich, snapshot.ReadRich = write, read
 	export.Describe = describe
-	collect.CopyBig = copyBig
+	collect.CopyRich = copyValue
 }
 
-func copyBig(to, from *base.Values, kind engine.Kind, word uint32) uint32 {
-	if kind == engine.BigInt {
+func copyValue(to, from *base.Values, sort *engine.Sort, word uint32) uint32 {
+	switch sort.Kind {
+	case engine.Go:
+		return sort.Go.Detach(from, word).Word(to)
+	case engine.BigInt:
 		return bignum.Of(to).BigIntWord(bignum.In(from).BigInt(word))
 	}
 	return bignum.Of(to).BigRatWord(bignum.In(from).BigRat(word))

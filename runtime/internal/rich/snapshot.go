@@ -14,6 +14,8 @@ import (
 
 func write(s *snapshot.Saver, db *engine.DB, v contents.Value) {
 	switch db.Program.Sorts[v.Sort].Kind {
+	case engine.Go:
+		writeGo(s, db, &db.Program.Sorts[v.Sort], v.Word)
 	case engine.BigInt:
 		writeBigInt(s, bignum.In(db.Values).BigInt(v.Word))
 	case engine.BigRat:
@@ -47,6 +49,8 @@ func writeContainer(s *snapshot.Saver, db *engine.DB, v contents.Value) {
 
 func read(l *snapshot.Loader, db *engine.DB, sort engine.SortID) uint32 {
 	switch db.Program.Sorts[sort].Kind {
+	case engine.Go:
+		return readGo(l, db, &db.Program.Sorts[sort])
 	case engine.BigInt:
 		return bignum.Of(db.Values).BigIntWord(readBigInt(l))
 	case engine.BigRat:
