@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -70,10 +71,10 @@ func (c *checker) isMarked(name *syntax.Node) bool {
 func (c *checker) hostSorts(name string) (sorts []*ir.Sort) {
 	element, isSlice := strings.CutPrefix(name, ir.SliceOf)
 	if !isSlice {
-		if sort := c.goSort(name); sort != nil {
-			return []*ir.Sort{sort}
+		if sort := cmp.Or(c.goSort(name), c.sorts[name]); sort != nil {
+			sorts = append(sorts, sort)
 		}
-		return []*ir.Sort{c.sorts[name]}
+		return sorts
 	}
 	elements := c.hostSorts(element)
 	for vec := range c.catalog.Sorts(ir.Vec) {
