@@ -18,6 +18,7 @@ import (
 func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File, error) {
 	w := &writer{prog: prog, emit: e, prelude: newPrelude(prog), layer: layerOf(prog), declared: map[string]bool{}}
 	w.errors = w.prelude.includeUsed(prog)
+	w.checkNames()
 
 	files := map[string]*jen.File{}
 	start := func(name string) {
@@ -109,7 +110,7 @@ func withSource(doc, source string, decl *ir.Decl) string {
 func authorsComment(decl *ir.Decl) string {
 	var lines []string
 	for line := range strings.Lines(decl.Doc) {
-		if !strings.HasPrefix(strings.TrimSpace(line), fieldsDirective) {
+		if !isDirective(line) {
 			lines = append(lines, line)
 		}
 	}

@@ -148,6 +148,7 @@ func awkwardPrograms(t *testing.T) map[string]string {
 		"empty":        "",
 		"names":        string(read(t, "testdata/names.egg")),
 		"sorts":        sorts,
+		"chosen":       chosenNames,
 		"constructors": constructors,
 		"pairs":        pairs + "(constructor C (P7) S) (function f (P9) P9 :no-merge)",
 		"nested":       "(sort S) (sort Ints (Set i64)) (sort Sets (Set Ints)) (sort M (Map String S)) (constructor C (Sets M) S)",

@@ -22,7 +22,7 @@ func isBase(s *ir.Sort) bool { return s.Kind < ir.Go }
 // isOpaque reports whether values of s are ids that only the graph can interpret.
 func isOpaque(s *ir.Sort) bool { return s.Kind == ir.Eq || s.Kind == ir.Fn }
 
-func sortStem(s *ir.Sort) naming.Stem { return naming.TypeStem(s.Name) }
+func sortStem(s *ir.Sort) naming.Stem { return typeStem(&s.Decl) }
 
 func sortName(s *ir.Sort) string { return naming.Sort.Of(sortStem(s)) }
 

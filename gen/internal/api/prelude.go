@@ -190,7 +190,7 @@ func (w *writer) globals() {
 		if author := authorsComment(&t.Decl); author != "" {
 			doc += "\n\n" + author
 		}
-		w.method(jen.Id("g").Add(pointer("Globals")), naming.Global.Of(naming.GlobalStem(t.Name)), doc,
+		w.method(jen.Id("g").Add(pointer("Globals")), naming.Global.Of(globalStem(&t.Decl)), doc,
 			jen.Params().Add(valueType(t.Output)),
 			jen.Id("c").Op(":=").Op("&").Add(core()),
 			jen.Return(decode(t.Output, call("c", "Global", jen.Lit(t.Index)))))

@@ -46,7 +46,7 @@ The numbers change with the rule file.`, jen.Int32())
 		}
 		name, doc := "DefaultRules", "holds the rules that name no ruleset."
 		if r.Index != 0 {
-			name, doc = naming.Ruleset.Of(naming.WordStem(r.Name)), fmt.Sprintf("is the ruleset %s.", r.Name)
+			name, doc = naming.Ruleset.Of(wordStem(&r.Decl)), fmt.Sprintf("is the ruleset %s.", r.Name)
 		}
 		if author := authorsComment(&r.Decl); author != "" {
 			doc += "\n\n" + author

@@ -43,9 +43,9 @@ func (w *writer) tables() {
 
 func (t table) stem() naming.Stem {
 	if t.def.Kind == ir.Constructor {
-		return naming.TypeStem(t.def.Name)
+		return typeStem(&t.def.Decl)
 	}
-	return naming.WordStem(t.def.Name)
+	return wordStem(&t.def.Decl)
 }
 
 func (t table) documented(doc string) string { return withSource(doc, tableSource(t.def), &t.def.Decl) }

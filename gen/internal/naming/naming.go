@@ -2,7 +2,8 @@
 //
 // A Go name depends on the declaration's kind and name alone, and no two
 // declarations can get the same one, so adding a declaration never renames
-// another. docs/api.md states the rules for users. They are a promise: the
+// another. Only a stem that an author has chosen can clash, which package api
+// reports. docs/api.md states the rules for users. They are a promise: the
 // forms and the reserved words below may never change.
 package naming
 
