@@ -40,7 +40,7 @@ func dumpCommand(command ir.Command) string {
 	case *ir.Raise:
 		return "raise " + c.Message
 	case *ir.PrintFunction:
-		return fmt.Sprintf("print-function %s %d %q%s", c.Table.Name, c.Limit, c.File, marks("csv", c.CSV))
+		return fmt.Sprintf("print-function %s %d %q%s", c.Table.Name, c.Limit, c.File, marks("csv", c.CSV)+marks("tsv", c.TSV))
 	}
 	return strings.TrimPrefix(fmt.Sprintf("%T", command), "*ir.")
 }

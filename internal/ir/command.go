@@ -73,6 +73,7 @@ type PrintFunction struct {
 	Table *Table
 	Limit int64 // -1 for all rows
 	CSV   bool
+	TSV   bool   // in the format that Input reads
 	File  string // empty for standard output
 }
 

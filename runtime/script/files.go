@@ -3,7 +3,6 @@ package script
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -51,28 +50,6 @@ func (r *runner) writeFile(path string, mode int, write func(*bufio.Writer) erro
 	return cmp.Or(write(w), w.Flush(), file.Close())
 }
 
-// replaceFile leaves the old file whole until the new one is, and keeps its
-// permissions. A device or a pipe is written in place.
-func replaceFile(path string, write func(io.Writer) error) error {
-	replacement, err := staged.Write(path, 0o666, func(file *os.File) error {
-		if old, err := os.Stat(path); err == nil {
-			_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
-		}
-		return write(file)
-	})
-	if err == nil {
-		return replacement.Commit()
-	}
-	if !errors.Is(err, staged.ErrNotRegular) {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(write(file), file.Close())
-}
-
 // export writes the graph beside a rule file that has ended, if the flags ask for it.
 func (r *runner) export(c *Command) error {
 	if !r.args.toJSON && !r.args.toDOT {
@@ -98,7 +75,7 @@ func (r *runner) export(c *Command) error {
 		if path == c.Text {
 			return fmt.Errorf("cannot write %s: it is the rule file", path)
 		}
-		if err := replaceFile(path, func(w io.Writer) error { return format.write(r.db, w, export.Options{Limits: limits}) }); err != nil {
+		if err := staged.Replace(path, func(w io.Writer) error { return format.write(r.db, w, export.Options{Limits: limits}) }); err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, staged.Reason(err))
 		}
 	}

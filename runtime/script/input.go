@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/host/staged"
 	"github.com/joingen/joingen/runtime/internal/facts"
 )
@@ -17,10 +16,6 @@ const inputStepRows = 1 << 15
 
 func (r *runner) input(c *Command) error {
 	def := &r.db.Program.Tables[c.Table]
-	columns, err := r.columnsOf(def)
-	if err != nil {
-		return err
-	}
 	path := r.factPath(c.Text)
 	if moved, ok := r.redirected[path]; ok {
 		path = moved
@@ -30,7 +25,7 @@ func (r *runner) input(c *Command) error {
 		return fmt.Errorf("cannot read %s: %w", path, staged.Reason(err))
 	}
 	defer file.Close()
-	load := r.newLoad(c, columns)
+	load := r.newLoad(c, r.columnsOf(c.Table))
 	err = r.loadFacts(c, file, load)
 
 	var fault *facts.Note
@@ -127,30 +122,4 @@ func (r *runner) loadFacts(c *Command, file *facts.File, load *facts.Load) (err 
 		r.recordDone(c.Key ^ sum)
 	}
 	return err
-}
-
-func (r *runner) columnsOf(def *engine.TableDef) ([]facts.Column, error) {
-	count := len(def.Inputs)
-	if def.Kind == engine.Function {
-		count++
-	}
-	columns := make([]facts.Column, count)
-	for c := range columns {
-		sort, isOutput := &r.db.Program.Sorts[def.Column(c)], c == len(def.Inputs)
-		switch {
-		case sort.Kind == engine.I64:
-			columns[c] = facts.Int
-		case sort.Kind == engine.String:
-			columns[c] = facts.Text
-		case sort.Kind == engine.F64 && !isOutput:
-			columns[c] = facts.Float
-		case sort.Kind == engine.Unit && isOutput:
-			columns[c] = facts.Ignored
-		case isOutput:
-			return nil, fmt.Errorf("cannot load %s: its output has sort %s, want i64, String or Unit", def.Name, sort.Name)
-		default:
-			return nil, fmt.Errorf("cannot load %s: argument %d has sort %s, want i64, f64 or String", def.Name, c+1, sort.Name)
-		}
-	}
-	return columns, nil
 }

@@ -46,7 +46,7 @@ func (r *runner) save() error {
 	if r.args.save == "" {
 		return nil
 	}
-	if err := replaceFile(r.args.save, func(w io.Writer) error { return snapshot.SaveScript(r.db, w, r.ledger.keys()) }); err != nil {
+	if err := staged.Replace(r.args.save, func(w io.Writer) error { return snapshot.SaveScript(r.db, w, r.ledger.keys()) }); err != nil {
 		return fmt.Errorf("%s: cannot save: %w", r.args.save, staged.Reason(err))
 	}
 	return nil

@@ -190,6 +190,8 @@ func (r *runner) execute(c *Command) error {
 		return err
 	case PrintFunction:
 		return r.printTo(c.Text, func(w *bufio.Writer) error { return r.printFunction(w, c) })
+	case PrintFacts:
+		return r.printFacts(c)
 	case PrintStats:
 		return r.printTo(c.Text, func(w *bufio.Writer) error { return r.printStats(w, c.Text != "") })
 	case Input:

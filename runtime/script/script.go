@@ -34,6 +34,7 @@ const (
 	Output                  // Exprs; Text is the file
 	Raise                   // Text is the message
 	EndOfFile               // Text is the file
+	PrintFacts              // Table, Limit; Text is a file, or empty
 )
 
 // Command is one step of a script.

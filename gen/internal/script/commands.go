@@ -133,6 +133,9 @@ func (t *translator) fields(c ir.Command) []jen.Code {
 		}
 		return []jen.Code{op("PrintSize"), table(c.Table)}
 	case *ir.PrintFunction:
+		if c.TSV {
+			return []jen.Code{op("PrintFacts"), table(c.Table), field("Limit", jen.Op(strconv.FormatInt(c.Limit, 10))), text(c.File)}
+		}
 		return []jen.Code{op("PrintFunction"), table(c.Table), field("Limit", jen.Op(strconv.FormatInt(c.Limit, 10))), field("CSV", jen.Lit(c.CSV)), text(c.File)}
 	case *ir.PrintStats:
 		return []jen.Code{op("PrintStats"), text(c.File)}

@@ -87,6 +87,7 @@ func newChecker(config Config) *checker {
 	c.rulesets[""] = c.addRuleset(&ir.Ruleset{})
 	for _, host := range config.Hosts {
 		c.hosts[host.Name] = append(c.hosts[host.Name], host)
+		c.catalog.Yield(host.Name)
 	}
 	return c
 }

@@ -64,6 +64,7 @@ func (c *checker) primitive(e *expr) *ir.Primitive {
 		inputs[i] = arg.sort()
 	}
 	p := chosen.Instance(e.call.name, inputs, e.sort())
+	c.checkPattern(p, e.args)
 	if p.TargetTable = chosen.table; p.TargetTable == nil && chosen.target != nil {
 		rest := p.Output.Args
 		last := len(rest) - 1

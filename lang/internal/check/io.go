@@ -45,13 +45,17 @@ func (c *checker) printFunction(n *syntax.Node) {
 		command.Limit, rest = c.count(rest[0], "the number of rows"), rest[1:]
 	}
 	opts := c.options("print-function", rest, map[string]optionKind{":mode": symbolOption, ":file": stringOption})
-	if mode := opts.value(":mode"); mode != nil && mode.Text != "csv" && mode.Text != "default" {
-		c.errorf(mode, "unknown mode %s, want default or csv", mode.Text)
+	if mode := opts.value(":mode"); mode != nil && !slices.Contains([]string{"default", "csv", "tsv"}, mode.Text) {
+		c.errorf(mode, "unknown mode %s, want default, csv or tsv", mode.Text)
 	}
-	command.CSV, command.File = opts.text(":mode") == "csv", c.fileOption(opts)
-	if command.Table = c.tableNamed(n.Items[1]); command.Table != nil {
-		c.emit(command)
+	command.CSV, command.TSV, command.File = opts.text(":mode") == "csv", opts.text(":mode") == "tsv", c.fileOption(opts)
+	if command.Table = c.tableNamed(n.Items[1]); command.Table == nil {
+		return
 	}
+	if command.TSV && !c.fitsFile(command.Table, n.Items[1], ":mode tsv cannot write") {
+		return
+	}
+	c.emit(command)
 }
 
 func (c *checker) printStats(n *syntax.Node) {
@@ -67,24 +71,28 @@ func (c *checker) input(n *syntax.Node) {
 	if table == nil {
 		return
 	}
-	if d := unreadable(table, n.Items[1].Pos()); d != nil {
-		c.raise(d.Relate(table.Pos, "%s is declared here", table.Name))
-		return
+	if table.Derived {
+		c.refuseWrite(n.Items[1].Pos(), table)
+	} else if c.fitsFile(table, n.Items[1], "input cannot read") {
+		c.emit(&ir.Input{At: at(n), Table: table, File: n.Items[2].Text})
 	}
-	c.emit(&ir.Input{At: at(n), Table: table, File: n.Items[2].Text})
 }
 
-// unreadable explains why a fact file cannot fill table, or returns nil.
-func unreadable(table *ir.Table, pos ir.Pos) *diag.Diagnostic {
+// fitsFile reports whether a fact file can hold a table's rows, and otherwise raises an error that starts with refusal.
+func (c *checker) fitsFile(table *ir.Table, name *syntax.Node, refusal string) bool {
+	refuse := func(format string, args ...any) bool {
+		c.raise(diag.New(name.Pos(), refusal+format, args...).Relate(table.Pos, "%s is declared here", table.Name))
+		return false
+	}
 	for i, sort := range table.Inputs {
 		if !slices.Contains([]ir.SortKind{ir.I64, ir.F64, ir.String}, sort.Kind) {
-			return diag.New(pos, "input cannot read argument %d of %s: it has sort %s, want i64, f64 or String", i+1, table.Name, sort.Name)
+			return refuse(" argument %d of %s: it has sort %s, want i64, f64 or String", i+1, table.Name, sort.Name)
 		}
 	}
 	if table.Kind == ir.Function && !slices.Contains([]ir.SortKind{ir.I64, ir.String, ir.Unit}, table.Output.Kind) {
-		return diag.New(pos, "input cannot read the output of %s: it has sort %s, want i64, String or Unit", table.Name, table.Output.Name)
+		return refuse(" the output of %s: it has sort %s, want i64, String or Unit", table.Name, table.Output.Name)
 	}
-	return nil
+	return true
 }
 
 func (c *checker) output(n *syntax.Node) {

@@ -68,6 +68,7 @@ func (c *checker) addTable(form, name *syntax.Node, table *ir.Table) *ir.Table {
 	table.Index = len(c.program.Tables)
 	c.program.Tables = append(c.program.Tables, table)
 	bind(&c.scope, c.tables, table.Name, table)
+	c.onPop(c.catalog.Yield(table.Name))
 	delete(c.offered, table.Name)
 	c.adoptLeaders(table)
 	c.emit(&ir.DeclareTable{At: at(form), Table: table})

@@ -30,9 +30,10 @@ type Catalog struct {
 
 // family adds the overloads of a name that belong together.
 type family struct {
-	needs ir.SortKind // a container kind, or Unit if it needs none
-	code  implementation
-	list  func(add func(Signature) bool)
+	needs  ir.SortKind // a container kind, or Unit if it needs none
+	code   implementation
+	list   func(add func(Signature) bool)
+	yields bool
 }
 
 // NewCatalog returns a catalog with no container sorts. base holds each base
@@ -41,6 +42,7 @@ func NewCatalog(base []*ir.Sort) *Catalog {
 	c := &Catalog{base: base, families: map[string][]family{}, cache: map[string][]*Signature{}}
 	for _, r := range baseRows {
 		c.define(r.name, ir.Unit, r.code, func(add func(Signature) bool) { add(c.instantiate(r, nil)) })
+		c.families[r.name][0].yields = r.flags&yields != 0
 	}
 	for kind, rows := range containerRows {
 		for _, r := range rows {
@@ -55,7 +57,7 @@ func NewCatalog(base []*ir.Sort) *Catalog {
 }
 
 func (c *Catalog) define(name string, needs ir.SortKind, code implementation, list func(add func(Signature) bool)) {
-	c.families[name] = append(c.families[name], family{needs, code, list})
+	c.families[name] = append(c.families[name], family{needs: needs, code: code, list: list})
 }
 
 // defineEach defines at most one overload for each sort of a kind.
@@ -150,7 +152,18 @@ func (c *Catalog) Reserves(name string) bool {
 	if slices.Contains([]string{"multiset-pick", "multiset-union-values"}, name) {
 		return len(c.Overloads(name)) > 0
 	}
-	return c.Has(name)
+	return c.Has(name) && !c.families[name][0].yields
+}
+
+// Yield takes away a primitive that egglog lacks, when a program declares its name. It returns what undoes that.
+func (c *Catalog) Yield(name string) (undo func()) {
+	hidden := c.families[name]
+	if len(hidden) == 0 || !hidden[0].yields {
+		return func() {}
+	}
+	delete(c.families, name)
+	delete(c.cache, name)
+	return func() { c.families[name] = hidden }
 }
 
 // Names yields the name of every primitive, in no order.

@@ -19,6 +19,7 @@ func edgeCases(t *testing.T) *ir.Program {
 	if err != nil {
 		t.Fatal(err)
 	}
+	files = append(files, "../../../gen/internal/prims/testdata/own/strings.egg")
 	var all strings.Builder
 	for _, file := range files {
 		all.WriteString(`(push) (include "` + filepath.ToSlash(file) + "\") (pop)\n")

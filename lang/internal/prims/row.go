@@ -36,8 +36,9 @@ const (
 	writes
 	deletes
 	idempotent
-	ofI64 // only for containers of i64
-	ofIDs // only for containers of an eq-sort
+	yields // egglog lacks it, so a program may use its name for something else
+	ofI64  // only for containers of i64
+	ofIDs  // only for containers of an eq-sort
 )
 
 // bounded marks a primitive that fails only by stopping the run at a size limit.

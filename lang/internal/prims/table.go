@@ -3,8 +3,8 @@ package prims
 import "github.com/joingen/joingen/internal/ir"
 
 // To add a primitive, give it a row here and a function in runtime/prim or, if the
-// row says "ints.F", in runtime/prim/ints, and likewise for floats and texts. Those
-// that involve several container sorts are in higher.go.
+// row says "ints.F", in runtime/prim/ints, and likewise for floats, texts and patterns.
+// Those that involve several container sorts are in higher.go.
 
 var baseRows = []row{
 	{"!=", in(anySort, anySort), unit, fails, comparing("ints.NotEqual").onI64("IntNotEqual")},
@@ -70,6 +70,16 @@ var baseRows = []row{
 	{"+", in(str), str, variadic | bounded, interning("texts.StringConcat").gathered("Strings", "StringsBackward")},
 	{"replace", in(str, str, str), str, bounded, interning("texts.StringReplace")},
 	{"count-matches", in(str, str), i64, total, interning("texts.StringCount")},
+	{"string-length", in(str), i64, yields, interning("texts.StringLength")},
+	{"substring", in(str, i64, i64), str, yields | fails, interning("texts.Substring")},
+	{"string-index", in(str, str), i64, yields | fails, interning("texts.StringIndex")},
+	{"string-contains", in(str, str), unit, yields | fails, interning("texts.StringContains")},
+	{"string-has-prefix", in(str, str), unit, yields | fails, interning("texts.StringHasPrefix")},
+	{"string-has-suffix", in(str, str), unit, yields | fails, interning("texts.StringHasSuffix")},
+	{"string-matches", in(str, str), unit, yields | fails, interning("patterns.Matches")},
+	{"string-capture", in(str, str, i64), str, yields | fails, interning("patterns.Capture")},
+	{"parse-i64", in(str), i64, yields | fails, interning("texts.ParseInt")},
+	{"parse-f64", in(str), f64, yields | fails, interning("texts.ParseFloat")},
 
 	{"bigint", in(i64), bigint, total, interning("BigInt")},
 	{"to-string", in(bigint), str, total, interning("BigIntToString")},

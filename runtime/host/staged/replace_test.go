@@ -1,4 +1,4 @@
-package script
+package staged
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ func TestReplaceFileIsAllOrNothing(t *testing.T) {
 		text, want string
 		err        error
 	}{{"old", "old", nil}, {"half", "old", io.ErrShortWrite}, {"new", "new", nil}} {
-		err := replaceFile(path, func(w io.Writer) error {
+		err := Replace(path, func(w io.Writer) error {
 			_, err := io.WriteString(w, step.text)
 			return cmp.Or(err, step.err)
 		})

@@ -1,6 +1,5 @@
 // Package staged replaces a file by writing beside it and renaming, so that a
-// kill or a full disk leaves the old one whole. It serves the joingen command
-// and built executables alone.
+// kill or a full disk leaves the old one whole. It serves joingen alone.
 package staged
 
 import (

@@ -1,4 +1,4 @@
-// Package facts reads the files of the input command. A file that egglog reads
+// Package facts reads and writes the files of the input command. A file that egglog reads
 // has egglog's meaning. Others are read as a spreadsheet would have saved them,
 // if there is just one way to do so.
 //

@@ -49,6 +49,11 @@ func Open(ctx context.Context, path string, summed bool) (*File, error) {
 	return f, nil
 }
 
+// Stream returns the rest of a reader as a File, which need not be closed.
+func Stream(r io.Reader) *File {
+	return &File{ctx: context.Background(), content: &pipe{source: r}, block: blockBytes}
+}
+
 // Close closes the file.
 func (f *File) Close() { f.close() }
 
