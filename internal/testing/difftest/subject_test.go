@@ -62,6 +62,7 @@ type family struct {
 var families = []family{
 	{"seed", randprog.New, programs, []int{4, 17, 60, 9, 34, 200, 26, 100, 700, 5000}},
 	{"joins", randprog.NewJoins, joinPrograms, []int{14, 40, 28, 100, 60, 300, 200, 1000, 2000, 5000}},
+	{"datalog", randprog.NewDatalog, datalogPrograms, []int{6, 10, 14, 8, 20, 12, 30, 50, 100, 300}},
 }
 
 // subject has fewer trials than asked if even tiny fact sets are too costly.

@@ -53,6 +53,8 @@ type search struct {
 	counted bool
 	wanted  []ir.Term
 	atoms   int
+	cache   indexes
+	answers map[question]value
 	memo
 }
 
@@ -65,6 +67,7 @@ func (s *search) run(q *ir.Query, cache indexes) error {
 		patterns = append(patterns, pattern{i, append(slices.Clone(a.Args), a.Out), s.index(cache, a.Table)})
 	}
 	s.calls, s.atoms, s.memo = q.Calls, len(patterns), memo{map[situation]bool{}, map[exploration]bool{}}
+	s.cache, s.answers = cache, map[question]value{}
 	_, err := s.join(patterns, s.since < 0)
 	return err
 }
@@ -150,7 +153,7 @@ func (s *search) applyCalls(isNew bool) (bool, error) {
 		return false, err
 	}
 	for _, c := range s.calls {
-		v, err := s.call(c.Primitive, s.terms(c.Args, s.env), s.access)
+		v, err := s.result(c, s.terms(c.Args, s.env))
 		if err != nil || v == nil || !s.unify(c.Out, v) {
 			return false, err
 		}
@@ -158,35 +161,42 @@ func (s *search) applyCalls(isNew bool) (bool, error) {
 	return true, s.found(isNew)
 }
 
-// newMatches finds every match of rule, and keeps those that use a row stamped
-// since the rule last ran.
-func (m *machine) newMatches(rule *ir.Rule, cache indexes) ([][]value, error) {
-	since, hasRun := m.lastRun[rule]
-	m.lastRun[rule] = m.clock
-	seesAll := rule.Naive || !hasRun
-	if !seesAll && !slices.ContainsFunc(rule.Query.Atoms, func(a ir.Atom) bool {
-		rows := m.index(cache, a.Table).all
-		return len(rows) > 0 && rows[len(rows)-1].stamp > since
-	}) {
-		return nil, nil
+func (s *search) result(c ir.Call, args []value) (value, error) {
+	if c.Sub != nil {
+		return s.answer(c, args)
 	}
-	var matches [][]value
+	return s.call(c.Primitive, args, s.access)
+}
+
+// newMatches finds every match of rule, and keeps those that use a row stamped
+// since the rule last ran, or that an absent or an aggregate did not allow then.
+func (m *machine) newMatches(rule *ir.Rule, cache indexes) (matches [][]value, held map[string]bool, err error) {
+	since, hasRun := m.lastRun[rule]
+	seesAll, hasForms := rule.Naive || !hasRun, rule.Query.HasSubqueries()
+	if !seesAll && !m.changedSinceRun(rule) {
+		return nil, m.held[rule], nil
+	}
+	held = map[string]bool{}
 	s := search{machine: m, access: access{reads: rule.Reads}, withSubsumed: rule.IncludeSubsumed, env: make([]value, len(rule.Vars))}
-	if s.since, s.counted = since, mayCount(rule.Actions); seesAll {
+	if s.since, s.counted = since, hasForms || mayCount(rule.Actions); seesAll {
 		s.since = -1
 	}
 	for _, step := range rule.Actions {
 		s.wanted = append(s.wanted, step.Args...)
 	}
 	s.found = func(isNew bool) error {
+		if hasForms {
+			key := keyOf(slices.DeleteFunc(slices.Clone(s.env), func(v value) bool { return v == nil }))
+			held[key], isNew = true, isNew || !m.held[rule][key]
+		}
 		if isNew {
 			matches = append(matches, slices.Clone(s.env))
 			return m.spend(2 * len(rule.Actions))
 		}
 		return nil
 	}
-	err := s.run(&rule.Query, cache)
-	return matches, err
+	err = s.run(&rule.Query, cache)
+	return matches, held, err
 }
 
 var errFound = errors.New("found a match")

@@ -225,25 +225,39 @@ func (m *machine) schedule(s *ir.Schedule) (bool, error) {
 	return updated, nil
 }
 
-func (m *machine) iterate(set *ir.Ruleset) (bool, error) {
-	type firing struct {
-		rule *ir.Rule
-		env  []value
+type firing struct {
+	rule *ir.Rule
+	env  []value
+}
+
+// match returns what fires in an iteration of some rules, and whether one of them waits.
+func (m *machine) match(running []*ir.Rule) (firings []firing, waiting bool, err error) {
+	indexes, matches, held := indexes{}, map[*ir.Rule][][]value{}, map[*ir.Rule]map[string]bool{}
+	for _, rule := range running {
+		if matches[rule], held[rule], err = m.newMatches(rule, indexes); err != nil {
+			return nil, false, err
+		}
 	}
-	var firings []firing
-	indexes := indexes{}
-	for _, rule := range m.rules {
-		if rule.Ruleset != set && !slices.Contains(set.Members, rule.Ruleset) {
-			continue
-		}
-		matches, err := m.newMatches(rule, indexes)
-		if err != nil {
-			return false, err
-		}
-		m.result.Matches[rule.Index] += len(matches)
-		for _, env := range matches {
+	hasWork := func(r *ir.Rule) bool { return len(matches[r]) > 0 && m.changedSinceRun(r) }
+	ready := slices.DeleteFunc(slices.Clone(running), func(r *ir.Rule) bool { return m.waits(r, running, hasWork) })
+	for _, rule := range ready {
+		m.lastRun[rule], m.held[rule] = m.clock, held[rule]
+		m.result.Matches[rule.Index] += len(matches[rule])
+		for _, env := range matches[rule] {
 			firings = append(firings, firing{rule, env})
 		}
+	}
+	return firings, len(ready) < len(running), nil
+}
+
+func (m *machine) iterate(set *ir.Ruleset) (bool, error) {
+	running := slices.DeleteFunc(slices.Clone(m.rules), func(r *ir.Rule) bool {
+		return r.Ruleset != set && !slices.Contains(set.Members, r.Ruleset)
+	})
+	emptied := m.startOver(running)
+	firings, waiting, err := m.match(running)
+	if err != nil {
+		return false, err
 	}
 	if m.random != nil {
 		m.random.Shuffle(len(firings), func(i, j int) { firings[i], firings[j] = firings[j], firings[i] })
@@ -253,5 +267,6 @@ func (m *machine) iterate(set *ir.Ruleset) (bool, error) {
 			return m.finish(err)
 		}
 	}
-	return m.finish(m.spend(10))
+	updated, err := m.finish(m.spend(10))
+	return updated || emptied || waiting, err
 }

@@ -55,6 +55,25 @@ func TestFinalRows(t *testing.T) {
 			(function n () i64 :merge (max old new)) (set (n) 0)
 			(rule ((= x (n))) ((set (n) (+ x 1)))) (run 9 :until (= (n) 4))`,
 			"(n) -> 4\n"},
+		{"absent waits, and fires when a row goes", `
+			(relation e (i64 i64)) (relation reached (i64)) (relation cut (i64)) (input e "edges") (e 7 8) (reached 1)
+			(rule ((e a _) (absent (reached a))) ((cut a))) (rule ((reached a) (e a b)) ((reached b)))
+			(run-schedule (saturate (run))) (fail (check (cut 3))) (delete (reached 1)) (run 1)
+			(ruleset tidy) (rule ((e a b)) ((delete (e a b))) :ruleset tidy) (rule ((reached a)) ((delete (reached a))) :ruleset tidy) (run tidy 1)`,
+			"(cut 1) -> (cut 1)\n(cut 7) -> (cut 7)\n"},
+		{"aggregates", `
+			(relation e (i64 i64)) (sort S (Set i64)) (input e "edges") (e 1 4)
+			(check (= 4 (count-over (e _ _))) (= 13 (sum-over b (e _ b))) (= 2 (min-over b (e 1 b))) (= 3 (max-over a (e a 4))))
+			(check (= (set-of 2 3 4) (set-over b (e _ b))) (= 0 (sum-over b (e 9 b))) (= 2 (count-over (e a b) (absent (e b _)))))
+			(fail (check (min-over b (e 9 b))))
+			(rule ((e a b)) ((delete (e a b)))) (run 1)`, ""},
+		{"a derived table follows its inputs", `
+			(datatype N (A) (B) (C)) (relation e (N N)) (function out (N) i64 :merge (+ old new) :derived)
+			(rule ((e a b)) ((set (out a) 1)))
+			(e (A) (A)) (e (A) (B)) (e (A) (C)) (e (C) (A)) (run 9) (check (= (out (A)) 3))
+			(union (A) (B)) (delete (e (C) (A))) (run 9) (check (= (out (A)) 2)) (fail (check (out (C))))
+			(delete (e (A) (A))) (delete (e (A) (C))) (run 9)`,
+			"(A) -> (A)\n(B) -> (A)\n(C) -> (C)\n"},
 		{"edge cases of primitives", `
 			(fail (extract (+ 9223372036854775807 1))) (fail (extract (% -9223372036854775808 -1)))
 			(check (= (max NaN inf) NaN) (= (^ 16.0 1.25) 32.0) (= (to-string 0.00001) "1e-5") (= (to-i64 1e30) 9223372036854775807))

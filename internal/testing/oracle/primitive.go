@@ -138,7 +138,7 @@ func (vs *values) stringPrimitive(name string, args []value) value {
 		}
 		return vs.bigInt(z)
 	}
-	return unknown
+	return vs.partPrimitive(name, args)
 }
 
 // exact fails unless z fits an i64.

@@ -31,14 +31,24 @@ type state struct {
 	rows    map[*ir.Table]map[string]*row
 	parent  map[value]value
 	lastRun map[*ir.Rule]int
+	// held has the matches of each rule with absent or an aggregate, when it last ran.
+	held map[*ir.Rule]map[string]bool
+	// changed and emptied are when a table last gained or lost a row, and when a derived one last started over.
+	changed, emptied map[*ir.Table]int
 }
 
 func newState() *state {
-	return &state{rows: map[*ir.Table]map[string]*row{}, parent: map[value]value{}, lastRun: map[*ir.Rule]int{}}
+	return &state{
+		rows: map[*ir.Table]map[string]*row{}, parent: map[value]value{}, lastRun: map[*ir.Rule]int{},
+		held: map[*ir.Rule]map[string]bool{}, changed: map[*ir.Table]int{}, emptied: map[*ir.Table]int{},
+	}
 }
 
 func (s *state) clone() *state {
-	c := &state{slices.Clone(s.tables), slices.Clone(s.rules), maps.Clone(s.rows), maps.Clone(s.parent), maps.Clone(s.lastRun)}
+	c := &state{
+		slices.Clone(s.tables), slices.Clone(s.rules), maps.Clone(s.rows), maps.Clone(s.parent), maps.Clone(s.lastRun),
+		maps.Clone(s.held), maps.Clone(s.changed), maps.Clone(s.emptied),
+	}
 	for t, rows := range s.rows {
 		c.rows[t] = maps.Clone(rows)
 	}
@@ -128,7 +138,10 @@ func (m *machine) commit() (updated bool, err error) {
 		batch := m.staged
 		m.staged = staged{made: batch.made}
 		for _, d := range batch.deletes {
-			delete(m.rows[d.table], d.key)
+			if m.rows[d.table][d.key] != nil {
+				delete(m.rows[d.table], d.key)
+				m.noteChange(d.table)
+			}
 		}
 		for _, r := range batch.writes {
 			changed, failure := m.write(r)
@@ -160,7 +173,7 @@ func (m *machine) write(r *row) (changed bool, err error) {
 			return changed, err
 		}
 	}
-	m.clock++
+	m.noteChange(t)
 	r.stamp = m.clock
 	m.rows[t][key] = r
 	return true, err
@@ -197,7 +210,11 @@ func (m *machine) rebuild() (err error) {
 			for key, r := range m.rows[t] {
 				if cells, changed := m.canonicalAll(r.cells); changed {
 					delete(m.rows[t], key)
-					moved = append(moved, &row{t, cells, r.subsumed, r.stamp})
+					if m.noteChange(t); t.Derived {
+						m.emptied[t] = -1 // so that it starts over
+					} else {
+						moved = append(moved, &row{t, cells, r.subsumed, r.stamp})
+					}
 				}
 			}
 			if err := m.spend(len(m.rows[t])); err != nil {

@@ -178,7 +178,7 @@ func (s scope) fill(text string, subject *sort, depth int) string {
 			return filled.String()
 		}
 		text = after[2:]
-		if after[0] == 'I' && subject.args[0] == s.integer() {
+		if after[0] == 'I' && subject.args[0] == s.integer() || after[0] == 'J' && !s.portable {
 			continue
 		}
 		part := s.hole(after[0], subject, depth)

@@ -12,6 +12,7 @@ import "github.com/joingen/joingen/internal/ir"
 //	M            a function from i64 to the element sort
 //	V U          a Vec, a MultiSet of i64
 //	I            nothing, but the container's elements must be i64
+//	J            nothing, but the program must not be meant for egglog
 type form struct {
 	text string
 	risk risk
@@ -43,6 +44,7 @@ var builders = map[ir.SortKind][]form{
 		"(< {i} {i})", "(> {i} {i})", "(<= {i} {i})", "(>= {i} {i})", "(!= {i} {i})", "(!= {i} {n})", "(< {i} {m})",
 		"(guard {b})", "(!= {s} {s})", "(<= {f} {f})", "(> {f} {f})", "(< (exp {f}) 2.5)", "(>= (log {f}) 0.6)",
 		"(< {z} {z})", "(>= {z} {z})", "(<= {q} {q})", "(> {q} {q})", "(unstable-app {T} {i})",
+		"{J}(string-contains {s} {s})", "{J}(string-has-prefix {s} {s})", "{J}(string-has-suffix {s} {s})", `{J}(string-matches {s} "^s?[0-2]")`,
 	}),
 	ir.I64: all([]string{
 		"(% (+ (% {i} 1000) {n}) {m})", "(% (+ (& {i} 63) (& {i} 63)) {m})", "(% (* (% {i} 97) {m}) 31)",
@@ -50,11 +52,12 @@ var builders = map[ir.SortKind][]form{
 		"(not-i64 {i})", "(/ {i} {m})", "(>> {i} {n})", "(<< (& {i} 3) {n})", "(abs (% {i} {m}))", "(log2 (max {i} 1))",
 		"(ordering-min (& {i} 7) {n})", "(ordering-max (& {i} 7) (& {i} 3))", "(count-matches {s} {s})", "(% (to-i64 {f}) {m})",
 		"(unstable-app {F} {i})", "(unstable-app {O} {i} {i})", "(unstable-multiset-reduce {O} {i} {U})",
+		"{J}(% (string-length {s}) {m})",
 	}, []string{
 		"(+ (% {i} 100000) 1)", "(- (/ {i} 2) {m})",
 	}, []string{
 		"(+ {i} {i})", "(+ {i} 1)", "(- {i} {i})", "(* {i} {i})", "(/ {i} {i})", "(% {i} {i})", "(<< {i} {i})", "(>> {i} {i})",
-		"(log2 {i})", "(abs {i})", "(to-i64 {q})",
+		"(log2 {i})", "(abs {i})", "(to-i64 {q})", "{J}(string-index {s} {s})", "{J}(parse-i64 {s})",
 	}),
 	ir.Bool: all([]string{
 		"(bool-< {i} {i})", "(bool-> {i} {i})", "(bool-<= {i} {i})", "(bool->= {i} {i})", "(bool-= {i} {i})", "(bool-!= {i} {i})",
@@ -64,13 +67,15 @@ var builders = map[ir.SortKind][]form{
 		"(to-string (% {i} 50))", `(+ "s" (to-string (% {i} {m})))`, "(to-string (max {f} 0.25))", "(to-string {z})",
 	}, []string{
 		`(+ {s} "x" {s})`, `(replace {s} {s} "é")`,
-	}, nil),
+	}, []string{
+		"{J}(substring {s} (& {i} 1) (& {i} 3))", `{J}(string-capture {s} "(s)?(.*)" (% {i} 4))`,
+	}),
 	ir.F64: all([]string{
 		"(to-f64 (% {i} 50))", "(min {f} {f})", "(max {f} {f})", "(neg {f})", "(abs {f})", "(to-f64 {q})",
 	}, []string{
 		"(+ {f} {f})", "(- {f} {f})", "(* {f} {f})", "(/ {f} 3.0)", "(^ (to-f64 (% {i} 9)) 3.0)", "(sqrt (abs {f}))",
 	}, []string{
-		"(/ {f} {f})", "(% {f} {f})", "(sqrt {f})",
+		"(/ {f} {f})", "(% {f} {f})", "(sqrt {f})", "{J}(parse-f64 {s})",
 	}),
 	ir.BigInt: all([]string{
 		"(bigint {i})", "(bigint {i})", "(min {z} {z})", "(max {z} {z})", "(not-Z {z})", "(bits {z})", "(% {z} (bigint {m}))",

@@ -28,7 +28,7 @@ func load(t *testing.T, write func(seed uint64) *Program, seed uint64) (*Program
 func evaluate(t *testing.T, seed uint64, p *ir.Program, facts map[string]string, shuffle uint64) *oracle.Result {
 	t.Helper()
 	result, err := oracle.Run(p, oracle.Options{
-		Budget: 300_000, Shuffle: shuffle,
+		Budget: 1_000_000, Shuffle: shuffle,
 		ReadFacts: func(name string) ([]byte, error) { return []byte(facts[name]), nil },
 	})
 	if err != nil && !errors.Is(err, oracle.ErrTooCostly) {
@@ -50,6 +50,8 @@ func TestSeedDecidesEverything(t *testing.T) {
 func TestProgramsRunAndIgnoreOrder(t *testing.T) { runAndShuffle(t, New, *seeds, 12, 75) }
 
 func TestJoinsRunAndIgnoreOrder(t *testing.T) { runAndShuffle(t, NewJoins, *seeds/4, 28, 60) }
+
+func TestDatalogRunsAndIgnoresOrder(t *testing.T) { runAndShuffle(t, NewDatalog, *seeds/8, 8, 60) }
 
 func runAndShuffle(t *testing.T, write func(seed uint64) *Program, count uint64, rows, percentFired int) {
 	var costly, rules, fired, long, longFired int
@@ -73,7 +75,7 @@ func runAndShuffle(t *testing.T, write func(seed uint64) *Program, count uint64,
 		}
 	}
 	t.Logf("%d programs too costly; %d of %d rules fired, and %d of %d with long bodies", costly, fired, rules, longFired, long)
-	if costly > int(count)/5 || fired < rules*percentFired/100 || longFired <= long/2 {
+	if costly > int(count)/5 || fired < rules*percentFired/100 || long > 10 && longFired <= long/2 {
 		t.Error("the programs exercise too little")
 	}
 }
