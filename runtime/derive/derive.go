@@ -39,6 +39,8 @@ type Stratum struct {
 	Feeds []engine.RuleID
 	// Volatile means that what the tables hold depends on the order of work, so any change starts them over.
 	Volatile bool
+	// Strict means that a better row of its Improved table betters every row that rests on it.
+	Strict bool
 }
 
 // Table is a derived table.

@@ -88,7 +88,7 @@ func (r *repair) each(request join.Request, visit func(frame []uint32)) bool {
 		for ; len(frames) > 0; frames = frames[width:] {
 			visit(frames[:width])
 		}
-		return r.matcher.Visited() <= r.mostVisited
+		return r.matcher.Visited() <= r.mostVisited && r.suspects <= r.mostSuspects
 	})
 }
 
@@ -150,6 +150,9 @@ func (r *repair) traceNew(h *Head, e *Effect, seen []uint32) bool {
 }
 
 func (r *repair) affect(h *Head, e *Effect, key []uint32) {
+	if r.suspects++; r.suspects > r.mostSuspects {
+		return
+	}
 	if e.Gain {
 		r.scratch.wanted[h.Table].Put(key, 0)
 	}

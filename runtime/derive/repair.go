@@ -17,10 +17,11 @@ type repair struct {
 	*stratum
 	deriver *deriver
 	matcher *aside.Matcher
-	deleted int
-	// It gives up past so many deleted rows, or when the matcher has visited so many.
-	mostDeleted int
-	mostVisited int64
+
+	// It gives up past so many deleted rows or suspicions, or when the matcher has visited so many rows.
+	deleted, mostDeleted   int
+	suspects, mostSuspects int
+	mostVisited            int64
 }
 
 // leastVisits is the work that is always worth spending.
@@ -28,10 +29,14 @@ const leastVisits = 1 << 15
 
 // run reports false if it gave up or was stopped, which leaves the tables in no state to be relied on.
 func (r *repair) run() bool {
-	r.prepare(leastChange+r.size()/16, leastVisits+2*int64(r.size()))
+	r.prepare(leastChange+r.size()/32, leastVisits+2*int64(r.size()))
 	marks, _ := r.db.Marks(r.Watch)
 	marks = slices.Clone(marks)
-	verify := r.undermined || r.hasGrownInside(marks)
+	// While nothing that they came from is lost, rows that rest on replaced ones do no harm.
+	verify := r.Tables[0].Method == Improved && (r.undermined || r.hasGrownInside(marks))
+	if verify && r.Strict && r.isSettled() {
+		marks[0] = r.watched[0].Len()
+	}
 	for _, rule := range r.stratum.Rules {
 		// It will find again the matches that it had not got to, and no others.
 		own, ran := r.db.Marks(rule)
@@ -45,10 +50,10 @@ func (r *repair) run() bool {
 	if !ok {
 		return false
 	}
+	if verify {
+		marks[0] = r.watched[0].Len()
+	}
 	for i, t := range r.watched[:len(r.Tables)] {
-		if verify && r.Tables[i].Method == Improved {
-			marks[i] = t.Len()
-		}
 		if rows[i].n > 0 {
 			r.db.Insert(t.ID, rows[i].words, rows[i].n)
 		}
@@ -66,23 +71,42 @@ type written struct {
 // match deletes what has lost its support, and returns the rows to add to each table.
 func (r *repair) match(loaded bool, marks []uint32, verify bool) ([]written, bool) {
 	defer r.db.BeginMatching()()
-	if !loaded || !r.trace(marks) {
+	if !loaded || !r.trace(marks) || !r.cascade() {
 		return nil, false
 	}
-	for i, t := range r.watched[:len(r.Tables)] {
-		if verify && r.Tables[i].Method == Improved {
-			r.suspectFrom(i, marks[i])
-			r.mostVisited += verifyVisits * int64(t.Len()-marks[i])
+	if verify {
+		unverified := r.watched[0].Len() - marks[0]
+		r.mostSuspects, r.mostVisited = r.mostSuspects+2*int(unverified), r.mostVisited+verifyVisits*int64(unverified)
+		if r.suspectFrom(marks[0]); !r.cascade() {
+			return nil, false
 		}
 	}
+	return r.rederive()
+}
+
+// cascade deletes the suspects that cannot be cleared, and so on for the rows that those lead to.
+func (r *repair) cascade() bool {
 	for doomed := r.judge(); doomed != 0; doomed = r.judge() {
 		// Each match is traced while all its other rows are still there.
 		if doomed < 0 || r.deleted+doomed > r.mostDeleted || !r.trace(nil) {
-			return nil, false
+			return false
 		}
 		r.deleteDoomed()
 	}
-	return r.rederive()
+	return true
+}
+
+// isSettled reports whether the rules have seen every row of the stratum's one table.
+func (r *repair) isSettled() bool {
+	for _, rule := range r.stratum.Rules {
+		seen, ran := r.db.Marks(rule)
+		for i, atom := range r.db.Program.Rules[rule].Query.Atoms {
+			if atom.Table == r.Tables[0].ID && (!ran || seen[i] < r.watched[0].Len() || r.db.Resume(rule) != nil) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // verifyVisits is the work allowed for finding the support of a new row of an Improved table, which happens once.
@@ -93,9 +117,9 @@ func (r *repair) sweep() bool {
 	if r.watched[0].Size() == 0 {
 		return true
 	}
-	r.prepare(math.MaxInt, math.MaxInt64/2)
+	r.prepare(math.MaxInt/8, math.MaxInt64/2)
 	defer r.db.BeginMatching()()
-	r.suspectFrom(0, 0)
+	r.suspectFrom(0)
 	doomed := r.judge()
 	if doomed > 0 {
 		r.deleteDoomed()
@@ -113,7 +137,7 @@ func (r *repair) prepare(mostDeleted int, visits int64) {
 		r.scratch = newScratch(r.stratum, d.matcher)
 	}
 	r.scratch.clear()
-	r.matcher, r.mostDeleted, r.mostVisited = d.matcher, mostDeleted, d.matcher.Visited()+visits
+	r.matcher, r.mostDeleted, r.mostSuspects, r.mostVisited = d.matcher, mostDeleted, 4*mostDeleted, d.matcher.Visited()+visits
 }
 
 // loadLog reports false if a key was lost with two outputs, which a table cannot hold.
@@ -144,10 +168,11 @@ func (r *repair) suspect(table int, key []uint32) {
 	}
 }
 
-func (r *repair) suspectFrom(table int, first uint32) {
-	for t, row := r.watched[table], first; row < t.Len(); row++ {
+// suspectFrom adds the later rows of the stratum's one table.
+func (r *repair) suspectFrom(first uint32) {
+	for t, row := r.watched[0], first; row < t.Len(); row++ {
 		if !t.IsDead(row) {
-			r.scratch.suspects[table].Put(t.Row(row), 0)
+			r.scratch.suspects[0].Put(t.Row(row), 0)
 		}
 	}
 }

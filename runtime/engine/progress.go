@@ -121,7 +121,7 @@ type reader struct {
 func (db *DB) renumberMarks(id TableID, live *table.Ranks) {
 	for _, reader := range db.runner.readersOf(id) {
 		rule := &db.rules[reader.rule]
-		if rule.marks != nil {
+		if len(rule.marks) > 0 {
 			rule.marks[reader.atom] = live.Rank(rule.marks[reader.atom])
 		}
 		if rule.resume != nil {

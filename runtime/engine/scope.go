@@ -59,7 +59,7 @@ func (db *DB) Pop() {
 // skipRows spares the rules that had seen all rows before the floor a look at the dead ones after it.
 func (db *DB) skipRows(t *Table, floor uint32) {
 	for _, reader := range db.runner.readersOf(t.ID) {
-		if rule := &db.rules[reader.rule]; rule.marks != nil && rule.resume == nil && rule.marks[reader.atom] == floor {
+		if rule := &db.rules[reader.rule]; len(rule.marks) > 0 && rule.resume == nil && rule.marks[reader.atom] == floor {
 			rule.marks[reader.atom] = t.Len()
 		}
 	}

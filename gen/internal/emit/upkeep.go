@@ -60,6 +60,7 @@ func (e *Emitter) stratum(s *plan.Stratum, watch int) jen.Code {
 		about.list("Feeds", engine("RuleID"), numbers([]int{fed.Index}))
 	}
 	about.flag("Volatile", s.Volatile)
+	about.flag("Strict", s.Strict)
 	for i, t := range s.Tables {
 		tables.add(jen.Values(field("ID", e.table(t)), field("Method", derive(string(s.Methods[i])))), "")
 	}

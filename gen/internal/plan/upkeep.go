@@ -21,6 +21,7 @@ type Stratum struct {
 	Looks    []*ir.Table
 	Heads    []Head
 	Volatile bool
+	Strict   bool
 }
 
 // Method says how the rows of a derived table are kept.
@@ -83,8 +84,9 @@ func (p *Program) planStratum(s *Stratum) {
 		s.Methods = append(s.Methods, methodOf(t.Merge, recursive, len(s.Tables) == 1))
 		s.Volatile = s.Volatile || recursive && !mayBeLattice(t.Merge)
 	}
+	s.Strict = s.Methods[0] == Improved && slices.ContainsFunc(s.Tables[0].Merge.Steps, isIntExtreme)
 	for _, r := range s.Rules {
-		if !s.Volatile {
+		if s.Strict = s.Strict && isStrict(p.Plans[r.Index], s.Tables[0]); !s.Volatile {
 			s.Heads = append(s.Heads, p.planHeads(s, p.Plans[r.Index])...)
 		}
 	}
@@ -110,6 +112,46 @@ func selects(merge *ir.Merge) bool {
 	step := merge.Steps[0]
 	return idempotent(merge) && !slices.ContainsFunc(step.Args, func(arg ir.Term) bool { return arg.Lit != nil }) &&
 		slices.Contains([]string{"min", "max", "and", "or", "ordering-min", "ordering-max"}, step.Primitive.Name)
+}
+
+func isIntExtreme(step ir.Step) bool {
+	return step.Primitive.Output.Kind == ir.I64 && (step.Primitive.Name == "min" || step.Primitive.Name == "max")
+}
+
+// isStrict reports whether each output of t that a rule matches is a term of every sum that the rule writes to t, and serves nothing else.
+func isStrict(r *Rule, t *ir.Table) bool {
+	calls, uses := slices.Clone(r.Query.Calls), map[ir.Term]int{}
+	var written []ir.Term
+	for _, step := range r.Steps {
+		if step.Op == ir.OpCall {
+			calls = append(calls, ir.Call{Primitive: step.Primitive, Args: step.Args, Out: ir.Term{Var: step.Out}})
+			continue
+		}
+		written = append(written, step.Args[len(step.Args)-1])
+		count(uses, step.Args...)
+	}
+	for _, atom := range r.Query.Atoms {
+		count(uses, append(slices.Clip(atom.Args), atom.Out)...)
+	}
+	for _, call := range calls {
+		count(uses, append(slices.Clip(call.Args), call.Out)...)
+	}
+	// A term is mentioned twice if it is only bound and then used once.
+	var flows func(term ir.Term) bool
+	flows = func(term ir.Term) bool {
+		adds := func(call ir.Call) bool {
+			name := call.Primitive.Name
+			return call.Primitive.Builtin.Func != "" && (name == "+" && slices.Contains(call.Args, term) || name == "-" && call.Args[0] == term) && flows(call.Out)
+		}
+		return term.Lit == nil && uses[term] == 2 && (term == written[0] || slices.ContainsFunc(calls, adds))
+	}
+	return !slices.ContainsFunc(r.Query.Atoms, func(atom ir.Atom) bool { return atom.Table == t && (len(written) > 1 || !flows(atom.Out)) })
+}
+
+func count(uses map[ir.Term]int, terms ...ir.Term) {
+	for _, term := range terms {
+		uses[term]++
+	}
 }
 
 // mayBeLattice gives a merge in Go the benefit of the doubt.
