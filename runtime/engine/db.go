@@ -182,6 +182,17 @@ func (db *DB) Clone() *DB {
 	return newDB(db.Program, db.options, db.Values.Clone(), db.copy(db.Program))
 }
 
+// Shadow returns a graph for queries alone, which has the same tables for as long as they do not change, and values of its own.
+func (db *DB) Shadow() *DB {
+	ids := db.ids.Clone()
+	shadow := &DB{Program: db.Program, Values: db.Values.Clone(), settings: db.settings}
+	shadow.contents = contents{Tables: db.Tables, states: db.states, ids: &ids, Containers: db.Containers.Clone(&ids)}
+	shadow.Values.MarkStored()
+	shadow.queries.init(shadow)
+	shadow.SetThreads(1)
+	return shadow
+}
+
 // Reset empties the graph, also after a panic. It keeps its memory, its declared tables and its active rules.
 func (db *DB) Reset() {
 	db.reset()

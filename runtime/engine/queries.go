@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/join"
 	"github.com/joingen/joingen/runtime/internal/trie"
 )
@@ -112,11 +113,11 @@ func (c Condition) on(first *Worker, reads bool) join.Condition {
 		}
 		w.reads = reads
 		c.Run(w, m)
-		ok := w.aborted == nil
-		if w.Values.Frozen {
-			w.aborted = nil // see Abort
+		if w.aborted != nil && w.Values.Frozen {
+			w.aborted = nil
+			panic(base.Miss{}) // see Abort
 		}
-		return ok
+		return w.aborted == nil
 	}}
 }
 

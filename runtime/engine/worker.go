@@ -13,6 +13,7 @@ type Worker struct {
 	Scratch []uint32
 	// Subqueries is what they remember while the visible rows stay as they are.
 	Subqueries interface{ Release() }
+	Alone      bool // it is none of the graph's threads, so the order of its work matters to no one
 	contract1Worker
 
 	db      *DB

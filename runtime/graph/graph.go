@@ -58,32 +58,30 @@ type Graph struct {
 	builder Builder // for whoever has the lock on extraction
 }
 
-func (g *Graph) basic() *typed.Graph { return &g.Graph.Graph }
-
 // CloneTo makes a zero Graph an independent copy of g.
-func (g *Graph) CloneTo(clone *Graph) { g.basic().CloneTo(clone.basic()) }
+func (g *Graph) CloneTo(clone *Graph) { g.Basic().CloneTo(clone.Basic()) }
 
 // Read is that of typed.Graph.
 func (g *Graph) Read() *Graph {
-	g.basic().Read()
+	g.Basic().Read()
 	return g
 }
 
 // Build is that of typed.Graph.
 func (g *Graph) Build() *Graph {
-	g.basic().Build()
+	g.Basic().Build()
 	return g
 }
 
 // Write is that of typed.Graph.
 func (g *Graph) Write() *Graph {
-	g.basic().Write()
+	g.Basic().Write()
 	return g
 }
 
 // Remove is that of typed.Graph.
 func (g *Graph) Remove() *Graph {
-	g.basic().Remove()
+	g.Basic().Remove()
 	return g
 }
 
@@ -121,7 +119,7 @@ func (g *Graph) BigRatWord(n *big.Rat) uint32 {
 
 // Intern returns the word of the container with the given contents, which it may reorder.
 func (g *Graph) Intern(sort engine.SortID, words []uint32) uint32 {
-	return intern(g.basic(), sort, words)
+	return intern(g.Basic(), sort, words)
 }
 
 func intern(g *typed.Graph, sort engine.SortID, words []uint32) uint32 {

@@ -7,9 +7,7 @@ import (
 
 // memory is what one worker knows of the forms.
 type memory struct {
-	worker *engine.Worker
-	// alone means that the worker is none of the graph's threads, so the order of its work matters to no one.
-	alone   bool
+	worker  *engine.Worker
 	solvers map[*Form]*solver
 	used    []*solver // since the last Release
 	solving int       // how many of them are at work, one within another
@@ -23,9 +21,6 @@ func memoryOf(w *engine.Worker) *memory {
 	}
 	return w.Subqueries.(*memory)
 }
-
-// Detach says that a worker reads the graph while no rules run, perhaps beside others like it.
-func Detach(w *engine.Worker) { memoryOf(w).alone = true }
 
 func (m *memory) solverOf(f *Form) *solver {
 	s := m.solvers[f]

@@ -93,7 +93,7 @@ func (s *solver) solve(m *engine.Matches) []uint32 {
 // borrowThreads lets a form without a key, which may be a large join, use the graph's threads while they are free.
 func (s *solver) borrowThreads() {
 	var threads *par.Pool
-	if w := s.memory.worker; !s.memory.alone && !w.Values.Frozen {
+	if w := s.memory.worker; !w.Alone && !w.Values.Frozen {
 		threads = w.DB().Pool()
 	}
 	if threads != s.threads {

@@ -49,7 +49,7 @@ type Form struct {
 // Run is the form's condition.
 func (f *Form) Run(w *engine.Worker, m *engine.Matches) {
 	memory := memoryOf(w)
-	if f.Serial && w.Values.Frozen && !memory.alone {
+	if f.Serial && w.Values.Frozen && !w.Alone {
 		panic(base.Miss{})
 	}
 	s := memory.solverOf(f)

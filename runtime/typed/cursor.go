@@ -71,14 +71,19 @@ func Each[R any](s Selection, decode func(row []uint32) R, yield func(R) bool) {
 		sum += s.table.Row(r)[0] // so that the cache misses overlap
 	}
 	runtime.KeepAlive(sum)
-	rows, began := make([]R, 0, fewRows), s.g.lineage.current
+	rows := make([]R, 0, fewRows)
 	for i := range s.n {
 		if r := s.row(i); !s.table.IsDead(r) {
 			rows = append(rows, decode(s.table.Row(r)))
 		}
 	}
-	for i := 0; i < len(rows) && yield(rows[i]); i++ {
-		s.g.resume(began)
+	Yield(s.g, rows, yield)
+}
+
+// Yield yields rows that were decoded beforehand.
+func Yield[R any](g *Graph, rows []R, yield func(R) bool) {
+	for i, began := 0, g.lineage.current; i < len(rows) && yield(rows[i]); i++ {
+		g.resume(began)
 	}
 }
 

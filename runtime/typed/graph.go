@@ -76,6 +76,8 @@ type Graph struct {
 	lineage   lineage
 	bans      map[*Scheduler]*bans
 
+	Queries atomic.Value // belongs to package query
+
 	mu       sync.Mutex         // between readers, guards the end of writing and what follows
 	copies   []*copied          // that loops are reading
 	cursors  []*Cursor          // that still read the tables in place
@@ -186,6 +188,16 @@ func (g *Graph) CloneTo(clone *Graph) {
 
 // Receivers returns those that the graph was given.
 func (g *Graph) Receivers() []any { return g.options.Receivers }
+
+// Basic returns g, which the later layers embed.
+func (g *Graph) Basic() *Graph { return g }
+
+// Shade makes a zero Graph convert g's values with a shadow of its database, until release is called.
+func (g *Graph) Shade(shadow *Graph, db *engine.DB) (release func()) {
+	shadow.db, shadow.lineage = db, g.lineage
+	shadow.writing.Store(true)
+	return func() { g.pin(shadow.collector.Pinned) }
+}
 
 // DB returns the database, which is replaced by Compact, and when a broken graph is Reset.
 func (g *Graph) DB() *engine.DB { return g.db }

@@ -37,6 +37,7 @@ func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File,
 	start("api_decls")
 	w.sorts()
 	w.tables()
+	w.queries()
 	w.dispatch()
 	w.receiverOptions()
 

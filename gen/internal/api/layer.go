@@ -23,7 +23,10 @@ func layerOf(prog *ir.Program) layer {
 	isBig := func(s *ir.Sort) bool { return s.Kind == ir.BigInt || s.Kind == ir.BigRat }
 	switch {
 	case slices.ContainsFunc(prog.Sorts, func(s *ir.Sort) bool { return s.Kind > ir.Eq }),
-		slices.ContainsFunc(prog.Tables, func(t *ir.Table) bool { return isBig(t.Output) || slices.ContainsFunc(t.Inputs, isBig) }):
+		slices.ContainsFunc(prog.Tables, func(t *ir.Table) bool { return isBig(t.Output) || slices.ContainsFunc(t.Inputs, isBig) }),
+		slices.ContainsFunc(prog.Queries, func(q *ir.NamedQuery) bool {
+			return slices.ContainsFunc(q.Vars, func(v ir.Var) bool { return isBig(v.Sort) })
+		}):
 		return graphLayer
 	case slices.ContainsFunc(prog.Sorts, func(s *ir.Sort) bool { return s.Kind == ir.Eq && s.Relation == nil }):
 		return termsLayer

@@ -31,6 +31,12 @@ func (c *checker) namedQuery(n *syntax.Node) {
 		return
 	}
 	named := &ir.NamedQuery{Facts: ir.Facts{Vars: s.vars, Query: query, Text: n.String()}, Inputs: p.flatColumns(inputs), Outputs: p.flatColumns(outputs)}
+	for i, output := range named.Outputs {
+		inAtom := func(atom ir.Atom) bool { return atom.Out == output.Term || slices.Contains(atom.Args, output.Term) }
+		if holdsFunctions(ir.SortOf(output.Term, s.vars)) && !slices.ContainsFunc(query.Atoms, inAtom) {
+			p.errorf(outputs[i].node, "%s must come from a table: a function value exists only in a graph, and a query adds nothing to that", output.Name)
+		}
+	}
 	for inner := range query.Nested() {
 		for _, call := range inner.Calls {
 			if host := call.Primitive.Host; host != nil && host.Failure == ir.MayStop {
@@ -47,6 +53,10 @@ func (c *checker) namedQuery(n *syntax.Node) {
 		named.Index = len(c.program.Queries)
 		c.program.Queries = append(c.program.Queries, named)
 	}
+}
+
+func holdsFunctions(s *ir.Sort) bool {
+	return s.Kind == ir.Fn || slices.ContainsFunc(s.Args, holdsFunctions)
 }
 
 // columns declares the variables in a named query's list of inputs or outputs.
