@@ -8,26 +8,40 @@ import (
 	"strings"
 
 	"github.com/joingen/joingen/gen"
+	"github.com/joingen/joingen/internal/ir"
 )
 
-const scratchModule = "difftest.invalid"
+// scratchModule lies below ours, so that it may import our internal packages.
+const scratchModule = "github.com/joingen/joingen/internal/testing/scratch"
+
+// A harness is a way to generate subjects and to call them.
+type harness struct {
+	generate func(*ir.Program, gen.Options) ([]gen.File, error)
+	main     func(name string) string // the statements that run a subject
+	imports  []string                 // that those need, beside os
+}
+
+// scripts runs whole programs, as joingen run does.
+var scripts = harness{generate: gen.Script, main: func(name string) string {
+	return "os.Exit(" + name + ".Main(os.Args[2:], os.Stdout, os.Stderr))"
+}}
 
 // build compiles subjects into one executable in dir, which runs the subject
 // that its first argument names. Those that cannot be built are left out of it.
-func build(dir string, subjects []*subject) (executable string, refused map[*subject]error, err error) {
+func (h harness) build(dir string, subjects []*subject) (executable string, refused map[*subject]error, err error) {
 	files, err := moduleFiles()
 	if err != nil {
 		return "", nil, err
 	}
 	refused = map[*subject]error{}
 	for _, s := range subjects {
-		if err := generate(s, files); err != nil {
+		if err := h.addFiles(s, files); err != nil {
 			refused[s] = err
 		}
 	}
 	executable = filepath.Join(dir, "programs.exe")
 	for {
-		files["main.go"] = mainSource(subjects, refused)
+		files["main.go"] = h.mainSource(subjects, refused)
 		if err := writeFiles(dir, files); err != nil {
 			return "", nil, err
 		}
@@ -81,25 +95,30 @@ func moduleFiles() (map[string]string, error) {
 	}, nil
 }
 
-func generate(s *subject, files map[string]string) (err error) {
+func (h harness) addFiles(s *subject, files map[string]string) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("the generator panicked: %v", problem)
 		}
 	}()
-	generated, err := gen.Script(s.program, gen.Options{Package: s.name})
+	generated, err := h.generate(s.program, gen.Options{Package: s.name})
 	for _, f := range generated {
 		files[filepath.Join(s.name, f.Name)] = string(f.Data)
 	}
 	return err
 }
 
-func mainSource(subjects []*subject, refused map[*subject]error) string {
+func (h harness) mainSource(subjects []*subject, refused map[*subject]error) string {
 	var imports, cases strings.Builder
 	for _, s := range subjects {
 		if refused[s] == nil {
 			fmt.Fprintf(&imports, "import %q\n", scratchModule+"/"+s.name)
-			fmt.Fprintf(&cases, "case %q: os.Exit(%[1]s.Main(os.Args[2:], os.Stdout, os.Stderr))\n", s.name)
+			fmt.Fprintf(&cases, "case %q: %s\n", s.name, h.main(s.name))
+		}
+	}
+	for _, path := range h.imports {
+		if cases.Len() > 0 {
+			fmt.Fprintf(&imports, "import %q\n", path)
 		}
 	}
 	return fmt.Sprintf("package main\nimport \"os\"\n%s\nfunc main() {\nswitch os.Args[1] {\n%s}\nos.Exit(2)\n}\n", &imports, &cases)

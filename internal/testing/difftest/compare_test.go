@@ -55,7 +55,7 @@ func stopped(t *testing.T) bool {
 
 func compareBatch(t *testing.T, subjects []*subject) {
 	dir := t.TempDir()
-	executable, refused, err := build(dir, subjects)
+	executable, refused, err := scripts.build(dir, subjects)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func shrink(t *testing.T, executable string, s *subject, failed trial) {
 	dir := t.TempDir()
 	reduce(s.source, func(source string) bool {
 		smaller, err := newSubject(s.name, source)
-		if err != nil || !fails(smaller, failed.facts, func() string { return buildAlone(dir, smaller) }) {
+		if err != nil || !fails(smaller, failed.facts, func() string { return scripts.buildAlone(dir, smaller) }) {
 			return false
 		}
 		s = smaller
@@ -57,8 +57,8 @@ func shrink(t *testing.T, executable string, s *subject, failed trial) {
 }
 
 // buildAlone returns "" if s cannot be built, which is another failure than the one being shrunk.
-func buildAlone(dir string, s *subject) string {
-	executable, refused, err := build(dir, []*subject{s})
+func (h harness) buildAlone(dir string, s *subject) string {
+	executable, refused, err := h.build(dir, []*subject{s})
 	if err != nil || len(refused) > 0 {
 		return ""
 	}
