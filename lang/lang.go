@@ -42,5 +42,8 @@ func ReadFile(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limits.SourceBytes+1))
 }
 
+// Traps returns the part of Vet's advice that is about queries which match more than they seem to.
+func Traps(p *ir.Program) diag.List { return vet.Traps(p).Sorted().Quote(p.Sources) }
+
 // Vet returns advice about a valid program.
 func Vet(p *ir.Program) diag.List { return vet.Program(p).Sorted().Quote(p.Sources) }

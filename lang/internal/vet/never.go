@@ -21,12 +21,13 @@ func neverFires(rule *ir.Rule, u *usage) *diag.Diagnostic {
 	}
 	for _, atom := range rule.Query.Atoms {
 		table := atom.Table
+		fromGo := !table.Scoped && !table.Derived
 		// A file that runs a rule outside push and pop is a whole program, not a library.
-		if u.written[table] || !table.Scoped && (table.Kind == ir.Constructor || !u.runAtTop[rule]) {
+		if u.written[table] || fromGo && (table.Kind == ir.Constructor || !u.runAtTop[rule]) {
 			continue
 		}
 		d := never("nothing in the program adds a row to "+table.Name).Relate(table.Pos, "%s is declared here", table.Name)
-		if !table.Scoped {
+		if fromGo {
 			d.WithHint("ignore this if Go code fills %s", table.Name)
 		}
 		return d

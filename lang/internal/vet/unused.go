@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/joingen/joingen/internal/diag"
@@ -33,7 +34,7 @@ func unusedTables(p *ir.Program, u *usage) diag.List {
 
 // unusedSorts reports the sorts that only their own unused constructors mention.
 func unusedSorts(p *ir.Program, u *usage) diag.List {
-	used := map[*ir.Sort]bool{}
+	used := maps.Clone(u.computed)
 	for _, table := range p.Tables {
 		own := table.Kind == ir.Constructor && !u.mentioned[table] && len(p.Rules) > 0
 		for _, sort := range append(slices.Clip(table.Inputs), table.Output) {

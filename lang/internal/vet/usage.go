@@ -6,6 +6,7 @@ import "github.com/joingen/joingen/internal/ir"
 type usage struct {
 	mentioned map[*ir.Table]bool
 	written   map[*ir.Table]bool
+	computed  map[*ir.Sort]bool // by a call in a query
 	run       map[*ir.Rule]bool
 	runAtTop  map[*ir.Rule]bool // outside push and pop, so not just as a test
 
@@ -18,7 +19,7 @@ type usage struct {
 
 func usageOf(p *ir.Program) *usage {
 	u := &usage{
-		mentioned: map[*ir.Table]bool{}, written: map[*ir.Table]bool{},
+		mentioned: map[*ir.Table]bool{}, written: map[*ir.Table]bool{}, computed: map[*ir.Sort]bool{},
 		run: map[*ir.Rule]bool{}, runAtTop: map[*ir.Rule]bool{},
 		lastRun: map[*ir.Ruleset]int{}, topRun: map[*ir.Ruleset]int{},
 		scopes: [][]*ir.Rule{nil}, since: map[*ir.Rule]int{},
@@ -29,6 +30,9 @@ func usageOf(p *ir.Program) *usage {
 	}
 	for len(u.scopes) > 0 {
 		u.pop()
+	}
+	for _, query := range p.Queries {
+		u.query(query.Query)
 	}
 	for _, primitive := range p.Primitives {
 		u.write(primitive.TargetTable)
@@ -92,8 +96,13 @@ func (u *usage) command(command ir.Command) {
 }
 
 func (u *usage) query(q ir.Query) {
-	for _, atom := range q.Atoms {
-		u.mentioned[atom.Table] = true
+	for nested := range q.Nested() {
+		for _, atom := range nested.Atoms {
+			u.mentioned[atom.Table] = true
+		}
+		for _, call := range nested.Calls {
+			u.computed[call.Primitive.Output] = true
+		}
 	}
 }
 

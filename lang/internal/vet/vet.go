@@ -13,7 +13,7 @@ import (
 // Program returns advice about p, without excerpts.
 func Program(p *ir.Program) diag.List {
 	u := usageOf(p)
-	advice := unused(p, u)
+	advice := append(unused(p, u), Traps(p)...)
 	advised := map[ir.Pos]bool{} // the halves of a birewrite have one position
 	for _, rule := range p.Rules {
 		d := neverFires(rule, u)
