@@ -23,6 +23,8 @@ import (
 // Options configures the output.
 type Options struct {
 	Package string
+	// Terms adds the API for many roots, views of nodes and terms, and parsing.
+	Terms bool
 }
 
 // File is a generated file.
@@ -35,7 +37,7 @@ type File struct {
 // declare, its script is the package's test.
 func Package(program *ir.Program, opts Options) ([]File, error) {
 	e := emit.New(program)
-	apiFiles, err := api.Files(program, e, opts.Package)
+	apiFiles, err := api.Files(program, e, opts.Package, opts.Terms)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/joingen/joingen/gen"
+	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/driver"
 	"github.com/joingen/joingen/internal/outdir"
 	"github.com/joingen/joingen/internal/userpkg"
@@ -12,16 +14,20 @@ import (
 
 const generateHelp = `
 Writes the files as one Go package, and removes left-over generated files.
-It never touches a file that it did not write.
+It never touches a file that it did not write. It warns of queries that very
+likely match more than was meant.
 
   -o DIR      the package's folder (default: the current one)
   -pkg NAME   the package's name (default: that of the Go files in DIR, or else DIR's)
+  -terms      add the API for converting to and from an IR of your own: many roots
+              at once, one view of all nodes and terms, and parsing
   -check      write nothing, and fail if a file is stale, missing or left over
 `
 
 func generate(args []string) error {
 	flags := newFlags()
 	dir, pkg, check := flags.String("o", ".", ""), flags.String("pkg", "", ""), flags.Bool("check", false, "")
+	terms := flags.Bool("terms", false, "")
 	files, err := parseFiles(flags, args)
 	switch {
 	case err != nil:
@@ -31,7 +37,7 @@ func generate(args []string) error {
 	case *pkg != "" && !userpkg.IsName(*pkg):
 		return usageError(fmt.Sprintf("-pkg %q is not a Go package name", *pkg))
 	}
-	changes, err := driver.Generate(context.Background(), files, *dir, *pkg)
+	changes, err := driver.Generate(context.Background(), files, *dir, gen.Options{Package: *pkg, Terms: *terms}, warn)
 	switch {
 	case err != nil || len(changes) == 0:
 		return err
@@ -43,4 +49,9 @@ func generate(args []string) error {
 	}
 	fmt.Fprintln(os.Stderr, "\thint: run go generate")
 	return exitStatus(exitFailure)
+}
+
+func warn(d *diag.Diagnostic) {
+	d.Message = "warning: " + d.Message
+	fmt.Fprintln(os.Stderr, d)
 }

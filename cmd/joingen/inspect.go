@@ -18,8 +18,9 @@ const folderHelp = `  -o DIR    the package's folder, as for generate (default: 
 
 const vetHelp = `
 Reports whatever generate would refuse, and gives advice: rules that can never
-fire, unused declarations, accidental cross products. Advice alone does not fail
-the command.
+fire, unused declarations, accidental cross products, discarded bool results, and
+variables that look like numbers or misspellings. Advice alone does not fail the
+command.
 
 ` + folderHelp + `  -strict   fail on advice too
 `

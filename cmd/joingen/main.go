@@ -2,7 +2,7 @@
 //
 // Usage:
 //
-//	joingen generate [-o DIR] [-pkg NAME] [-check] FILE...
+//	joingen generate [-o DIR] [-pkg NAME] [-terms] [-check] FILE...
 //	joingen build -o BIN FILE...
 //	joingen run [flags] FILE...
 //	joingen vet [-o DIR] [-strict] FILE...
@@ -35,7 +35,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{"generate", "[-o DIR] [-pkg NAME] [-check] FILE...", "write the Go package for a program", generateHelp, generate},
+		{"generate", "[-o DIR] [-pkg NAME] [-terms] [-check] FILE...", "write the Go package for a program", generateHelp, generate},
 		{"build", "-o BIN FILE...", "make a stand-alone executable of a program", buildHelp, build},
 		{"run", "[flags] FILE...", "build a program into a cache and execute it", runHelp, run},
 		{"vet", "[-o DIR] [-strict] FILE...", "report errors and advice", vetHelp, vet},

@@ -15,23 +15,27 @@ import (
 )
 
 // Generate returns the changes that bring the package in dir up to date with
-// the rule files. An empty pkg stands for the name that suits the folder.
-func Generate(ctx context.Context, files []string, dir, pkg string) ([]outdir.Change, error) {
+// the rule files, and gives warn each likely trap in them. An empty opts.Package
+// stands for the name that suits the folder.
+func Generate(ctx context.Context, files []string, dir string, opts gen.Options, warn func(*diag.Diagnostic)) ([]outdir.Change, error) {
 	t, err := load(ctx, newSources(), files, dir)
 	if err != nil {
 		return nil, err
 	}
-	if pkg, err = t.pkg.Name(pkg); err != nil {
+	for _, trap := range lang.Traps(t.program) {
+		warn(trap)
+	}
+	if opts.Package, err = t.pkg.Name(opts.Package); err != nil {
 		return nil, err
 	}
 	portable, err := t.portable(dir)
 	if err != nil {
 		return nil, err
 	}
-	generated, err := t.generate(ctx, portable, pkg)
+	generated, err := t.generate(ctx, portable, opts)
 	if err != nil && portable != t.program {
 		// Say it again with the paths that the user typed.
-		if _, again := t.generate(ctx, t.program, pkg); again != nil {
+		if _, again := t.generate(ctx, t.program, opts); again != nil {
 			err = again
 		}
 	}
@@ -41,8 +45,8 @@ func Generate(ctx context.Context, files []string, dir, pkg string) ([]outdir.Ch
 	return outdir.Compare(dir, generated)
 }
 
-func (t *target) generate(ctx context.Context, program *ir.Program, pkg string) (map[string][]byte, error) {
-	files, err := gen.Package(program, gen.Options{Package: pkg})
+func (t *target) generate(ctx context.Context, program *ir.Program, opts gen.Options) (map[string][]byte, error) {
+	files, err := gen.Package(program, opts)
 	if err != nil {
 		return nil, quoted(err, program)
 	}

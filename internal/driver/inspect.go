@@ -22,7 +22,7 @@ func Vet(ctx context.Context, files []string, dir string) (diag.List, error) {
 	advice := lang.Vet(t.program).Sorted()
 	name, err := t.pkg.Name("")
 	if err == nil {
-		_, err = t.generate(ctx, t.program, name)
+		_, err = t.generate(ctx, t.program, gen.Options{Package: name})
 	}
 	return advice, err
 }

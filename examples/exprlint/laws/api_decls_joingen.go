@@ -65,7 +65,7 @@ func (g *Graph) NodesOfInt(v Int) iter.Seq[GraphNode] {
 // or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractInt(v Int) (IntTerm, uint64, error) {
-	x := Extractor{g.core.DeclaredExtractor()}
+	x := Extractor{core: g.core.DeclaredExtractor()}
 	return x.ExtractInt(v)
 }
 
@@ -137,7 +137,7 @@ func (g *Graph) NodesOfBool(v Bool) iter.Seq[GraphNode] {
 // or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractBool(v Bool) (BoolTerm, uint64, error) {
-	x := Extractor{g.core.DeclaredExtractor()}
+	x := Extractor{core: g.core.DeclaredExtractor()}
 	return x.ExtractBool(v)
 }
 

@@ -66,7 +66,7 @@ func (g *Graph) NodesOfPlan(v Plan) iter.Seq[GraphNode] {
 // or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractPlan(v Plan) (PlanTerm, uint64, error) {
-	x := Extractor{g.core.DeclaredExtractor()}
+	x := Extractor{core: g.core.DeclaredExtractor()}
 	return x.ExtractPlan(v)
 }
 

@@ -323,7 +323,7 @@ func jgText(t GraphTerm) string {
 	return jgFlatten(t).Text()
 }
 
-func jgBaseValue(c *jg.Graph, sort engine.SortID, word uint32) interface{} {
+func jgValue(c *jg.Graph, sort engine.SortID, word uint32) interface{} {
 	switch sort {
 	case 2:
 		return c.Int(word)
@@ -376,10 +376,10 @@ func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
 	}
 	if options.ValueCost != nil {
 		costs.Base = func(sort engine.SortID, word uint32) uint64 {
-			return options.ValueCost(jgBaseValue(&g.core.Graph, sort, word))
+			return options.ValueCost(jgValue(&g.core.Graph, sort, word))
 		}
 	}
-	return &Extractor{g.core.NewExtractor(costs)}
+	return &Extractor{core: g.core.NewExtractor(costs)}
 }
 
 // Globals has a method for each global that [New] defines.

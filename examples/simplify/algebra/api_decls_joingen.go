@@ -65,7 +65,7 @@ func (g *Graph) NodesOfExpr(v Expr) iter.Seq[GraphNode] {
 // or math.MaxUint64 if it is more.
 // It is an error if v has no term that is finite, extractable and not subsumed.
 func (g *Graph) ExtractExpr(v Expr) (ExprTerm, uint64, error) {
-	x := Extractor{g.core.DeclaredExtractor()}
+	x := Extractor{core: g.core.DeclaredExtractor()}
 	return x.ExtractExpr(v)
 }
 

@@ -15,9 +15,9 @@ import (
 )
 
 // Files returns the API of prog by base name. The error is a diag.List.
-func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File, error) {
+func Files(prog *ir.Program, e *emit.Emitter, pkg string, terms bool) (map[string]*jen.File, error) {
 	w := &writer{prog: prog, emit: e, prelude: newPrelude(prog), layer: layerOf(prog), declared: map[string]bool{}}
-	w.errors = w.prelude.includeUsed(prog)
+	w.errors, w.terms = w.prelude.includeUsed(prog), terms && w.layer != typedLayer
 	w.checkNames()
 
 	files := map[string]*jen.File{}
@@ -41,6 +41,11 @@ func Files(prog *ir.Program, e *emit.Emitter, pkg string) (map[string]*jen.File,
 	w.dispatch()
 	w.receiverOptions()
 
+	if w.terms && len(w.errors) == 0 {
+		start("api_terms")
+		w.termsAPI()
+	}
+
 	if len(w.errors) > 0 {
 		return nil, w.errors
 	}
@@ -52,6 +57,7 @@ type writer struct {
 	emit    *emit.Emitter
 	prelude *prelude
 	layer   layer
+	terms   bool // see gen.Options
 	file    *jen.File
 	errors  diag.List
 

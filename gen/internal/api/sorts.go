@@ -78,7 +78,7 @@ func (w *writer) termMethods(s *ir.Sort) {
 	w.graphMethod(name, `returns the term of v with the lowest declared cost, and that cost,
 or math.MaxUint64 if it is more.
 It is an error if v has no term that is finite, extractable and not subsumed.`, signature(),
-		jen.Id("x").Op(":=").Id("Extractor").Values(core().Dot("DeclaredExtractor").Call()),
+		jen.Id("x").Op(":=").Id("Extractor").Values(jen.Id("core").Op(":").Add(core()).Dot("DeclaredExtractor").Call()),
 		jen.Return(call("x", name, jen.Id("v"))))
 	w.method(jen.Id("x").Add(pointer("Extractor")), name, fmt.Sprintf("is [Graph.%s] with the extractor's options.", name), signature(),
 		jen.List(jen.Id("root"), jen.Id("cost"), jen.Err()).Op(":=").Id("x").Dot("core").Dot("Extract").
