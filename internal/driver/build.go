@@ -11,12 +11,9 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/joingen/joingen/gen"
 	"github.com/joingen/joingen/internal/atomicfile"
 	"github.com/joingen/joingen/internal/cache"
-	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/gobuild"
-	"github.com/joingen/joingen/lang"
 )
 
 // attempts is how often an executable is rebuilt after another process has
@@ -87,14 +84,15 @@ func (b *Builder) executable(ctx context.Context, native bool) (string, error) {
 		return path, nil
 	}
 
-	program, err := lang.Load(b.Files, lang.Options{ReadFile: b.sources.read, Naive: b.Naive})
+	main, err := b.mainPackage(ctx)
 	if err != nil {
-		return "", b.explainPrimitives(ctx, err)
+		return "", err
 	}
-	inputs := b.sources.inputs(program.Files)
-	files, err := gen.Script(program, gen.Options{Package: "main"})
-	if err != nil {
-		return "", quoted(err, program)
+	build := func(dir string) (string, error) {
+		if main.home != "" {
+			return toolchain.BuildInPlace(ctx, dir, main.home, b.Runtime, main.files)
+		}
+		return toolchain.Build(ctx, dir, b.Runtime, main.files)
 	}
 	if toolchain.KeepWork {
 		dir, err := os.MkdirTemp("", "joingen-work-")
@@ -102,18 +100,22 @@ func (b *Builder) executable(ctx context.Context, native bool) (string, error) {
 			return "", err
 		}
 		_, _ = fmt.Fprintln(b.Log, "joingen: sources kept in", dir)
-		return toolchain.Build(ctx, dir, b.Runtime, byName(files))
+		return build(dir)
 	}
 	dir, err := store.WorkDir()
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // the cache removes what is left
-	built, err := toolchain.Build(ctx, dir, b.Runtime, byName(files))
+	built, err := build(dir)
 	if err != nil {
 		return "", err
 	}
-	return store.Store(key, inputs, built)
+	if main.withGo {
+		// Only the go command knows whether Go code has changed, so no later run may find this entry.
+		key = cache.Key(key.String(), "with Go")
+	}
+	return store.Store(key, b.sources.inputs(main.program.Files), built)
 }
 
 // key covers all that decides the executable except for included files, which
@@ -137,22 +139,4 @@ func (b *Builder) key(toolchain *gobuild.Toolchain) (cache.Digest, error) {
 		parts = append(parts, file, cache.Sum(data).String())
 	}
 	return cache.Key(parts...), nil
-}
-
-// explainPrimitives rewords the checker's errors that are calls of Go primitives.
-func (b *Builder) explainPrimitives(ctx context.Context, loadErr error) error {
-	var problems diag.List
-	if !errors.As(loadErr, &problems) {
-		return loadErr
-	}
-	_, markers := findPrimitives(ctx, likelyFolders(b.Files[0]), loadErr)
-	for i, problem := range problems {
-		if marker := calledAt(problem, markers); marker != nil {
-			problems[i] = diag.New(problem.Pos, "%s is a Go primitive, which a stand-alone executable cannot call", marker.Name).
-				Relate(marker.Pos, "%s is declared here", marker.Func).
-				WithHint(`use "joingen generate", and run the program with "go test"`)
-			problems[i].Excerpt = problem.Excerpt
-		}
-	}
-	return problems
 }

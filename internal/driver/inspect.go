@@ -45,7 +45,7 @@ func loadForInspection(ctx context.Context, files []string, dir string) (*target
 	}
 	folders := likelyFolders(files[0])
 	t, err := load(ctx, sources, files, folders[0])
-	if dir, _ := findPrimitives(ctx, folders[1:], err); dir != "" {
+	if dir := findPrimitives(ctx, folders[1:], err); dir != "" {
 		return load(ctx, sources, files, dir)
 	}
 	return t, err
@@ -70,12 +70,12 @@ func likelyFolders(file string) []string {
 	return folders
 }
 
-// findPrimitives returns the first of the folders that marks a function at whose
-// call the checker gave an error, with all of that folder's marks.
-func findPrimitives(ctx context.Context, folders []string, loadErr error) (string, []userpkg.Marker) {
+// findPrimitives returns the first of the folders that marks a function or a type
+// at whose use the checker gave an error.
+func findPrimitives(ctx context.Context, folders []string, loadErr error) string {
 	var problems diag.List
 	if !errors.As(loadErr, &problems) {
-		return "", nil
+		return ""
 	}
 	for _, dir := range folders {
 		pkg, err := userpkg.Read(ctx, dir)
@@ -84,8 +84,8 @@ func findPrimitives(ctx context.Context, folders []string, loadErr error) (strin
 		}
 		markers, _ := pkg.Markers()
 		if slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return calledAt(d, markers) != nil }) {
-			return dir, markers
+			return dir
 		}
 	}
-	return "", nil
+	return ""
 }

@@ -18,6 +18,7 @@ import (
 // target is a checked program and the Go package that it would join.
 type target struct {
 	files   []string
+	dir     string
 	sources *sources
 	pkg     *userpkg.Package
 	marked  *userpkg.Marked
@@ -25,7 +26,12 @@ type target struct {
 }
 
 func load(ctx context.Context, sources *sources, files []string, dir string) (*target, error) {
-	t := &target{files: files, sources: sources}
+	return loadWith(ctx, sources, files, dir, lang.Options{ReadFile: sources.read})
+}
+
+// loadWith adds to the options what the package in dir has marked.
+func loadWith(ctx context.Context, sources *sources, files []string, dir string, options lang.Options) (*target, error) {
+	t := &target{files: files, dir: dir, sources: sources}
 	var err error
 	if t.pkg, err = userpkg.Read(ctx, dir); err != nil {
 		return nil, err
@@ -33,7 +39,8 @@ func load(ctx context.Context, sources *sources, files []string, dir string) (*t
 	if t.marked, err = t.pkg.Marked(ctx); err != nil {
 		return nil, err
 	}
-	t.program, err = lang.Load(files, lang.Options{ReadFile: t.sources.read, Hosts: t.marked.Hosts, Types: t.marked.Types})
+	options.Hosts, options.Types = t.marked.Hosts, t.marked.Types
+	t.program, err = lang.Load(files, options)
 	if err != nil {
 		explainExcluded(t.pkg.ExcludedMarkers(), err)
 	}

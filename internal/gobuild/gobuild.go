@@ -104,8 +104,13 @@ func (t *Toolchain) Build(ctx context.Context, dir string, runtimeSource fs.FS, 
 
 // run returns the go command's standard output. Its error quotes what the command complained of.
 func (t *Toolchain) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return t.runIn(ctx, dir, dir, args...)
+}
+
+// runIn is run with another current folder than the one for its work.
+func (t *Toolchain) runIn(ctx context.Context, dir, current string, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, t.path, args...)
-	command.Dir = dir
+	command.Dir = current
 	// The compiler is faster if it collects less often. The user's own values, being later, win.
 	command.Env = slices.Concat([]string{"GOGC=400", "GOMEMLIMIT=2GiB"}, command.Environ(), t.settings)
 	command.Env = append(command.Env, "GOTMPDIR="+dir) // so that what an interrupt leaves goes with dir

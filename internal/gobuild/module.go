@@ -10,11 +10,12 @@ import (
 // A test keeps these equal to the project's go.mod and go.sum, which cannot be
 // embedded because vendoring leaves them out.
 const (
+	modulePath    = "github.com/joingen/joingen"
 	goVersion     = "1.25.0"
 	xxhashPath    = "github.com/cespare/xxhash/v2"
 	xxhashVersion = "v2.3.0"
 
-	goMod = "module github.com/joingen/joingen\n\ngo " + goVersion + "\n\nrequire " + xxhashPath + " " + xxhashVersion + "\n"
+	goMod = "module " + modulePath + "\n\ngo " + goVersion + "\n\nrequire " + xxhashPath + " " + xxhashVersion + "\n"
 	goSum = xxhashPath + " " + xxhashVersion + " h1:UL815xU9SqsFlibzuggzjXhog7bL6oX9BbNZnL2UFvs=\n" +
 		xxhashPath + " " + xxhashVersion + "/go.mod h1:VGX0DQ3Q6kWi7AoAeZDth3/j3BFtOZR5XLFGgcrjCOs=\n"
 )

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
@@ -32,15 +31,6 @@ func NewSort[T comparable](name string, slot int, literals ...T) *Sort[T] {
 	return &Sort[T]{name: name, slot: slot, literals: literals, layout: layoutOf(t), codec: codecOf(t)}
 }
 
-// store is one graph's values of a sort.
-type store[T comparable] struct {
-	sort      *Sort[T]
-	values    []T
-	index     base.Index
-	stored    uint32 // see MarkStored
-	textBytes int64  // of the strings in the values
-}
-
 func (s *Sort[T]) in(values *base.Values) *store[T] { return values.Go[s.slot].(*store[T]) }
 
 // Value returns the value that a word stands for.
@@ -48,16 +38,38 @@ func (s *Sort[T]) Value(values *base.Values, word uint32) T {
 	return values.Go[s.slot].(*store[T]).values[word]
 }
 
+// All returns the values that there are so far, by word.
+func (s *Sort[T]) All(values *base.Values) []T { return s.in(values).values }
+
 // Word interns a value, which must pass Check.
 func (s *Sort[T]) Word(values *base.Values, v T) uint32 {
-	st, hash := s.in(values), hashOf(&s.layout, v)
-	if word, ok := st.find(v, hash); ok {
+	st := s.in(values)
+	word, hash := st.find(v)
+	if word != none {
 		return word
 	}
 	if values.Frozen {
 		panic(base.Miss{})
 	}
 	return st.add(v, hash)
+}
+
+// Pending returns an empty list with room for n values, to be passed to Words. Only actions may call it.
+func (s *Sort[T]) Pending(values *base.Values, n int) []T {
+	st := s.in(values)
+	st.pending = slices.Grow(st.pending, n)
+	return st.pending
+}
+
+// Words is Word for each value of such a list. It is faster, since their cache misses overlap.
+func (s *Sort[T]) Words(values *base.Values, pending []T, words []uint32) {
+	st := s.in(values)
+	for from := 0; from < len(pending); from += groupSize {
+		st.internGroup(pending[from:min(from+groupSize, len(pending))], words[from:])
+	}
+	if !s.layout.pointerFree {
+		clear(pending)
+	}
 }
 
 // Merged is Word for the result of a :merge, which is most often one of the two that it was given.
@@ -73,14 +85,15 @@ func (s *Sort[T]) Merged(values *base.Values, v T, old, incoming uint32) uint32 
 
 // Find returns the word of a value, if it has one. It writes nothing.
 func (s *Sort[T]) Find(values *base.Values, v T) (uint32, bool) {
-	return s.in(values).find(v, hashOf(&s.layout, v))
+	word, _ := s.in(values).find(v)
+	return word, word != none
 }
 
 // Stored is Find for a value that is only looked for in a table: see [base.Values.StoredInt].
 func (s *Sort[T]) Stored(values *base.Values, v T) (uint32, bool) {
 	st := s.in(values)
-	word, ok := st.find(v, hashOf(&s.layout, v))
-	return word, ok && word < st.stored
+	word, _ := st.find(v)
+	return word, word < st.stored
 }
 
 // Check reports a value that cannot be interned, because == panics on it or never finds it again.
@@ -118,12 +131,13 @@ func (s *Sort[T]) Result(w *engine.Worker, function string, v T) (T, bool) {
 
 // NewValues is part of base.GoSort.
 func (s *Sort[T]) NewValues() base.GoValues {
-	st := &store[T]{sort: s}
-	for _, v := range s.literals {
-		st.add(v, hashOf(&s.layout, v))
-	}
+	st := &store[T]{sort: s, slots: make([]uint32, leastSlots)}
+	st.Reset()
 	return st
 }
+
+// Copy is part of base.GoSort.
+func (s *Sort[T]) Copy(to, from *base.Values, word uint32) uint32 { return s.Word(to, s.Value(from, word)) }
 
 // Detach is part of base.GoSort.
 func (s *Sort[T]) Detach(values *base.Values, word uint32) base.GoValue {
@@ -146,40 +160,3 @@ func (l *loose[T]) Word(values *base.Values) uint32 {
 func (l *loose[T]) Any() any { return l.value }
 
 func (l *loose[T]) reflected() reflect.Value { return reflect.ValueOf(&l.value).Elem() }
-
-func (st *store[T]) find(v T, hash uint32) (uint32, bool) {
-	for word, at, ok := st.index.Next(hash, hash); ok; word, at, ok = st.index.Next(hash, at) {
-		if st.values[word] == v {
-			return word, true
-		}
-	}
-	return 0, false
-}
-
-func (st *store[T]) add(v T, hash uint32) uint32 {
-	if n := len(st.values); n == cap(st.values) {
-		st.values = slices.Grow(st.values, max(n, 8)) // append alone would copy a long list five times over
-	}
-	st.values = append(st.values, v)
-	for _, offset := range st.sort.layout.strings {
-		st.textBytes += int64(len(*(*string)(unsafe.Add(unsafe.Pointer(&st.values[len(st.values)-1]), offset))))
-	}
-	return st.index.Add(hash)
-}
-
-func (st *store[T]) MarkStored() { st.stored = uint32(len(st.values)) }
-
-func (st *store[T]) Reset() {
-	literals := len(st.sort.literals)
-	st.values, st.textBytes = slices.Delete(st.values, literals, len(st.values)), 0
-	st.index.Truncate(literals)
-}
-
-func (st *store[T]) Clone() base.GoValues {
-	return &store[T]{sort: st.sort, values: slices.Clone(st.values), index: st.index.Clone(), textBytes: st.textBytes}
-}
-
-func (st *store[T]) Bytes() int64 {
-	var v T
-	return st.textBytes + int64(len(st.values))*(base.EntryWeight+int64(unsafe.Sizeof(v)))
-}

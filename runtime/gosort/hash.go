@@ -1,7 +1,6 @@
 package gosort
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"reflect"
@@ -14,18 +13,22 @@ const maxFlatBytes = 64
 // layout says what lies where in the memory of a type.
 type layout struct {
 	// flat means that two values are equal just if their bytes are, padding apart.
-	flat    bool
-	mask    [maxFlatBytes]byte // 0xff for each byte that is not padding
-	strings []uintptr          // their offsets
+	flat        bool
+	pointerFree bool
+	mask        [maxFlatBytes / 8]uint64 // has the bytes set that are not padding
+	strings     []uintptr                // their offsets
 }
 
 func layoutOf(t reflect.Type) layout {
-	l := layout{flat: t.Size() <= maxFlatBytes}
+	l := layout{flat: t.Size() <= maxFlatBytes, pointerFree: true}
 	l.add(t, 0)
 	return l
 }
 
 func (l *layout) add(t reflect.Type, offset uintptr) {
+	if kind := t.Kind(); kind > reflect.Array && kind != reflect.Struct {
+		l.pointerFree = false
+	}
 	switch t.Kind() {
 	case reflect.Struct:
 		for i := range t.NumField() {
@@ -43,7 +46,7 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 		l.flat = false
 	default: // a pointer too, since what an interned one points at is on the heap, which never moves
 		for i := offset; l.flat && i < offset+t.Size(); i++ {
-			l.mask[i] = 0xff
+			*(*byte)(unsafe.Add(unsafe.Pointer(&l.mask), i)) = 0xff
 		}
 	}
 }
@@ -51,28 +54,27 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 // The seed differs between runs, which changes no word: those follow the order of appearance.
 var seed = maphash.MakeSeed()
 
-// hashOf is compiled for each shape of T, so the size is a constant and all but one of its branches go.
-func hashOf[T comparable](l *layout, v T) uint32 {
+// hashOf is compiled for each shape of T, so the size and the alignment are constants.
+func hashOf[T comparable](l *layout, v *T) uint32 {
 	if !l.flat {
-		return uint32(maphash.Comparable(seed, v))
+		return uint32(maphash.Comparable(seed, *v))
 	}
+	const multiplier, offset = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
 	var sum uint64
-	data := unsafe.Slice((*byte)(unsafe.Pointer(&v)), unsafe.Sizeof(v))
-	at := 0
-	for ; at+8 <= len(data); at += 8 {
-		sum = mix(sum ^ binary.LittleEndian.Uint64(data[at:])&binary.LittleEndian.Uint64(l.mask[at:]))
+	for at := uintptr(0); at < unsafe.Sizeof(*v); at += unsafe.Alignof(*v) {
+		part, mask := unsafe.Add(unsafe.Pointer(v), at), unsafe.Add(unsafe.Pointer(&l.mask), at)
+		switch unsafe.Alignof(*v) {
+		case 8:
+			sum ^= *(*uint64)(part) & *(*uint64)(mask)
+		case 4:
+			sum ^= uint64(*(*uint32)(part) & *(*uint32)(mask))
+		case 2:
+			sum ^= uint64(*(*uint16)(part) & *(*uint16)(mask))
+		default:
+			sum ^= uint64(*(*uint8)(part) & *(*uint8)(mask))
+		}
+		high, low := bits.Mul64(sum^offset, multiplier)
+		sum = high ^ low
 	}
-	if len(data)&4 != 0 {
-		sum = mix(sum ^ uint64(binary.LittleEndian.Uint32(data[at:])&binary.LittleEndian.Uint32(l.mask[at:])))
-		at += 4
-	}
-	for ; at < len(data); at++ {
-		sum = mix(sum ^ uint64(data[at]&l.mask[at]))
-	}
-	return uint32(mix(sum))
-}
-
-func mix(n uint64) uint64 {
-	high, low := bits.Mul64(n^0xd6e8feb86659fd93, 0x9e3779b97f4a7c15)
-	return high ^ low
+	return uint32(sum * multiplier >> 32)
 }

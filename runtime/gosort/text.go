@@ -35,12 +35,15 @@ func appendParts(text []byte, v reflect.Value, follow bool) []byte {
 	if kind == reflect.Interface { // whose dynamic type tells apart values with the same parts
 		held := reflect.New(v.Elem().Type()).Elem()
 		held.Set(v.Elem())
-		if _, has := ownText(held); !has && follow {
+		if own, has := ownText(held); has {
+			return base.AppendString(append(text, ' '), own)
+		}
+		if follow {
 			text = base.AppendString(append(text, ' '), held.Type().String())
 		}
 		return appendParts(text, held, follow)
 	}
-	if own, has := ownText(v); has {
+	if own, has := ownText(v); has && !isInteger(v) {
 		return base.AppendString(append(text, ' '), own)
 	}
 	switch {
@@ -81,7 +84,7 @@ func methodsOf(v reflect.Value) any {
 
 // ownText returns what the value's MarshalText, String or Error method says.
 func ownText(v reflect.Value) (string, bool) {
-	if isInteger(v) || v.Kind() == reflect.Pointer && v.IsNil() {
+	if v.Kind() == reflect.Pointer && v.IsNil() {
 		return "", false
 	}
 	methods := methodsOf(v)

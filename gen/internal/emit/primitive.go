@@ -85,20 +85,32 @@ func (e *Emitter) mapPrimitive(f *jen.File, p *ir.Primitive) {
 		jen.Id(column).Op(":=").Id("batch").Dot("Temp").Call(),
 		jen.Id(results).Op(":=").Id("batch").Dot("Values").Call(jen.Id(column)),
 	}
+	forms, _ := prims.Signature(p)
 	args := make([]value, len(p.Inputs))
 	for n := range args {
 		arg, values := locals.unique(fmt.Sprint("arg", n)), locals.unique(fmt.Sprint("values", n))
 		params = append(params, jen.Id(arg).Add(engine("Col")))
 		body = append(body, jen.Id(values).Op(":=").Id("batch").Dot("Values").Call(jen.Id(arg)))
 		args[n] = word(jen.Id(values).Index(jen.Id(i)))
+		if sort := p.Inputs[n]; forms[n] == prims.Go {
+			known := locals.unique(fmt.Sprint("known", n))
+			body = append(body, jen.Id(known).Op(":=").Add(prims.SortVar(sort)).Dot("All").Call(jen.Id("w").Dot("Values")))
+			args[n] = value{code: jen.Id(known).Index(args[n].code), form: prims.Go, sort: sort}
+		}
 	}
 	loop, result := e.call(p, args, locals.unique("result"),
 		jen.Id("w").Dot("Failed").Call(jen.Id(pos), jen.Lit(p.Index)), jen.Id("batch").Dot("EndAt").Call(jen.Id(i)), jen.Break())
 	if plan.Costly(p) {
 		loop = append([]jen.Code{jen.If(jen.Id("batch").Dot("Stops").Call(jen.Id(i))).Block(jen.Break())}, loop...)
 	}
-	loop = append(loop, jen.Id(results).Index(jen.Id(i)).Op("=").Add(result.as(prims.Word)))
-	body = append(body, jen.For(jen.Id(i).Op(":=").Range().Id(results)).Block(loop...), jen.Return(jen.Id(column)))
+	keep, intern := jen.Id(results).Index(jen.Id(i)).Op("=").Add(result.as(prims.Word)), jen.Null()
+	if result.form == prims.Go {
+		pending, values := locals.unique("pending"), jen.Id("w").Dot("Values")
+		body = append(body, jen.Id(pending).Op(":=").Add(prims.SortVar(p.Output)).Dot("Pending").Call(values, jen.Len(jen.Id(results))))
+		keep = jen.Id(pending).Op("=").Append(jen.Id(pending), result.code)
+		intern = prims.SortVar(p.Output).Dot("Words").Call(values, jen.Id(pending), jen.Id(results))
+	}
+	body = append(body, jen.For(jen.Id(i).Op(":=").Range().Id(results)).Block(append(loop, keep)...), intern, jen.Return(jen.Id(column)))
 	f.Comment(Comment(fmt.Sprintf("%s is %s for each match of a batch.", name, signature(p))))
 	f.Func().Id(name).Params(params...).Add(engine("Col")).Block(body...).Line()
 }

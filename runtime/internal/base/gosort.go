@@ -5,6 +5,7 @@ type (
 	// GoSort is the type.
 	GoSort interface {
 		NewValues() GoValues
+		Copy(to, from *Values, word uint32) uint32
 		Detach(values *Values, word uint32) GoValue
 		Parse(atoms []string) (GoValue, error) // of its text, without the sort's name and without quotes
 		Unmarshal(data []byte) (GoValue, error)

@@ -21,7 +21,7 @@ func init() {
 func copyValue(to, from *base.Values, sort *engine.Sort, word uint32) uint32 {
 	switch sort.Kind {
 	case engine.Go:
-		return sort.Go.Detach(from, word).Word(to)
+		return sort.Go.Copy(to, from, word)
 	case engine.BigInt:
 		return bignum.Of(to).BigIntWord(bignum.In(from).BigInt(word))
 	}
