@@ -35,6 +35,8 @@ func dumpCommand(command ir.Command) string {
 		return "extract" + dumpExpr(c.Root)
 	case *ir.Run:
 		return "run " + dumpSchedule(c.Schedule)
+	case *ir.Block:
+		return fmt.Sprintf("block %d %d\n%s\nend", c.Kind, c.Times, dump(&ir.Program{Commands: c.Body}))
 	case *ir.Fail:
 		return "fail " + dumpCommand(c.Command)
 	case *ir.Raise:

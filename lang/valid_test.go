@@ -56,6 +56,19 @@ func (v *validator) command(command ir.Command, guarded bool) {
 		for _, e := range c.Exprs {
 			v.expr(e, 0)
 		}
+	case *ir.MultiExtract:
+		v.want(len(c.Exprs) > 1 && v.expr(c.Exprs[0], 0).Kind == ir.I64, "a count and a term")
+		for _, e := range c.Exprs {
+			v.expr(e, 0)
+		}
+	case *ir.KeepBest:
+		for _, e := range c.Exprs {
+			v.want(v.expr(e, 0).Kind == ir.String, "the name of a table")
+		}
+	case *ir.Block:
+		for _, step := range c.Body {
+			v.command(step, guarded)
+		}
 	case *ir.Run:
 		v.schedule(c.Schedule)
 	case *ir.Push:

@@ -15,7 +15,7 @@ type Node int
 type Graph struct {
 	Causes  [][]Node
 	program *ir.Program
-	targets []*ir.Table // of function values
+	targets []*ir.Table // of function values, and of defined primitives
 }
 
 // Rule returns the node of a rule.
@@ -47,6 +47,9 @@ func New(p *ir.Program) *Graph {
 	for _, primitive := range p.Primitives {
 		if primitive.TargetTable != nil {
 			g.targets = append(g.targets, primitive.TargetTable)
+		}
+		if primitive.Body != nil {
+			g.targets = append(g.targets, primitive.Body.Tables()...)
 		}
 		if primitive.TargetTable != nil || primitive.TargetPrimitive != nil {
 			g.holds(g.sort(primitive.Output), primitive.Inputs...)

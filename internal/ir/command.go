@@ -33,6 +33,10 @@ type Do struct {
 type Run struct {
 	At
 	Schedule *Schedule
+	// Scheduler, if set, decides which matches are applied. The schedule is then one iteration.
+	Scheduler *Scheduler
+	// Once is the text of a for, which a loaded graph must not run again.
+	Once string
 }
 
 // Facts is a query that stands alone, in check or :until.

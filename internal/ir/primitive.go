@@ -26,8 +26,9 @@ type Primitive struct {
 	TargetTable     *Table
 	TargetPrimitive *Primitive
 
-	Builtin Builtin // zero if Host is set
-	Host    *Host   // set if the user wrote it in Go
+	Builtin Builtin     // zero if Host or Body is set
+	Body    *Definition // set if the program defines it
+	Host    *Host       // set if the user wrote it in Go
 }
 
 // HasMany reports whether a call has any number of results.

@@ -21,6 +21,7 @@ type Program struct {
 	Rules      []*Rule
 	Queries    []*NamedQuery
 	Primitives []*Primitive // the overloads that the program uses
+	Prices     []Price      // the dynamic costs
 	Literals   []*Literal   // distinct, in order of first appearance
 	Commands   []Command    // the script, with includes expanded
 	// BeforeZero is how many Commands stand before the first f64 literal of zero, if there

@@ -18,6 +18,7 @@ type action struct {
 	target   *expr // the row of set, delete or subsume, or the left side of union
 	value    *expr
 	variable *variable // of a let
+	first    []action  // what a macro does before it
 }
 
 func (p *problem) action(n *syntax.Node) action {
@@ -52,6 +53,9 @@ func (p *problem) action(n *syntax.Node) action {
 			return action{node: n, op: ir.OpPanic}
 		}
 	default:
+		if head == setCost && !p.isOwn(head) {
+			return p.setCost(n)
+		}
 		return action{node: n, op: ir.OpCall, value: p.expr(n)}
 	}
 	return action{}

@@ -26,6 +26,7 @@ type checker struct {
 	scope
 	sources
 	goSorts
+	extensions
 	program  *ir.Program
 	catalog  *prims.Catalog
 	hosts    map[string][]*ir.Host
@@ -49,7 +50,18 @@ type checker struct {
 
 // Program checks files as one program. Its diagnostics have no excerpts.
 func Program(files []string, config Config) (*ir.Program, diag.List) {
-	c := newChecker(config)
+	config.ReadFile = readingOnce(config.ReadFile)
+	for known := (vocabulary{}); ; {
+		c := newChecker(config)
+		c.adopt(known)
+		if c.files(files); c.wants == known {
+			return c.program, c.errs
+		}
+		known = c.wants
+	}
+}
+
+func (c *checker) files(files []string) {
 	forms := make([][]*syntax.Node, len(files))
 	for i, name := range files {
 		forms[i] = c.read(name, ir.Pos{File: name})
@@ -60,8 +72,8 @@ func Program(files []string, config Config) (*ir.Program, diag.List) {
 		c.emit(&ir.EndOfFile{At: ir.At{Pos: end}, File: name})
 	}
 	c.settleCombined()
+	c.findPrices()
 	c.refuseCycles()
-	return c.program, c.errs
 }
 
 func newChecker(config Config) *checker {
@@ -69,6 +81,7 @@ func newChecker(config Config) *checker {
 		Config:        config,
 		scope:         newScope(),
 		sources:       sources{parser: syntax.NewParser()},
+		extensions:    extensions{schedulers: map[string]*ir.Scheduler{}},
 		program:       &ir.Program{Sources: ir.Sources{}},
 		hosts:         map[string][]*ir.Host{},
 		offered:       map[string][]*candidate{},

@@ -61,6 +61,9 @@ func (c *checker) command(n *syntax.Node) {
 		check(c, n)
 		return
 	}
+	if c.extension(n) {
+		return
+	}
 	if head == "query" && !c.isCallable(head) && !c.broken[head] {
 		c.namedQuery(n)
 		return
@@ -69,6 +72,10 @@ func (c *checker) command(n *syntax.Node) {
 		c.unknownCommand(n)
 		return
 	}
+	c.topLevelAction(n)
+}
+
+func (c *checker) topLevelAction(n *syntax.Node) {
 	p := c.newProblem(topLevelContext)
 	a := p.action(n)
 	if !p.solve() {
@@ -86,10 +93,10 @@ func (c *checker) command(n *syntax.Node) {
 // unknownCommand leaves the items of n unchecked, and poisons whatever a
 // misspelt declaration would have declared.
 func (c *checker) unknownCommand(n *syntax.Node) {
-	if c.isBroken(n.Head()) {
+	if c.isBroken(n.Head()) || c.oldCommand(n) {
 		return
 	}
-	c.report(c.unknown(n.Items[0], "command or table", append(c.callableNames(), c.commandNames())...))
+	c.report(c.unknownCall(n.Items[0], "command or table", c.commandNames(), slices.Values(extensionCommands)))
 	for i, item := range n.Items[1:] {
 		if i == 0 {
 			c.poison(item)
@@ -201,7 +208,7 @@ func (c *checker) value(n *syntax.Node, want *ir.Sort, what string) ir.Expr {
 }
 
 func (c *checker) extract(n *syntax.Node) {
-	if !c.shape(n, 1, 2, "(extract EXPR) or (extract EXPR COUNT)") {
+	if c.foreignExtract(n) || !c.shape(n, 1, 2, "(extract EXPR) or (extract EXPR COUNT)") {
 		return
 	}
 	command := &ir.Extract{At: at(n), Root: c.value(n.Items[1], nil, "")}

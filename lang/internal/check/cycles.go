@@ -23,10 +23,7 @@ func (c *checker) refuseCycles() {
 	f := cycleFinder{c, depend.New(c.program), map[*ir.Rule]bool{}}
 	var active []*ir.Rule
 	var scopes []int
-	for _, command := range c.program.Commands {
-		for guard, ok := command.(*ir.Fail); ok; guard, ok = command.(*ir.Fail) {
-			command = guard.Command
-		}
+	for command := range ir.Leaves(c.program.Commands...) {
 		switch command := command.(type) {
 		case *ir.DeclareRule:
 			active = append(active, command.Rule)

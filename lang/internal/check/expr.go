@@ -172,9 +172,9 @@ func (p *problem) unknownCallee(name *syntax.Node) *diag.Diagnostic {
 		return diag.New(name.Pos(), "%s is an action, not an expression: it cannot stand here", name.Text)
 	}
 	if p.where.query {
-		return p.unknown(name, "table or primitive", append(p.callableNames(), subqueryNames)...)
+		return p.unknownCall(name, "table or primitive", subqueryNames)
 	}
-	return p.unknown(name, "table or primitive", p.callableNames()...)
+	return p.unknownCall(name, "table or primitive")
 }
 
 func (p *problem) tableCall(n *syntax.Node, table *ir.Table) *expr {

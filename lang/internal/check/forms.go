@@ -109,6 +109,7 @@ func (c *checker) options(command string, items []*syntax.Node, allowed map[stri
 		name := o.name.Text
 		kind, known := allowed[name]
 		switch {
+		case c.oldOption(command, o.name):
 		case !known:
 			c.suggest(c.errorf(o.name, "%s has no option %s", command, name), name, maps.Keys(allowed))
 		case found.has(name) && (kind == choiceOption || kind == exprOption || kind == factsOption):

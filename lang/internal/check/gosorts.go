@@ -113,7 +113,7 @@ func (c *checker) hostSignatures(host *ir.Host) (list []*prims.Signature, missin
 // converts reports whether name, when it is called, converts to the Go integer type of that name.
 func (c *checker) converts(name string) bool {
 	t := c.goType(name)
-	return t != nil && t.Bits > 0 && c.tables[name] == nil && c.hosts[name] == nil && c.declared[name].what == ""
+	return t != nil && t.Bits > 0 && c.tables[name] == nil && c.hosts[name] == nil && !c.catalog.Has(name) && c.declared[name].what == ""
 }
 
 // goOverloads returns the user's primitives of a name, and the built-in ones on Go integers that those do not replace.
@@ -139,7 +139,7 @@ func (c *checker) goOverloads(name string) (list []*prims.Signature) {
 // meetGoSorts makes the Go sorts that the calls in a command bring in, before any of its literals or operators is looked at.
 func (c *checker) meetGoSorts(command *syntax.Node) {
 	// In these, what looks like a call declares something, or is a command that comes here in its turn.
-	if !slices.Contains([]string{"sort", "datatype", "datatype*", "constructor", "relation", "fail"}, command.Head()) {
+	if !slices.Contains([]string{"sort", "datatype", "datatype*", "constructor", "relation", "fail", "with-dynamic-cost"}, command.Head()) {
 		c.meetCalls(command)
 	}
 }

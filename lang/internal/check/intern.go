@@ -52,6 +52,7 @@ func (c *checker) literal(n *syntax.Node) *ir.Literal {
 type primitiveKey struct {
 	name, sorts     string
 	host            *ir.Host
+	body            *ir.Definition
 	targetTable     *ir.Table
 	targetPrimitive *ir.Primitive
 }
@@ -78,7 +79,7 @@ func (c *checker) internPrimitive(p *ir.Primitive) *ir.Primitive {
 	for _, sort := range p.Inputs {
 		sorts = binary.AppendUvarint(sorts, uint64(sort.Index))
 	}
-	key := primitiveKey{p.Name, string(sorts), p.Host, p.TargetTable, p.TargetPrimitive}
+	key := primitiveKey{p.Name, string(sorts), p.Host, p.Body, p.TargetTable, p.TargetPrimitive}
 	if known := c.primitives[key]; known != nil {
 		return known
 	}

@@ -68,7 +68,11 @@ func (c *checker) rule(n *syntax.Node) {
 	r.failuresBefore = before
 	r.query = r.facts(n.Items[1].Items)
 	r.startActions()
-	for _, item := range n.Items[2].Items {
+	actions := r.expandFresh(n.Items[2])
+	if actions == nil {
+		return
+	}
+	for _, item := range actions.Items {
 		r.actions = append(r.actions, r.action(item))
 	}
 	r.declare()

@@ -36,6 +36,10 @@ func (c *checker) run(n *syntax.Node) {
 }
 
 func (c *checker) runSchedule(n *syntax.Node) {
+	if slices.ContainsFunc(n.Items[1:], isExtendedStep) {
+		c.extendedSchedule(n)
+		return
+	}
 	s := &scheduler{checker: c}
 	s.finish(n, s.compound(&ir.Schedule{Kind: ir.Sequence}, n.Items[1:]))
 }
@@ -92,8 +96,7 @@ func (s *scheduler) schedule(n *syntax.Node) *ir.Schedule {
 		}
 		return s.compound(&ir.Schedule{Kind: ir.Repeat, Times: s.count(n.Items[1], "the count of repeat")}, n.Items[2:])
 	}
-	d := s.errorf(n.Items[0], "unknown schedule %s, want run, seq, repeat or saturate", n.Head())
-	s.suggest(d, n.Head(), slices.Values([]string{"run", "seq", "repeat", "saturate"}))
+	s.unknownStep(n)
 	return nil
 }
 

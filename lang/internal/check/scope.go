@@ -129,6 +129,10 @@ func (c *checker) sortNamed(n *syntax.Node) *ir.Sort {
 		c.errorf(n, "want the name of a sort, found %s", n.Brief()).WithHint("name it first: (sort NAME %s)", n.Brief())
 		return nil
 	}
+	if slices.Contains(newerSorts, n.Head()) {
+		c.report(newer(n.Items[0]))
+		return nil
+	}
 	if !c.is(n, syntax.Symbol, "the name of a sort") {
 		return nil
 	}
@@ -137,7 +141,7 @@ func (c *checker) sortNamed(n *syntax.Node) *ir.Sort {
 		sort = c.goSort(n.Text)
 	}
 	if sort == nil && !c.isBroken(n.Text) {
-		c.report(c.unknown(n, "sort", maps.Keys(c.sorts), c.markedNames()))
+		c.report(c.unknownSort(n))
 	}
 	return sort
 }

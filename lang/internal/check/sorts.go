@@ -130,7 +130,8 @@ func (c *checker) container(spec *syntax.Node) (ir.SortKind, []*ir.Sort) {
 	}
 	k, known := containerKinds[spec.Head()]
 	if !known {
-		c.suggest(c.errorf(spec.Items[0], "unknown container %s", spec.Head()), spec.Head(), maps.Keys(containerKinds))
+		name := spec.Items[0]
+		c.report(foreignSort(name, c.suggest(diag.New(name.Pos(), "unknown container %s", name.Text), name.Text, maps.Keys(containerKinds))))
 	}
 	switch {
 	case !known || !c.shape(spec, k.args, k.args, k.usage):

@@ -74,6 +74,9 @@ func (s *steps) eval(e *expr) ir.Term {
 }
 
 func (s *steps) perform(a action) {
+	for _, first := range a.first {
+		s.perform(first)
+	}
 	step := ir.Step{Op: a.op, Pos: a.node.Pos()}
 	switch a.op {
 	case ir.OpCall:

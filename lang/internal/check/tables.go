@@ -134,7 +134,7 @@ func (c *checker) function(n *syntax.Node) {
 		switch merge := opts.value(":merge"); {
 		case c.failures > before:
 		case merge == nil && !opts.has(":no-merge"):
-			c.errorf(name, "function %s needs :merge EXPR or :no-merge", name.Brief())
+			c.lacksMerge(n, output != nil && output.Kind == ir.Eq)
 		case merge != nil && opts.has(":no-merge"):
 			c.errorf(opts[":no-merge"].name, "function %s has both :merge and :no-merge", name.Brief())
 		case merge != nil && output != nil:

@@ -17,6 +17,7 @@ type Signature struct {
 	Variadic             bool // Inputs repeat, any number of times
 	Fails, Reads, Writes bool
 	Host                 *ir.Host
+	Body                 *ir.Definition
 
 	deletes, idempotent bool
 	code                implementation
@@ -29,7 +30,7 @@ func (s *Signature) Instance(name string, inputs []*ir.Sort, output *ir.Sort) *i
 		code = pure(code.Package + "." + code.forI64)
 	}
 	return &ir.Primitive{
-		Name: name, Inputs: inputs, Output: output, Builtin: code.Builtin, Host: s.Host,
+		Name: name, Inputs: inputs, Output: output, Builtin: code.Builtin, Host: s.Host, Body: s.Body,
 		Fails: s.Fails, Reads: s.Reads, Writes: s.Writes, Deletes: s.deletes, Idempotent: s.idempotent,
 	}
 }

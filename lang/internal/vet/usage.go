@@ -24,7 +24,7 @@ func usageOf(p *ir.Program) *usage {
 		lastRun: map[*ir.Ruleset]int{}, topRun: map[*ir.Ruleset]int{},
 		scopes: [][]*ir.Rule{nil}, since: map[*ir.Rule]int{},
 	}
-	for _, command := range p.Commands {
+	for command := range ir.Leaves(p.Commands...) {
 		u.clock++
 		u.command(command)
 	}
@@ -35,7 +35,12 @@ func usageOf(p *ir.Program) *usage {
 		u.query(query.Query)
 	}
 	for _, primitive := range p.Primitives {
-		u.write(primitive.TargetTable)
+		if u.write(primitive.TargetTable); primitive.Body != nil {
+			u.steps(primitive.Body.Steps)
+		}
+	}
+	for _, price := range p.Prices {
+		u.mentioned[price.Costs] = true
 	}
 	for _, sort := range p.Sorts {
 		u.mentioned[sort.Leaders] = true
@@ -77,9 +82,7 @@ func (u *usage) command(command ir.Command) {
 			u.steps(c.Variants.Steps)
 		}
 	case *ir.Output:
-		for _, e := range c.Exprs {
-			u.steps(e.Steps)
-		}
+		u.exprs(c.Exprs)
 	case *ir.Push:
 		u.scopes = append(u.scopes, nil)
 	case *ir.Pop:
@@ -90,8 +93,12 @@ func (u *usage) command(command ir.Command) {
 		u.mentioned[c.Table] = true
 	case *ir.Input:
 		u.write(c.Table)
-	case *ir.Fail:
-		u.command(c.Command)
+	case *ir.MultiExtract:
+		u.exprs(c.Exprs)
+	case *ir.KeepBest:
+		u.exprs(c.Exprs)
+	case *ir.PrintTableStats:
+		u.mentioned[c.Table] = true
 	}
 }
 
@@ -103,6 +110,12 @@ func (u *usage) query(q ir.Query) {
 		for _, call := range nested.Calls {
 			u.computed[call.Primitive.Output] = true
 		}
+	}
+}
+
+func (u *usage) exprs(exprs []ir.Expr) {
+	for _, e := range exprs {
+		u.steps(e.Steps)
 	}
 }
 
