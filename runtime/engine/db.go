@@ -26,6 +26,8 @@ type DB struct {
 	BeforeIteration func(memory int64)
 	// Match is the place in its batch of the match whose action is running alone.
 	Match int
+	// AfterCompaction, if set, mends row numbers that are held outside the graph.
+	AfterCompaction func(TableID, *Ranks)
 	contents
 	saved   []scope // by Push
 	version uint64

@@ -128,6 +128,9 @@ func (db *DB) renumberMarks(id TableID, live *table.Ranks) {
 			rule.resume.Renumber(reader.atom, live)
 		}
 	}
+	if db.AfterCompaction != nil {
+		db.AfterCompaction(id, live)
+	}
 	for query, marks := range db.refuted {
 		for i, atom := range query.Atoms {
 			if atom.Table == id {

@@ -14,6 +14,7 @@ type (
 	Probes  = table.Probes
 	Claim   = table.Claim
 	Slot    = table.Slot
+	Ranks   = table.Ranks
 	IDSet   = table.IDSet
 	Matches = join.Matches
 )

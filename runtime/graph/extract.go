@@ -121,7 +121,7 @@ func (b *Builder) flatten(ref Ref) {
 	case engine.BigInt:
 		f.BigInt(b.BigInt(ref))
 	case engine.BigRat:
-		f.BigRat(b.BigRat(ref))
+		b.flattenFraction(ref)
 	case engine.Go:
 		f.Extra(goterm.Node{GoValue: f.Program.Sorts[from.Sort].Go.Detach(b.g.DB().Values, from.Value)})
 	case engine.Eq:

@@ -28,6 +28,9 @@ func appendHead(text []byte, t *extract.Term, node *extract.Node) []byte {
 	case engine.BigInt:
 		return AppendBigInt(text, bignum.In(values).BigInt(node.Value))
 	case engine.BigRat:
+		if node.Sort != engine.SortID(engine.BigRat) {
+			return AppendRational(text, bignum.In(values).BigRat(node.Value))
+		}
 		return AppendBigRat(text, bignum.In(values).BigRat(node.Value))
 	case engine.Go:
 		return t.DB.Program.Sorts[node.Sort].Go.Detach(values, node.Value).AppendText(text)
@@ -58,6 +61,12 @@ func appendHead(text []byte, t *extract.Term, node *extract.Node) []byte {
 // AppendBigInt appends a BigInt as it stands in a term.
 func AppendBigInt(text []byte, n *big.Int) []byte {
 	return append(n.Append(append(text, `(from-string "`...), 10), `")`...)
+}
+
+// AppendRational appends a Rational as it stands in a term.
+func AppendRational(text []byte, q *big.Rat) []byte {
+	text = q.Num().Append(append(text, "(rational "...), 10)
+	return append(q.Denom().Append(append(text, ' '), 10), ')')
 }
 
 // AppendBigRat appends a BigRat as it stands in a term.

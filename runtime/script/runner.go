@@ -32,8 +32,13 @@ type runner struct {
 	depth    int           // of push
 	ledger   ledger
 
-	extractor *extract.Extractor // made on first use
-	printer   printer.Printer
+	schedulers Schedulers // nil if the script has none
+	activity   activity
+
+	static, dynamic *extract.Extractor // made on first use; only the second has the costs of set-cost
+	extractor       *extract.Extractor // one of them, for the command at work
+	badCost         error              // that it has met
+	printer         printer.Printer
 
 	scratch    string            // of Replay
 	redirected map[string]string // the files that Replay has written there
@@ -52,7 +57,12 @@ func newRunner(ctx context.Context, s *Script, args *Args, stdout, stderr io.Wri
 		script: s, args: args, ctx: ctx, ledger: readLedger(nil, nil), stderr: stderr, progress: newProgressLine(stderr),
 		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive}),
 	}
-	r.db.Values.ZeroUnseen, r.db.BeforeIteration = s.BeforeZero > 0, (&collect.Collector{DB: r.db}).Tidy
+	collector := &collect.Collector{DB: r.db}
+	if s.Schedulers != nil {
+		r.schedulers = s.Schedulers(r.db)
+		collector.Held = r.schedulers.Visit
+	}
+	r.db.Values.ZeroUnseen, r.db.BeforeIteration = s.BeforeZero > 0, collector.Tidy
 	r.out = bufio.NewWriterSize(standardOutput{stdout}, outputBuffer)
 	return r
 }
@@ -90,8 +100,8 @@ func (r *runner) run() error {
 		return errors.Join(flushErr, r.save())
 	}
 	// The scope's facts must not outlive it, and the next run enters it afresh.
-	for ; r.args.save != "" && r.depth > 0; r.depth-- {
-		r.db.Pop()
+	for r.args.save != "" && r.depth > 0 {
+		_ = r.pop() // there is a scope
 	}
 	// Saving comes first: Ctrl-C also ends the reader of a pipe, and writing to that ends this process.
 	err = errors.Join(err, r.save())
@@ -101,20 +111,26 @@ func (r *runner) run() error {
 
 func (r *runner) runCommands() error {
 	for i := range r.script.Commands {
-		c := &r.script.Commands[i]
 		if i == r.script.BeforeZero {
 			r.db.Values.ZeroUnseen = false
 		}
-		err := r.checkTime()
-		if err == nil {
-			err = r.guarded(c)
+		if err := r.command(&r.script.Commands[i]); err != nil {
+			return err
 		}
-		if err == nil && (c.Op == Do || c.Op == Input) {
-			err = r.checkRows()
-		}
-		if err != nil {
-			return positioned(c, err)
-		}
+	}
+	return nil
+}
+
+func (r *runner) command(c *Command) error {
+	err := r.checkTime()
+	if err == nil {
+		err = r.guarded(c)
+	}
+	if err == nil && (c.Op == Do || c.Op == Input) {
+		err = r.checkRows()
+	}
+	if err != nil {
+		return positioned(c, err)
 	}
 	return nil
 }
@@ -123,7 +139,7 @@ func positioned(c *Command, err error) error {
 	if placed := (*engine.Error)(nil); errors.As(err, &placed) && placed.Pos != "" {
 		return err
 	}
-	return fmt.Errorf("%s: %w", c.Pos, err)
+	return &engine.Error{Pos: c.Pos, Message: err.Error(), Cause: err}
 }
 
 // guarded runs a command inside the fail commands that enclose it.
@@ -178,11 +194,9 @@ func (r *runner) execute(c *Command) error {
 	case Extract:
 		return r.extract(c)
 	case Push:
-		r.db.Push()
-		r.depth++
+		r.push()
 	case Pop:
-		r.db.Pop()
-		r.depth--
+		return r.pop()
 	case PrintSizes:
 		return r.printSizes()
 	case PrintSize:
@@ -202,7 +216,37 @@ func (r *runner) execute(c *Command) error {
 		return errors.New(c.Text)
 	case EndOfFile:
 		return r.export(c)
+	case Block:
+		return r.block(c)
+	case NewScheduler:
+		r.schedulers.Start(c.Slot, c.Limit, c.BanLength)
+	case RunWith:
+		return r.runWith(c)
+	case MultiExtract:
+		return r.multiExtract(c)
+	case RunPlugin:
+		return r.runPlugin(c)
 	}
+	return nil
+}
+
+func (r *runner) push() {
+	if r.schedulers != nil {
+		r.schedulers.Push()
+	}
+	r.db.Push()
+	r.depth++
+}
+
+func (r *runner) pop() error {
+	if r.depth == 0 { // an error in a block has kept its push from running
+		return errors.New("pop has no matching push")
+	}
+	if r.schedulers != nil {
+		r.schedulers.Pop()
+	}
+	r.db.Pop()
+	r.depth--
 	return nil
 }
 
@@ -217,5 +261,8 @@ func (r *runner) runSchedule(schedule *engine.Schedule) error {
 		defer r.progress.erase()
 	}
 	report, err := r.db.Run(r.ctx, schedule, limits)
+	if report.Iterations > 0 && report.Stop != runtime.Saturated {
+		r.activity.unsettled++
+	}
 	return cmp.Or(r.haltAt(report.Stop), err)
 }

@@ -13,6 +13,8 @@ type Script struct {
 	Commands []Command
 	// BeforeZero is how many of them stand before the f64 literal of zero.
 	BeforeZero int
+	// Schedulers is nil unless a command makes one.
+	Schedulers func(*engine.DB) Schedulers
 }
 
 // Op is the kind of a Command.
@@ -35,6 +37,11 @@ const (
 	Raise                   // Text is the message
 	EndOfFile               // Text is the file
 	PrintFacts              // Table, Limit; Text is a file, or empty
+	Block                   // Body, Limit times, or until a pass is settled if that is negative
+	NewScheduler            // Slot, BanLength; Limit is the match limit
+	RunWith                 // Slot; Schedule is one iteration
+	MultiExtract            // Exprs: the number of variants, and the roots
+	RunPlugin               // Plugin, Exprs
 )
 
 // Command is one step of a script.
@@ -57,6 +64,10 @@ type Command struct {
 	Exprs     []Expr
 	Query     *engine.Query
 	Schedule  *engine.Schedule
+	Body      []Command
+	Slot      int
+	BanLength int64
+	Plugin    Plugin
 }
 
 // Range holds the indexes from From up to but not including To.

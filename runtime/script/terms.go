@@ -6,30 +6,50 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
 )
 
-func (r *runner) terms() *extract.Extractor {
-	if r.extractor == nil {
-		r.extractor = extract.New(r.db, nil)
+// useCosts readies r.extractor for a command, with the costs of set-cost or without.
+func (r *runner) useCosts(dynamic bool) {
+	if r.static == nil {
+		r.static = extract.New(r.db, nil).WithCosts(extract.Costs{Static: true})
+		r.dynamic = r.static
+		if slices.ContainsFunc(r.db.Program.Tables, func(t engine.TableDef) bool { return t.RowCost != nil }) {
+			r.dynamic = r.static.WithCosts(extract.Costs{Own: r.checkCost})
+		}
+	}
+	if r.extractor, r.badCost = r.static, nil; dynamic {
+		r.extractor = r.dynamic
 	}
 	r.extractor.SetContext(r.ctx)
-	return r.extractor
 }
 
-// searchStopped returns the limit that cut the extractor's last call short, if one did.
+// checkCost notes a negative cost. The extractor that has met it is dropped, so that the next command meets it too.
+func (r *runner) checkCost(table engine.TableID, _ []uint32, cost uint64) uint64 {
+	if cost > math.MaxInt64 {
+		r.static, r.badCost = nil, fmt.Errorf("cannot extract: a row of %s has a negative cost", r.db.Program.Tables[table].Name)
+	}
+	return cost
+}
+
+// searchStopped returns the limit or the error that cut the extractor's last call short, if one did.
 func (r *runner) searchStopped() error {
 	if r.extractor.Err() == nil {
-		return nil
+		return r.badCost
 	}
 	return r.checkTime()
 }
 
 // prepare readies a term for printing.
 func (r *runner) prepare(term *extract.Term) error {
+	if r.badCost != nil {
+		return r.badCost
+	}
 	if err := r.printer.Prepare(term); err != nil {
 		return cmp.Or(r.checkTime(), err)
 	}
@@ -59,15 +79,16 @@ func (r *runner) extract(c *Command) error {
 	if err != nil {
 		return err
 	}
+	r.useCosts(true)
 	sort, root := c.Exprs[0].Sort, words[0]
 	if len(words) > 1 && words[1] != 0 {
-		return r.printVariants(sort, root, r.db.Values.Int(words[1]))
+		return r.printVariants("", sort, root, r.db.Values.Int(words[1]))
 	}
 	if !r.args.stable {
 		return r.printBest(r.out, sort, root)
 	}
-	cost, ok := r.terms().Cost(sort, root)
-	if !ok {
+	cost, ok := r.extractor.Cost(sort, root)
+	if !ok || r.badCost != nil {
 		return r.noTerm(sort)
 	}
 	_, err = fmt.Fprintf(r.out, "(extraction-costs %d)\n", cost)
@@ -82,29 +103,29 @@ func (r *runner) noTerm(sort engine.SortID) error {
 }
 
 func (r *runner) printBest(w *bufio.Writer, sort engine.SortID, root uint32) error {
-	term := r.terms().Best(sort, root)
+	term := r.extractor.Best(sort, root)
 	if term == nil {
 		return r.noTerm(sort)
 	}
 	return r.printTerm(w, "", term, "\n")
 }
 
-func (r *runner) printVariants(sort engine.SortID, root uint32, n int64) error {
+func (r *runner) printVariants(indent string, sort engine.SortID, root uint32, n int64) error {
 	if n < 0 {
 		return fmt.Errorf("cannot extract a negative number of variants (%d)", n)
 	}
 	if r.args.stable {
 		return nil
 	}
-	err := put(r.out, "(\n")
-	r.terms().Variants(sort, root, n, func(term *extract.Term) bool {
-		err = r.printTerm(r.out, "   ", term, "\n")
+	err := put(r.out, indent, "(\n")
+	r.extractor.Variants(sort, root, n, func(term *extract.Term) bool {
+		err = r.printTerm(r.out, indent+"   ", term, "\n")
 		return err == nil
 	})
 	if err = cmp.Or(err, r.searchStopped()); err != nil {
 		return err
 	}
-	return put(r.out, ")\n")
+	return put(r.out, indent, ")\n")
 }
 
 func (r *runner) printTerm(w *bufio.Writer, before string, term *extract.Term, after string) error {
@@ -154,6 +175,7 @@ func (r *runner) output(c *Command) error {
 	if err != nil {
 		return err
 	}
+	r.useCosts(false)
 	return r.writeFile(r.factPath(c.Text), os.O_APPEND, func(w *bufio.Writer) error {
 		for i, expr := range c.Exprs {
 			if err := r.printBest(w, expr.Sort, words[i]); err != nil {
@@ -168,6 +190,7 @@ func (r *runner) output(c *Command) error {
 const noTermText = "Unextractable"
 
 func (r *runner) printFunction(w *bufio.Writer, c *Command) error {
+	r.useCosts(false)
 	table := &r.db.Tables[c.Table]
 	printRow, before, after := r.printRow, "(\n", ")\n"
 	if c.CSV {
@@ -192,14 +215,14 @@ func (r *runner) printRow(w *bufio.Writer, id engine.TableID, row uint32) error 
 		return err
 	}
 	for column := range def.Inputs {
-		if err := r.printCell(w, " ", r.terms().Cell(id, row, column)); err != nil {
+		if err := r.printCell(w, " ", r.extractor.Cell(id, row, column)); err != nil {
 			return err
 		}
 	}
 	if r.db.Program.Sorts[def.Output].Kind == engine.Unit {
 		return put(w, ")\n")
 	}
-	if err := r.printCell(w, ") -> ", r.terms().Cell(id, row, len(def.Inputs))); err != nil {
+	if err := r.printCell(w, ") -> ", r.extractor.Cell(id, row, len(def.Inputs))); err != nil {
 		return err
 	}
 	return put(w, "\n")
@@ -233,7 +256,7 @@ func (r *runner) printRecord(w *bufio.Writer, id engine.TableID, row uint32) err
 		columns++
 	}
 	for column := 0; err == nil && column < columns; column++ {
-		err = r.printTermField(w, r.terms().Cell(id, row, column))
+		err = r.printTermField(w, r.extractor.Cell(id, row, column))
 	}
 	if err != nil {
 		return err

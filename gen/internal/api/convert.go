@@ -17,6 +17,13 @@ var baseNames = map[ir.SortKind]string{
 	ir.Unit: "Unit", ir.Bool: "Bool", ir.I64: "Int", ir.F64: "Float", ir.String: "String", ir.BigInt: "BigInt", ir.BigRat: "BigRat",
 }
 
+func baseName(s *ir.Sort) string {
+	if s.IsRational() {
+		return "Rational"
+	}
+	return baseNames[s.Kind]
+}
+
 func isBase(s *ir.Sort) bool { return s.Kind < ir.Go }
 
 // isOpaque reports whether values of s are ids that only the graph can interpret.
@@ -71,7 +78,7 @@ func termType(s *ir.Sort) *jen.Statement {
 func encode(s *ir.Sort, value *jen.Statement) *jen.Statement {
 	switch {
 	case isBase(s):
-		return call("c", baseNames[s.Kind]+"Word", value)
+		return call("c", baseName(s)+"Word", value)
 	case isOpaque(s):
 		return call("c", "ValueWord", value.Dot(sortField(s)))
 	}
@@ -81,7 +88,7 @@ func encode(s *ir.Sort, value *jen.Statement) *jen.Statement {
 func decode(s *ir.Sort, word *jen.Statement) *jen.Statement {
 	switch {
 	case isBase(s):
-		return call("c", baseNames[s.Kind], word)
+		return call("c", baseName(s), word)
 	case isOpaque(s):
 		return valueType(s).Values(call("c", "Value", word))
 	}
@@ -91,7 +98,7 @@ func decode(s *ir.Sort, word *jen.Statement) *jen.Statement {
 func describe(s *ir.Sort, term *jen.Statement) *jen.Statement {
 	switch {
 	case isBase(s):
-		return call("f", baseNames[s.Kind], term)
+		return call("f", baseName(s), term)
 	case s.Kind == ir.Eq:
 		return call("f", "Term", term)
 	case s.Kind == ir.Fn:
@@ -103,7 +110,7 @@ func describe(s *ir.Sort, term *jen.Statement) *jen.Statement {
 func build(s *ir.Sort, ref *jen.Statement) *jen.Statement {
 	switch {
 	case isBase(s):
-		return call("b", baseNames[s.Kind], ref)
+		return call("b", baseName(s), ref)
 	case s.Kind == ir.Eq:
 		return call("b", "Term", ref).Assert(termType(s))
 	case s.Kind == ir.Fn:

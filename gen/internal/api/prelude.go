@@ -35,7 +35,7 @@ func newPrelude(prog *ir.Program) *prelude {
 			p.beforeZero = len(p.steps)
 		}
 		switch command.(type) {
-		case *ir.Run, *ir.Push, *ir.Input, *ir.Fail:
+		case *ir.Run, *ir.Block, *ir.KeepBest, *ir.Push, *ir.Input, *ir.Fail:
 			if p.end == nil {
 				p.end = command
 			}

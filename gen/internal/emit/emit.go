@@ -90,6 +90,7 @@ func (e *Emitter) NewFile(pkg string) *jen.File {
 	f.ImportAlias(Runtime+"/subquery", "jgsubquery")
 	f.ImportAlias(Runtime+"/derive", "jgderive")
 	f.ImportAlias(Runtime+"/code", "jgcode")
+	f.ImportAlias(Runtime+"/prices", "jgprices")
 	return f
 }
 

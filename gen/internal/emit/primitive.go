@@ -16,6 +16,8 @@ func primitiveStem(p *ir.Primitive) string {
 	switch b := p.Builtin; {
 	case p.Host != nil:
 		return camel(p.Host.Func)
+	case p.Body != nil:
+		return "Defined" + camel(p.Name)
 	case b.Swapped:
 		return "Flipped" + b.Func
 	case b.Negated:
@@ -67,6 +69,9 @@ func (e *Emitter) primitives(f *jen.File) {
 		f.Comment(Comment(fmt.Sprintf("%s is %s.", name, signature(p))))
 		f.Func().Id(name).Params(worker(), jen.Id(list).Index().Uint32()).Params(jen.Uint32(), jen.Bool()).
 			Block(append(body, jen.Return(result.as(prims.Word), jen.True()))...).Line()
+		if p.Body != nil {
+			e.defined(f, p)
+		}
 		if e.mapped[p] {
 			e.mapPrimitive(f, p)
 		}

@@ -102,6 +102,7 @@ func (e *Emitter) describeTable(t *ir.Table, merge fields) jen.Code {
 	f.flag("Hidden", t.Hidden)
 	f.flag("Global", t.Global)
 	f.flag("Internal", t.Index >= len(e.plan.Source.Tables))
+	e.describeCosts(&f, t)
 	f.flag("Deleted", e.plan.Deleted(t))
 	if t.Merge == nil && (t.Kind == ir.Function && !t.Global || e.plan.Deleted(t) && e.HasOutput(t)) {
 		f.add("Shrink", foldWrites())

@@ -62,6 +62,9 @@ func differs(a, b value) *jen.Statement {
 func (e *Emitter) call(p *ir.Primitive, args []value, name string, onFailure ...jen.Code) ([]jen.Code, value) {
 	params, form := prims.Signature(p)
 	call, result := prims.Call(p, e.targets[p.Index], inForms(p, params, args)), value{code: jen.Id(name), form: form, sort: p.Output}
+	if p.Body != nil {
+		call = jen.Id(e.definedName(p)).Call(append([]jen.Code{jen.Id("w")}, inForms(p, params, args)...)...)
+	}
 	switch {
 	case form == prims.None:
 		return []jen.Code{jen.If(jen.Op("!").Add(call)).Block(onFailure...)}, word(jen.Lit(0))

@@ -171,10 +171,10 @@ func (f *fuser) mayFuse(c Condition, wanted bool) bool {
 	}
 	isDear := func(i int) bool {
 		p := f.Calls[i].Primitive
-		if p.Host == nil && !p.Reads && !takesFunction(p) && isBuilt(f.Regs[c.Out].Sort) && f.spansAtoms(c) {
+		if !callsHost(p) && !p.Reads && !takesFunction(p) && isBuilt(f.Regs[c.Out].Sort) && f.spansAtoms(c) {
 			return false // dearer still would be to keep a value for every combination of rows
 		}
-		return p.Host != nil || !isNumber(p.Output) || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return !isNumber(s) })
+		return p.Body != nil && (Costly(p) || p.Reads) || p.Host != nil || !isNumber(p.Output) || slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return !isNumber(s) })
 	}
 	return !c.Late && (len(users) == 1 && !wanted || len(c.Calls) <= maxRepeatedCalls && !slices.ContainsFunc(c.Calls, isDear))
 }
@@ -191,7 +191,9 @@ func (f *fuser) spansAtoms(c Condition) bool {
 }
 
 func takesFunction(p *ir.Primitive) bool {
-	return slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
+	return p.Involves(func(p *ir.Primitive) bool {
+		return slices.ContainsFunc(p.Inputs, func(s *ir.Sort) bool { return s.Kind == ir.Fn })
+	})
 }
 
 // isNumber reports whether primitives pass values of s to each other without interning them.
@@ -202,7 +204,11 @@ func isBuilt(s *ir.Sort) bool { return s.Kind > ir.F64 && s.Kind != ir.Go && s.K
 // builds reports whether a call may make a string, a big number or a container.
 func (f *fuser) builds(i int) bool {
 	p := f.Calls[i].Primitive
-	return isBuilt(p.Output) || takesFunction(p)
+	// Inside a definition, numbers become words on their way to a table or a container.
+	makesWords := func(inner *ir.Primitive) bool {
+		return inner.Reads || inner.Builtin.WordInputs || isBuilt(inner.Output)
+	}
+	return isBuilt(p.Output) || takesFunction(p) || p.Body != nil && p.Involves(makesWords)
 }
 
 func (f *fuser) interns(c Condition) bool {

@@ -70,7 +70,8 @@ type Call struct {
 
 // CanStop reports whether the call can stop the run, and so must see only rows that every atom accepts.
 func (c Call) CanStop() bool {
-	return c.Form != nil && c.Form.canStop || c.Primitive.Host != nil && c.Primitive.Host.Failure == ir.MayStop
+	return c.Form != nil && c.Form.canStop ||
+		c.Primitive.Involves(func(p *ir.Primitive) bool { return p.Host != nil && p.Host.Failure == ir.MayStop })
 }
 
 // IsGround reports whether a register is set once in an iteration, before any matching.

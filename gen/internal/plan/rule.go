@@ -100,7 +100,13 @@ func mayTouchTables(step ir.Step) bool {
 }
 
 // Costly reports whether a call may take long or make a large value, so that a loop of them must watch the limits.
-func Costly(p *ir.Primitive) bool { return p.Host != nil || p.Builtin.Worker }
+func Costly(p *ir.Primitive) bool {
+	return p.Involves(func(p *ir.Primitive) bool { return p.Host != nil || p.Builtin.Worker })
+}
+
+func callsHost(p *ir.Primitive) bool {
+	return p.Involves(func(p *ir.Primitive) bool { return p.Host != nil })
+}
 
 // Share drops the steps that repeat an earlier one, and renames result to match.
 // That is safe because no action sees the writes of its own iteration.
@@ -136,7 +142,7 @@ func appendKey(key []byte, step ir.Step) []byte {
 	switch {
 	case step.Op == ir.OpConstruct || step.Op == ir.OpLookup:
 		key = binary.AppendUvarint(append(key, byte(step.Op)), uint64(step.Table.Index))
-	case step.Op == ir.OpCall && !step.Primitive.Reads && !step.Primitive.Writes && step.Primitive.Host == nil:
+	case step.Op == ir.OpCall && !step.Primitive.Reads && !step.Primitive.Writes && !callsHost(step.Primitive):
 		key = binary.AppendUvarint(append(key, byte(step.Op)), uint64(step.Primitive.Index))
 	default:
 		return key

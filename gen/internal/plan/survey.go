@@ -32,7 +32,7 @@ func (p *Program) survey() {
 	for _, query := range p.Queries {
 		p.surveyQuery(&query.Query)
 	}
-	for _, command := range p.Commands {
+	for command := range ir.Leaves(p.Commands...) {
 		p.surveyCommand(command)
 	}
 }
@@ -60,8 +60,10 @@ func (p *Program) surveyCommand(command ir.Command) {
 		for i := range c.Exprs {
 			p.surveyExpr(&c.Exprs[i])
 		}
-	case *ir.Fail:
-		p.surveyCommand(c.Command)
+	case *ir.MultiExtract:
+		for i := range c.Exprs {
+			p.surveyExpr(&c.Exprs[i])
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ const Path = "github.com/joingen/joingen/runtime/prim"
 func NameImports(f *jen.File) {
 	f.ImportName(Path, "prim")
 	f.ImportAlias(GoSortPath, "jggosort")
-	for _, name := range []string{"ints", "floats", "texts", "patterns", "transient", "integers"} {
+	for _, name := range []string{"ints", "floats", "texts", "patterns", "transient", "integers", "rationals", "sizes"} {
 		f.ImportAlias(Path+"/"+name, "jg"+name)
 	}
 }

@@ -85,6 +85,12 @@ func (t *translator) flush() {
 	}
 }
 
+// list returns all the commands.
+func (t *translator) list() jen.Code {
+	t.flush()
+	return jen.Index().Qual(runner, "Command").Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, t.commands...)
+}
+
 func (t *translator) emit(pos ir.Pos, fields []jen.Code) {
 	t.commands = append(t.commands, jen.Values(append([]jen.Code{field("Pos", jen.Lit(pos.String()))}, fields...)...))
 }
@@ -115,7 +121,7 @@ func (t *translator) fields(c ir.Command) []jen.Code {
 		alone.join(c)
 		return t.runFields(alone)
 	case *ir.Run:
-		return []jen.Code{op("Run"), field("Schedule", jen.Op("&").Add(t.emitter.Schedule(c.Schedule)))}
+		return t.scheduleFields(c)
 	case *ir.Check:
 		return []jen.Code{op("Check"), text(clip(c.Facts.Text)), field("Query", t.emitter.Facts(c.Facts))}
 	case *ir.Extract:
@@ -134,9 +140,9 @@ func (t *translator) fields(c ir.Command) []jen.Code {
 		return []jen.Code{op("PrintSize"), table(c.Table)}
 	case *ir.PrintFunction:
 		if c.TSV {
-			return []jen.Code{op("PrintFacts"), table(c.Table), field("Limit", jen.Op(strconv.FormatInt(c.Limit, 10))), text(c.File)}
+			return []jen.Code{op("PrintFacts"), table(c.Table), count("Limit", c.Limit), text(c.File)}
 		}
-		return []jen.Code{op("PrintFunction"), table(c.Table), field("Limit", jen.Op(strconv.FormatInt(c.Limit, 10))), field("CSV", jen.Lit(c.CSV)), text(c.File)}
+		return []jen.Code{op("PrintFunction"), table(c.Table), count("Limit", c.Limit), field("CSV", jen.Lit(c.CSV)), text(c.File)}
 	case *ir.PrintStats:
 		return []jen.Code{op("PrintStats"), text(c.File)}
 	case *ir.Input:
@@ -148,7 +154,7 @@ func (t *translator) fields(c ir.Command) []jen.Code {
 	case *ir.EndOfFile:
 		return []jen.Code{op("EndOfFile"), text(c.File)}
 	}
-	panic(fmt.Sprintf("script: unknown command %T", c))
+	return t.extensionFields(c)
 }
 
 func (t *translator) exprs(exprs ...ir.Expr) jen.Code {

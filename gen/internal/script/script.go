@@ -64,6 +64,9 @@ func newFile(e *emit.Emitter, pkg string) *jen.File {
 	f := e.NewFile(pkg)
 	// Under its own name the import would clash with a user's variable called script.
 	f.ImportAlias(runner, "jgscript")
+	for _, name := range plugins {
+		f.ImportAlias(runner+"/"+name, "jg"+name)
+	}
 	return f
 }
 
@@ -83,11 +86,11 @@ func declareScript(f *jen.File, prog *ir.Program, e *emit.Emitter) {
 		}
 		t.add(c)
 	}
-	t.flush()
+	if hasSchedulers(prog) {
+		fields = append(fields, field("Schedulers", jen.Qual(runner+"/runwith", "New")))
+	}
 	f.Line()
-	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(append(fields,
-		field("Commands", jen.Index().Qual(runner, "Command").Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, t.commands...)),
-	)...)
+	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(append(fields, field("Commands", t.list()))...)
 }
 
 func computesFloat(action *ir.Do) bool {

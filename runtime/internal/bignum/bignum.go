@@ -132,6 +132,13 @@ func (v *Store) FractionWord(num, denom *big.Int) uint32 {
 	return v.bigRatIndex.Add(hash)
 }
 
+// SmallFractionWord is FractionWord for parts that fit an int64. It allocates only for a new number.
+func (v *Store) SmallFractionWord(num, denom int64) uint32 {
+	var top, bottom big.Int
+	var digits [2][64 / bits.UintSize]big.Word
+	return v.FractionWord(top.SetBits(digits[0][:0]).SetInt64(num), bottom.SetBits(digits[1][:0]).SetInt64(denom))
+}
+
 // FindBigRat returns the word of a BigRat, if it has one.
 func (v *Store) FindBigRat(q *big.Rat) (uint32, bool) {
 	return v.findFraction(q.Num(), q.Denom(), hashFraction(q.Num(), q.Denom()))

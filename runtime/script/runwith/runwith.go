@@ -1,0 +1,82 @@
+// Package runwith has the schedulers that a script makes with let-scheduler. They ban rules by
+// the policy of package backoff, but treat matches as egglog-experimental does, so that tables
+// grow as they do there: a scheduler has marks of its own, and the matches that got a rule
+// banned wait in a queue, which is tested against the doubled limit when the ban ends.
+//
+// Only generated code may use this package: see the engine package's contract.
+package runwith
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/collect"
+	"github.com/joingen/joingen/runtime/script"
+)
+
+// set is the schedulers of one graph.
+type set struct {
+	db       *engine.DB
+	current  map[int]*scheduler
+	saved    []map[int]*scheduler // by Push
+	searches []*search            // by rule, made on first use
+}
+
+// New returns an empty set of schedulers for a graph.
+func New(db *engine.DB) script.Schedulers {
+	s := &set{db: db, current: map[int]*scheduler{}, searches: make([]*search, len(db.Program.Rules))}
+	db.AfterCompaction = s.renumber
+	return s
+}
+
+func (s *set) Start(slot int, matchLimit, banLength int64) {
+	s.current[slot] = newScheduler(s, matchLimit, banLength)
+}
+
+func (s *set) Scheduler(slot int) script.Scheduler { return s.current[slot] }
+
+func (s *set) Push() {
+	saved := maps.Clone(s.current)
+	for slot, original := range saved {
+		saved[slot] = original.clone()
+	}
+	s.saved = append(s.saved, saved)
+}
+
+// Pop restarts the schedulers that were made since the Push, since their marks are gone.
+func (s *set) Pop() {
+	last := len(s.saved) - 1
+	for slot, now := range s.current {
+		if saved := s.saved[last][slot]; saved != nil && saved.origin == now.origin {
+			s.current[slot] = saved
+		} else {
+			s.Start(slot, int64(now.bans.MatchLimit), int64(now.bans.BanLength))
+		}
+	}
+	s.saved = slices.Delete(s.saved, last, last+1)
+}
+
+func (s *set) Visit(visit collect.Visitor) {
+	for _, scheduler := range s.current {
+		for id, p := range scheduler.rules {
+			sorts := s.db.Program.Rules[id].Query.FrameSorts
+			for i, word := range p.queue {
+				p.queue[i] = visit(sorts[i%len(sorts)], word)
+			}
+		}
+	}
+}
+
+// renumber moves the marks to where a compaction has put their rows.
+func (s *set) renumber(id engine.TableID, live *engine.Ranks) {
+	for _, scheduler := range s.current {
+		for rule, p := range scheduler.rules {
+			for i, mark := range p.marks {
+				if s.db.Program.Rules[rule].Query.Atoms[i].Table == id {
+					p.marks[i] = live.Rank(mark)
+				}
+			}
+		}
+	}
+}

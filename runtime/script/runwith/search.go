@@ -1,0 +1,133 @@
+package runwith
+
+import (
+	"slices"
+
+	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/join"
+)
+
+// search finds a rule's new matches and counts them as egglog does. That is not quite their
+// number. There is a round for each atom, which takes its new rows with the old rows of the atoms
+// before it. Within a round, matches count once if they differ only in variables that do not
+// matter. A variable matters if it is in two atoms, or if its atom is scanned: the atom shares no
+// variable, or has one of its own that a primitive or an action uses.
+type search struct {
+	db    *engine.DB
+	query *engine.Query
+	body  *join.Body
+	// wide means that some variable does not matter. The body's frame then has all that do, after the rule's own.
+	wide bool
+}
+
+func (s *set) searchOf(steering engine.Steering, id engine.RuleID) *search {
+	if s.searches[id] == nil {
+		rule := &s.db.Program.Rules[id]
+		counted := rule.Query
+		frame, wide := widen(s.db.Program, &rule.Query)
+		counted.Counted, counted.Distinct, counted.Determined, counted.IncludeSubsumed = !wide, false, nil, false
+		if wide {
+			counted.Frame = frame
+		}
+		s.searches[id] = &search{s.db, &rule.Query, steering.Body(&counted, rule.Reads), wide}
+	}
+	return s.searches[id]
+}
+
+// widen returns a query's frame followed by the other variables that matter, and reports whether matches can agree in all of them.
+func widen(p *engine.Program, q *engine.Query) (frame []engine.Reg, wide bool) {
+	atoms, used := make([]int, q.Regs), usedRegs(q)
+	for _, atom := range q.Atoms {
+		for c, reg := range atom.Cols {
+			if slices.Index(atom.Cols, reg) == c && int(reg) >= len(q.Constants) {
+				atoms[reg]++
+			}
+		}
+	}
+	isShared := func(reg engine.Reg) bool { return atoms[reg] > 1 }
+	isOwn := func(reg engine.Reg) bool { return atoms[reg] == 1 }
+	frame = slices.Clone(q.Frame)
+	for _, atom := range q.Atoms {
+		scanned := !slices.ContainsFunc(atom.Cols, isShared) ||
+			slices.ContainsFunc(atom.Cols, func(reg engine.Reg) bool { return isOwn(reg) && used[reg] })
+		wide = wide || !scanned && slices.ContainsFunc(atom.Cols[:p.Tables[atom.Table].Layout.Keys], isOwn)
+		for _, reg := range atom.Cols {
+			if (isShared(reg) || scanned && isOwn(reg)) && !slices.Contains(frame, reg) {
+				frame = append(frame, reg)
+			}
+		}
+	}
+	return frame, wide
+}
+
+// usedRegs says, by register, whether a primitive or an action uses it.
+func usedRegs(q *engine.Query) []bool {
+	regs := slices.Clone(q.Frame)
+	for _, call := range q.Calls {
+		regs = append(append(regs, call.Args...), call.Out)
+	}
+	for _, condition := range q.Conditions {
+		if regs = append(regs, condition.Args...); condition.Result {
+			regs = append(regs, condition.Out)
+		}
+	}
+	used := make([]bool, q.Regs)
+	for _, reg := range regs {
+		used[reg] = true
+	}
+	return used
+}
+
+// endsOf returns, in buffer if that has room, the marks of a rule that has seen every row.
+func endsOf(db *engine.DB, q *engine.Query, buffer []uint32) []uint32 {
+	ends := append(buffer, 0)[:0] // never nil
+	for _, atom := range q.Atoms {
+		ends = append(ends, db.Tables[atom.Table].Visible())
+	}
+	return ends
+}
+
+// plan returns the jobs for the matches beyond marks: one for each round, if rounds must be told apart.
+func (s *search) plan(steering engine.Steering, marks []uint32) (jobs []*join.Job) {
+	if !s.wide || marks == nil {
+		return []*join.Job{steering.Add(join.Request{Body: s.body, Marks: marks, Most: join.Unlimited})}
+	}
+	ends := endsOf(s.db, s.query, nil)
+	for i, mark := range marks {
+		if mark < ends[i] {
+			old := slices.Clone(ends)
+			old[i] = mark
+			jobs = append(jobs, steering.Add(join.Request{Body: s.body, Marks: old, Rest: &join.Rest{Ends: ends, Variant: -1}, Most: join.Unlimited}))
+			ends[i] = mark
+		}
+	}
+	return jobs
+}
+
+// run returns the frames that the jobs find, and what they count as.
+func (s *search) run(steering engine.Steering, jobs []*join.Job) (queue []uint32, count int) {
+	width := len(s.query.Frame)
+	for _, job := range jobs {
+		var round frameSet
+		for frames, ok := steering.Next(job); ok; frames, ok = steering.Next(job) {
+			if !s.wide {
+				queue = append(queue, frames...)
+				continue
+			}
+			for frame := range slices.Chunk(frames, len(s.body.Frame)) {
+				if round.add(frame) {
+					queue = append(queue, frame[:width]...)
+				}
+			}
+		}
+	}
+	count = len(queue) / width
+	if s.query.Counted { // its actions can tell a repeat
+		var distinct frameSet
+		for frame := range slices.Chunk(queue, width) {
+			distinct.add(frame)
+		}
+		queue = distinct.words
+	}
+	return queue, count
+}
