@@ -25,7 +25,7 @@ func seeds(f *testing.F) []string {
 		}
 		programs = append(programs, string(archive.Files[0].Data))
 	}
-	return programs
+	return append(programs, extensionPrograms(f)...)
 }
 
 // loadAnything demands positioned errors or a valid program, and the same each time.
