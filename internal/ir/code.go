@@ -28,7 +28,9 @@ type Term struct {
 type Query struct {
 	Atoms []Atom
 	Calls []Call // each after the calls that bind its arguments, otherwise as written
-	Never bool   // it equates different literals; Atoms and Calls are then unspecified
+	// Equated has the terms that stood in an equality. egglog's back-off counts them as used by the actions.
+	Equated []Term
+	Never   bool // it equates different literals; Atoms and Calls are then unspecified
 }
 
 // Atom matches a row.

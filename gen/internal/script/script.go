@@ -87,7 +87,7 @@ func declareScript(f *jen.File, prog *ir.Program, e *emit.Emitter) {
 		t.add(c)
 	}
 	if hasSchedulers(prog) {
-		fields = append(fields, field("Schedulers", jen.Qual(runner+"/runwith", "New")))
+		fields = append(fields, field("Schedulers", jen.Qual(runner+"/runwith", "New").Call(e.Equated())))
 	}
 	f.Line()
 	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(append(fields, field("Commands", t.list()))...)

@@ -45,11 +45,11 @@ func randomProgram(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 	lines := []string{
 		"(relation a (i64)) (relation b (i64 i64)) (relation c (i64 i64 i64))",
-		"(function best (i64) i64 :merge (max old new)) (function tally () i64 :merge (+ old new)) (set (tally) 0)",
+		"(function best (i64 i64) i64 :merge (max old new)) (function tally () i64 :merge (+ old new)) (set (tally) 0)",
 		"(primitive mix (i64 i64) i64 (% (+ (* 3 _0) (+ _1 1)) 7))",
 		"(ruleset p) (ruleset q) (ruleset sums) (unstable-combined-ruleset both p q sums)",
 		// How often run applies such a rule depends on egglog's plan, so only run-with runs it.
-		"(rule (" + g.query() + ") ((set (tally) (+ 1 " + g.value() + "))) :ruleset sums)",
+		"(rule (" + g.queryWithoutEquality() + ") ((set (tally) (+ 1 " + g.value() + "))) :ruleset sums)",
 		"(let-scheduler top " + g.backOff() + ")",
 	}
 	for i := range 3 + g.IntN(4) {
@@ -90,6 +90,15 @@ func (g *generator) step(depth int) string {
 
 func (g *generator) rule() string { return "(" + g.query() + ") (" + g.write() + ")" }
 
+// queryWithoutEquality avoids the variables that egglog adds to an entry, which it then applies once for each of their values.
+func (g *generator) queryWithoutEquality() string {
+	for {
+		if query := g.query(); !strings.Contains(query, "(= ") {
+			return query
+		}
+	}
+}
+
 func (g *generator) query() string {
 	g.bound = nil
 	facts := []string{g.atom()}
@@ -103,11 +112,11 @@ func (g *generator) query() string {
 }
 
 func (g *generator) atom() string {
-	return g.row(g.variable, "(= %[2]s (best %[1]s))")
+	return g.row(g.variable, "(= %s (best %s %s))")
 }
 
 func (g *generator) write() string {
-	return g.row(g.value, "(set (best %s) %s)")
+	return g.row(g.value, "(set (best %s %s) %s)")
 }
 
 // row returns a call of a relation, or the given form for the function.

@@ -58,6 +58,7 @@ func (p *problem) flatten(b *body) (ir.Query, *steps, *diag.Diagnostic) {
 	for _, f := range b.facts {
 		if left := q.add(f.left); f.right != nil {
 			q.equate(left, q.add(f.right))
+			q.Equated = append(q.Equated, left)
 		}
 	}
 	if b.value != nil {
@@ -244,6 +245,7 @@ func (q *queryBuilder) renumber(s *steps) func(ir.Term) ir.Term {
 		rewriteTerms(q.Calls[i].Args, final)
 		q.Calls[i].Out = final(q.Calls[i].Out)
 	}
+	rewriteTerms(q.Equated, final)
 	return final
 }
 

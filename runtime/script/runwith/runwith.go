@@ -18,16 +18,20 @@ import (
 // set is the schedulers of one graph.
 type set struct {
 	db       *engine.DB
+	equated  map[engine.RuleID][]engine.Reg
 	current  map[int]*scheduler
 	saved    []map[int]*scheduler // by Push
 	searches []*search            // by rule, made on first use
 }
 
-// New returns an empty set of schedulers for a graph.
-func New(db *engine.DB) script.Schedulers {
-	s := &set{db: db, current: map[int]*scheduler{}, searches: make([]*search, len(db.Program.Rules))}
-	db.AfterCompaction = s.renumber
-	return s
+// New returns what makes a graph's set of schedulers. Equated has the registers
+// of each rule that count as used by its actions, though they are not in its frame.
+func New(equated map[engine.RuleID][]engine.Reg) func(*engine.DB) script.Schedulers {
+	return func(db *engine.DB) script.Schedulers {
+		s := &set{db: db, equated: equated, current: map[int]*scheduler{}, searches: make([]*search, len(db.Program.Rules))}
+		db.AfterCompaction = s.renumber
+		return s
+	}
 }
 
 func (s *set) Start(slot int, matchLimit, banLength int64) {

@@ -11,7 +11,7 @@ import (
 // number. There is a round for each atom, which takes its new rows with the old rows of the atoms
 // before it. Within a round, matches count once if they differ only in variables that do not
 // matter. A variable matters if it is in two atoms, or if its atom is scanned: the atom shares no
-// variable, or has one of its own that a primitive or an action uses.
+// variable, or has one of its own that a primitive, an equality or an action uses.
 type search struct {
 	db    *engine.DB
 	query *engine.Query
@@ -24,7 +24,7 @@ func (s *set) searchOf(steering engine.Steering, id engine.RuleID) *search {
 	if s.searches[id] == nil {
 		rule := &s.db.Program.Rules[id]
 		counted := rule.Query
-		frame, wide := widen(s.db.Program, &rule.Query)
+		frame, wide := widen(s.db.Program, &rule.Query, usedRegs(&rule.Query, s.equated[id]))
 		counted.Counted, counted.Distinct, counted.Determined, counted.IncludeSubsumed = !wide, false, nil, false
 		if wide {
 			counted.Frame = frame
@@ -35,8 +35,8 @@ func (s *set) searchOf(steering engine.Steering, id engine.RuleID) *search {
 }
 
 // widen returns a query's frame followed by the other variables that matter, and reports whether matches can agree in all of them.
-func widen(p *engine.Program, q *engine.Query) (frame []engine.Reg, wide bool) {
-	atoms, used := make([]int, q.Regs), usedRegs(q)
+func widen(p *engine.Program, q *engine.Query, used []bool) (frame []engine.Reg, wide bool) {
+	atoms := make([]int, q.Regs)
 	for _, atom := range q.Atoms {
 		for c, reg := range atom.Cols {
 			if slices.Index(atom.Cols, reg) == c && int(reg) >= len(q.Constants) {
@@ -60,9 +60,9 @@ func widen(p *engine.Program, q *engine.Query) (frame []engine.Reg, wide bool) {
 	return frame, wide
 }
 
-// usedRegs says, by register, whether a primitive or an action uses it.
-func usedRegs(q *engine.Query) []bool {
-	regs := slices.Clone(q.Frame)
+// usedRegs says, by register, whether a primitive, an equality or an action uses it.
+func usedRegs(q *engine.Query, equated []engine.Reg) []bool {
+	regs := slices.Concat(q.Frame, equated)
 	for _, call := range q.Calls {
 		regs = append(append(regs, call.Args...), call.Out)
 	}
