@@ -93,7 +93,9 @@ func (g *generator) rule() string { return "(" + g.query() + ") (" + g.write() +
 // queryWithoutEquality avoids the variables that egglog adds to an entry, which it then applies once for each of their values.
 func (g *generator) queryWithoutEquality() string {
 	for {
-		if query := g.query(); !strings.Contains(query, "(= ") {
+		query := g.query()
+		first, _, _ := strings.Cut(query, ")")
+		if !strings.Contains(query, "(= ") && strings.Count(query, first) == 1 { // a repeated atom is an equality too
 			return query
 		}
 	}
