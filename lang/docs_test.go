@@ -21,7 +21,7 @@ func page(t testing.TB, name string) string {
 
 func referenceExamples(t testing.TB) []string {
 	var examples []string
-	for _, match := range regexp.MustCompile("(?s)```lisp\n(.*?)```").FindAllStringSubmatch(page(t, "language.md"), -1) {
+	for _, match := range regexp.MustCompile("(?s)```lisp\n(.*?)```").FindAllStringSubmatch(page(t, "language.md")+page(t, "datalog.md"), -1) {
 		examples = append(examples, match[1])
 	}
 	if len(examples) == 0 {
@@ -52,7 +52,7 @@ func TestReferenceStatesTheLimits(t *testing.T) {
 		"Includes": limits.Includes, "Nesting of includes": limits.IncludeDepth, "Nesting of parentheses": limits.Depth,
 		"Nesting of schedules": limits.CommandDepth, "Nesting of `push`": limits.PushDepth, "Inputs": limits.Arity,
 		"Container sorts": limits.ContainerSorts, "Nesting of container": limits.SortDepth, "Parts": limits.SortSize,
-		"Overloads": limits.Overloads, "Table calls": limits.Atoms, "Primitive calls": limits.Calls, "Steps": limits.Work,
+		"Nesting of `absent`": limits.SubqueryDepth, "Overloads": limits.Overloads, "Table calls": limits.Atoms, "Primitive calls": limits.Calls, "Steps": limits.Work,
 	} {
 		if !regexp.MustCompile(fmt.Sprintf(`\| %s[^|]*\| %d\b`, what, limit)).MatchString(table) {
 			t.Errorf("no row gives %d for %s", limit, what)

@@ -9,8 +9,12 @@ import (
 	"testing"
 )
 
-// TestTutorial types in docs/tutorial.md: it saves its files, runs its commands and expects its output.
-func TestTutorial(t *testing.T) {
+func TestTutorial(t *testing.T) { follow(t, "tutorial.md") }
+
+func TestDatalogTutorial(t *testing.T) { follow(t, "datalog-tutorial.md") }
+
+// follow types in a page of the docs: it saves its files, runs its commands and expects its output.
+func follow(t *testing.T, name string) {
 	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
 		t.Skip("needs sh, and links joingen once more")
 	}
@@ -18,7 +22,7 @@ func TestTutorial(t *testing.T) {
 	if err := completeModuleCache(r); err != nil {
 		t.Fatal(err)
 	}
-	page, err := os.ReadFile(filepath.Join(checkout, "docs", "tutorial.md"))
+	page, err := os.ReadFile(filepath.Join(checkout, "docs", name))
 	if err != nil {
 		t.Fatal(err)
 	}
