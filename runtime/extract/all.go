@@ -21,7 +21,7 @@ const NoNode = math.MaxUint32
 // class, and the node of each root. It returns nil if it was stopped.
 //
 // Without shared, each root gets a cheapest tree, and the cost is their sum. With it, the
-// cost counts each node once and is as low as a local search gets it, starting from those trees.
+// cost counts each node once and is as low as a local search gets it, which is no more than for those trees.
 func (e *Extractor) All(roots []Root, shared bool) (term *Term, nodes []uint32) {
 	defer e.Finish()
 	s := e.solverOf(roots)

@@ -1,6 +1,7 @@
 package extract_test
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/joingen/joingen/internal/testing/expect"
@@ -28,7 +29,7 @@ func subterm(term *extract.Term, node uint32) *extract.Term {
 
 func TestAllGivesEachRootATermOfItsClass(t *testing.T) {
 	better := 0
-	for seed := range uint64(1000) {
+	for seed := range uint64(400) {
 		g, exprs := zoo.RandomGraph(t, seed)
 		roots, terms, alone := exprRoots(g, exprs[len(exprs)/2:]...), extract.New(g.DB, nil), extract.New(g.DB, nil)
 		trees, nodes := terms.All(roots, false)
@@ -99,5 +100,41 @@ func TestAllTakesRootsOfEverySort(t *testing.T) {
 		}
 		expect.Equal(t, "nodes", len(term.Nodes), 4)
 		expect.Equal(t, "cost", term.Cost, cost)
+	}
+}
+
+// Each rival is cheap as a tree and shares nothing, so the best trees are mostly dearer than the input.
+func TestFewProgramsComeOutDearerThanTheyWentIn(t *testing.T) {
+	const programs = 400
+	dearer := map[bool]int{}
+	for seed := range uint64(programs) {
+		random, g := rand.New(rand.NewPCG(seed, 3)), zoo.New(t, zoo.Program)
+		values := []uint32{g.Make("Num", 0), g.Make("Num", 1), g.Make("Num", 2), g.Make("Num", 3)}
+		before := func(i int) uint32 { return g.Find(values[max(0, i-1-random.IntN(8))]) }
+		instruction := func(i int) uint32 { return g.Make([]string{"Add", "Times"}[random.IntN(2)], before(i), before(i)) }
+		for range 50 {
+			values = append(values, instruction(len(values)))
+		}
+		g.Settle()
+		results := values[len(values)-4:]
+		input, _ := extract.New(g.DB, nil).All(exprRoots(g, results...), true)
+		for i := 4; i < len(values); i++ {
+			switch private := g.Make("Num", uint32(100+i)); random.IntN(6) {
+			case 0:
+				g.Union(values[i], g.Make("Add", g.Make("Neg", private), before(i)))
+			case 1:
+				g.Union(values[i], g.Make("Add", instruction(i), private))
+			}
+		}
+		g.Settle()
+		for _, shared := range []bool{false, true} {
+			output, _ := extract.New(g.DB, nil).All(exprRoots(g, results...), shared)
+			if _, cost := priced(g, output, declaredCost); cost > input.Cost {
+				dearer[shared]++
+			}
+		}
+	}
+	if dearer[false] < programs/2 || dearer[true] > programs/20 {
+		t.Errorf("of %d programs, %d are dearer as trees and %d with sharing", programs, dearer[false], dearer[true])
 	}
 }

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/joingen/joingen/runtime/internal/cheapest"
@@ -15,14 +14,24 @@ const wishesPerEdge = 16
 // It tries such a subterm out as if it were free, and takes the changes back unless they cover its cost.
 type joint struct {
 	*cheapest.Sharing
+	flow    flow
+	latest  []uint32 // by touched vertex: the latest wish for it, or 0
 	wishes  []wish
+	losses  []edgeLoss
+	lacking []uint32
 	changes []change
 }
 
 // wish says that a vertex of the term has an edge which needs a subterm that the term lacks.
 type wish struct {
-	subterm, user uint32
-	loss          uint64 // how much dearer that edge would make the term
+	user, earlier uint32
+	edgeLoss
+}
+
+// edgeLoss is an edge, and how much dearer it would make the term.
+type edgeLoss struct {
+	edge uint32
+	loss uint64
 }
 
 // change is an edge that a vertex had before a trial.
@@ -31,11 +40,34 @@ type change struct{ vertex, edge uint32 }
 // choose returns an edge for each vertex below the roots, and the cost of them all.
 func (j *joint) choose(s *cheapest.Solver, roots []uint32) (choices []uint32, cost uint64) {
 	j.Sharing = s.Share()
-	j.holdAll(roots, true)
+	j.start(roots)
 	for j.Descend(); j.Steps > 0 && j.tryWishes(); {
 		j.Descend()
 	}
 	return j.Choices, j.holdAll(roots, false)
+}
+
+// start makes the term that of the best trees or that of the flow, whichever is cheaper.
+func (j *joint) start(roots []uint32) {
+	for _, v := range roots {
+		if v != NoNode && v != cheapest.BaseVertex {
+			j.Touch(v)
+		}
+	}
+	j.flow.choose(j.Sharing)
+	trees := j.holdAll(roots, true)
+	j.holdAll(roots, false)
+	for _, v := range j.Touched {
+		j.Choices[v] = j.flow.nodes[v].choice
+	}
+	if j.holdAll(roots, true) < trees {
+		return
+	}
+	j.holdAll(roots, false)
+	for _, v := range j.Touched {
+		j.Choices[v] = j.Vertices[v].Best
+	}
+	j.holdAll(roots, true)
 }
 
 func (j *joint) holdAll(roots []uint32, acquire bool) (cost uint64) {
@@ -45,7 +77,7 @@ func (j *joint) holdAll(roots []uint32, acquire bool) (cost uint64) {
 		case v == cheapest.BaseVertex:
 			cost = add(cost, 1)
 		case acquire:
-			j.Hold(v, cheapest.Acquire)
+			cost = add(cost, j.Hold(v, cheapest.Acquire))
 		default:
 			cost = add(cost, j.Hold(v, cheapest.Release))
 		}
@@ -55,84 +87,78 @@ func (j *joint) holdAll(roots []uint32, acquire bool) (cost uint64) {
 
 // tryWishes tries each subterm that several vertices wish for, and reports whether one was kept.
 func (j *joint) tryWishes() (improved bool) {
-	j.wishes = j.wishes[:0]
-	for i := 0; i < len(j.Touched) && j.Steps > 0; i++ {
-		j.collectWishes(j.Touched[i])
+	j.wishes, j.latest = append(j.wishes[:0], wish{}), atLeast(j.latest, len(j.Vertices))
+	for _, v := range j.Touched {
+		j.latest[v] = 0
 	}
-	slices.SortFunc(j.wishes, func(a, b wish) int {
-		j.Watch.Spend(1)
-		if a.subterm != b.subterm {
-			return cmp.Compare(a.subterm, b.subterm)
+	for _, v := range j.Touched {
+		j.collectWishes(v)
+	}
+	for _, v := range j.Touched {
+		if j.Steps > 0 && j.wishes[j.latest[v]].earlier != 0 && j.References[v] == 0 {
+			improved = j.try(v) || improved
 		}
-		return cmp.Or(cmp.Compare(a.user, b.user), cmp.Compare(a.loss, b.loss))
-	})
-	wishes := slices.CompactFunc(j.wishes, func(a, b wish) bool { return a.subterm == b.subterm && a.user == b.user })
-	for len(wishes) > 0 && j.Steps > 0 {
-		n := 1
-		for n < len(wishes) && wishes[n].subterm == wishes[0].subterm {
-			n++
-		}
-		improved = n > 1 && j.try(wishes[:n]) || improved
-		wishes = wishes[n:]
 	}
 	return improved
 }
 
 func (j *joint) collectWishes(v uint32) {
 	first, end, chosen := j.Vertices[v].FirstEdge, j.Vertices[v].EndEdge, j.Choices[v]
-	if j.References[v] == 0 || end-first == 1 {
+	if j.References[v] == 0 || end-first == 1 || j.Steps <= 0 {
 		return
 	}
+	j.losses = j.losses[:0]
+	now := j.Count(chosen, cheapest.Release)
 	for i := first; i < end && j.Steps > 0; i++ {
-		if i == chosen || j.Edges[i].Waiting != 0 {
-			continue
+		if i != chosen && j.Edges[i].Waiting == 0 && j.Edges[i].Own < now {
+			cost := j.Count(i, cheapest.Acquire)
+			j.Count(i, cheapest.Release)
+			j.losses = append(j.losses, edgeLoss{i, cost - min(cost, now)})
 		}
-		from := len(j.wishes)
-		if j.wishForWhatIsLacking(v, i); len(j.wishes) == from {
-			continue
-		}
-		cost := j.Count(i, cheapest.Acquire)
-		saved := j.Count(chosen, cheapest.Release)
-		j.Count(chosen, cheapest.Acquire)
-		j.Count(i, cheapest.Release)
-		for k := range j.wishes[from:] {
-			j.wishes[from+k].loss = cost - min(cost, saved)
+	}
+	j.Count(chosen, cheapest.Acquire)
+	for _, l := range j.losses {
+		for _, subterm := range j.lackingBelow(l.edge) {
+			if w := &j.wishes[j.latest[subterm]]; w.user != v {
+				j.wishes = append(j.wishes, wish{v, j.latest[subterm], l})
+				j.latest[subterm] = uint32(len(j.wishes) - 1)
+			} else if l.loss < w.loss {
+				w.edgeLoss = l
+			}
 		}
 	}
 }
 
-// wishForWhatIsLacking adds a wish for the nearest vertices below an edge that are not in the term.
-func (j *joint) wishForWhatIsLacking(user, edge uint32) {
-	first := len(j.wishes)
-	for next := first; ; next++ {
+// lackingBelow returns the nearest vertices below an edge that are not in the term.
+func (j *joint) lackingBelow(edge uint32) []uint32 {
+	j.lacking = j.lacking[:0]
+	for next := 0; ; next++ {
 		operands := j.Operands(&j.Edges[edge])
 		j.Steps -= int64(len(operands)) + 1
 		j.Watch.Spend(len(operands) + 1)
 		for _, v := range operands {
 			if v != cheapest.BaseVertex && j.References[v] == 0 {
-				j.Touch(v)
-				j.wishes = append(j.wishes, wish{subterm: v, user: user})
+				j.lacking = append(j.lacking, v)
 			}
 		}
-		if next == len(j.wishes) || len(j.wishes)-first >= wishesPerEdge {
-			return
+		if next == len(j.lacking) || len(j.lacking) >= wishesPerEdge {
+			return j.lacking
 		}
-		edge = j.Choices[j.wishes[next].subterm]
+		edge = j.Choices[j.lacking[next]]
 	}
 }
 
 // try offers one subterm to those that wish for it, and reports whether that made the term cheaper.
-func (j *joint) try(wishes []wish) bool {
-	subterm := wishes[0].subterm
+func (j *joint) try(subterm uint32) bool {
 	price := j.Hold(subterm, cheapest.Acquire)
 	var hoped, saved uint64
-	for _, w := range wishes {
-		hoped = add(hoped, price-min(price, w.loss))
+	for w := j.latest[subterm]; w != 0; w = j.wishes[w].earlier {
+		hoped = add(hoped, price-min(price, j.wishes[w].loss))
 	}
 	j.changes = j.changes[:0]
-	for i := 0; i < len(wishes) && hoped > price; i++ {
-		before := change{wishes[i].user, j.Choices[wishes[i].user]}
-		if gain := j.Rechoose(before.vertex); gain > 0 {
+	for w := j.latest[subterm]; w != 0 && hoped > price && j.Steps > 0; w = j.wishes[w].earlier {
+		before := change{j.wishes[w].user, j.Choices[j.wishes[w].user]}
+		if gain := j.Rechoose(before.vertex, j.wishes[w].edge, j.wishes[w].edge+1); gain > 0 {
 			saved, j.changes = add(saved, gain), append(j.changes, before)
 		}
 	}

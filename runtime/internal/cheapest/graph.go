@@ -75,7 +75,7 @@ type Vertex struct {
 
 // Edge is a row, or the contents of a container.
 type Edge struct {
-	Cost, own          uint64 // once Waiting is 0: with and without its operands
+	Cost, Own          uint64 // once Waiting is 0: with and without its operands
 	Table              engine.TableID
 	row                uint32
 	firstLink, endLink uint32

@@ -52,7 +52,7 @@ func (s *Solver) compareHuge(i, j uint32) int {
 		s.Watch.Spend(1)
 		return cmp.Compare(a.vertex, b.vertex)
 	})
-	x.total.Sub(x.total.SetUint64(s.Edges[i].own), x.term.SetUint64(s.Edges[j].own))
+	x.total.Sub(x.total.SetUint64(s.Edges[i].Own), x.term.SetUint64(s.Edges[j].Own))
 	var net big.Int
 	for k, term := range x.terms {
 		if x.term.SetUint64(term.times); term.minus {
@@ -148,7 +148,7 @@ func (s *Solver) sumOperands(v uint32) *big.Int {
 	} else {
 		sum = new(big.Int)
 	}
-	sum.SetUint64(s.Edges[best].own)
+	sum.SetUint64(s.Edges[best].Own)
 	for k, operand := range s.Operands(&s.Edges[best]) {
 		cost := s.exactCost(operand)
 		if times := s.repeats(&s.Edges[best], k); times != 1 {

@@ -28,37 +28,35 @@ type Costs struct {
 	Whole func(table engine.TableID, row []uint32, own uint64, children []uint64) uint64
 }
 
-// price returns the cost of an edge, given those of its operands, and the part of a sum that is the edge's own.
-func (s *Solver) price(e *Edge, children []uint64) (total, own uint64, allowed bool) {
-	if e.Table != NoTable {
-		if own = s.rowCost(e); own == Forbidden {
-			return 0, 0, false
-		}
-	}
+// price returns the cost of an edge that is more than a plain sum, with its subterms or as if they were free.
+// With them it is called once, and unless there is a Whole it makes the costs of the base values the edge's own.
+func (s *Solver) price(e *Edge, subterms bool) (total uint64, allowed bool) {
 	whole := e.Table != NoTable && s.costs.Whole != nil
+	s.children = s.children[:0]
 	for i, operand := range s.Operands(e) {
-		if operand == BaseVertex && s.costs.Base != nil {
+		var cost uint64
+		switch {
+		case operand == BaseVertex && s.costs.Base != nil && (whole || subterms):
 			s.Watch.poll() // the caller's function may be slow
-			switch cost := s.costs.Base(s.operand(e, i)); {
-			case cost == Forbidden:
-				return 0, 0, false
-			case whole:
-				children[i] = cost
-			default:
-				own = add(own, multiply(cost, s.repeats(e, i)))
+			if cost = s.costs.Base(s.operand(e, i)); cost == Forbidden {
+				return 0, false
 			}
+			if !whole {
+				e.Own, cost = add(e.Own, multiply(cost, s.repeats(e, i))), 0
+			}
+		case operand == BaseVertex || subterms:
+			cost = s.Vertices[operand].Cost
 		}
-		total = add(total, multiply(children[i], s.repeats(e, i)))
+		s.children, total = append(s.children, cost), add(total, multiply(cost, s.repeats(e, i)))
 	}
 	if whole {
 		s.Watch.poll()
-		return s.costs.Whole(e.Table, s.Row(e), own, children), own, true
+		return s.costs.Whole(e.Table, s.Row(e), e.Own, s.children), true
 	}
-	return add(total, own), own, true
+	return add(total, e.Own), true
 }
 
-func (s *Solver) rowCost(e *Edge) uint64 {
-	def := &s.DB.Program.Tables[e.Table]
+func (s *Solver) rowCost(def *engine.TableDef, e *Edge) uint64 {
 	cost := def.Cost
 	if def.RowCost != nil && !s.costs.Static {
 		if set, ok := def.RowCost(s.DB, s.Row(e)); ok {

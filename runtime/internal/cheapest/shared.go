@@ -39,7 +39,9 @@ func (h *Sharing) Descend() {
 		improved = false
 		for i := 0; i < len(h.Touched) && h.Steps > 0; i++ {
 			h.Watch.Spend(1)
-			improved = h.Rechoose(h.Touched[i]) > 0 || improved
+			if v := &h.Vertices[h.Touched[i]]; v.EndEdge-v.FirstEdge > 1 {
+				improved = h.Rechoose(h.Touched[i], v.FirstEdge, v.EndEdge) > 0 || improved
+			}
 		}
 	}
 }
@@ -56,16 +58,16 @@ func (h *Sharing) Touch(v uint32) {
 	}
 }
 
-// Rechoose gives a vertex of the term the edge that adds least to the rest, and returns what that saves.
-func (h *Sharing) Rechoose(v uint32) uint64 {
-	first, end, old := h.Vertices[v].FirstEdge, h.Vertices[v].EndEdge, h.Choices[v]
-	if end-first == 1 || h.References[v] == 0 {
+// Rechoose gives a vertex of the term the edge from first to end that adds least to the rest, if that saves anything, and returns how much.
+func (h *Sharing) Rechoose(v, first, end uint32) uint64 {
+	old := h.Choices[v]
+	if h.References[v] == 0 {
 		return 0
 	}
 	before := h.Count(old, Release)
 	least := before
 	for i := first; i < end && h.Steps > 0; i++ {
-		if i == old || h.Edges[i].Waiting != 0 || h.costs.Whole == nil && h.Edges[i].own >= least {
+		if i == old || h.Edges[i].Waiting != 0 || h.costs.Whole == nil && h.Edges[i].Own >= least {
 			continue
 		}
 		cost := h.Count(i, Acquire)
@@ -87,7 +89,9 @@ const (
 
 // refer adds or drops a reference to a vertex, and reports whether it so enters or leaves the term.
 func (h *Sharing) refer(v uint32, d direction) bool {
-	h.Touch(v)
+	if h.marks[v] == 0 {
+		h.Touch(v)
+	}
 	if d == Release {
 		h.References[v]--
 		return h.References[v] == 0
@@ -109,19 +113,16 @@ func (h *Sharing) Hold(v uint32, d direction) uint64 {
 func (h *Sharing) Count(first uint32, d direction) (total uint64) {
 	for h.stack = append(h.stack[:0], first); len(h.stack) > 0; {
 		e := h.pop()
-		cost := e.own
-		h.children = h.children[:0]
-		for i, operand := range h.Operands(e) {
-			h.children = append(h.children, 0)
+		cost := e.Own
+		for _, operand := range h.Operands(e) {
 			if operand == BaseVertex {
-				h.children[i] = h.Vertices[BaseVertex].Cost
-				cost = add(cost, h.children[i]*h.repeats(e, i))
+				cost = add(cost, h.Vertices[BaseVertex].Cost)
 			} else if h.refer(operand, d) {
 				h.stack = append(h.stack, h.Choices[operand])
 			}
 		}
-		if h.costs.Whole != nil {
-			cost, _, _ = h.price(e, h.children)
+		if h.costs.Whole != nil || e.Table == NoTable {
+			cost, _ = h.price(e, false)
 		}
 		total = add(total, cost)
 	}

@@ -172,17 +172,27 @@ func (s *Solver) lastFound(e *Edge) uint64 {
 // offerOf prices an edge whose operands have their costs.
 func (s *Solver) offerOf(i uint32) (made offer, allowed bool) {
 	e := &s.Edges[i]
-	s.children = s.children[:0]
-	var lastFound uint64
+	var sum uint64
 	for _, operand := range s.Operands(e) {
 		v := &s.Vertices[operand]
-		s.children, lastFound = append(s.children, v.Cost), max(lastFound, v.found)
+		sum, made.found = add(sum, v.Cost), max(made.found, v.found)
 	}
-	if e.Cost, e.own, allowed = s.price(e, s.children); !allowed {
+	if e.Table != NoTable {
+		def := &s.DB.Program.Tables[e.Table]
+		if e.Own = def.Cost; s.costs.Own != nil || def.RowCost != nil {
+			e.Own = s.rowCost(def, e)
+		}
+	}
+	if allowed = e.Own != Forbidden; allowed && e.Table != NoTable && s.costs.Base == nil && s.costs.Whole == nil {
+		e.Cost = add(e.Own, sum)
+	} else if allowed {
+		e.Cost, allowed = s.price(e, true)
+	}
+	if !allowed {
 		e.Waiting = 1
-		return offer{}, false
+		return made, false
 	}
-	made = offer{e.Cost, lastFound, i}
+	made.cost, made.edge = e.Cost, i
 	if e.Table != NoTable {
 		const sweep = 1 << 32
 		place := made.found&^(sweep-1) | uint64(s.places[e.Table]+e.row)
