@@ -25,6 +25,20 @@ type Options struct {
 	Package string
 	// Terms adds the API for many roots, views of nodes and terms, and parsing.
 	Terms bool
+	Questions
+}
+
+// Questions says what a graph can be asked, beyond what the program itself needs.
+type Questions struct {
+	Proofs bool // why a row or an equality holds, and all that Debug allows
+	Debug  bool // why a rule has no match
+}
+
+func (q Questions) enable(source *ir.Program) *ir.Program {
+	program := *source
+	program.Proofs = program.Proofs || q.Proofs
+	program.Debug = program.Proofs || q.Debug
+	return &program
 }
 
 // File is a generated file.
@@ -36,6 +50,7 @@ type File struct {
 // Package returns a package with a typed API. If the program does more than
 // declare, its script is the package's test.
 func Package(program *ir.Program, opts Options) ([]File, error) {
+	program = opts.enable(program)
 	e := emit.New(program)
 	apiFiles, err := api.Files(program, e, opts.Package, opts.Terms)
 	if err != nil {
@@ -53,6 +68,7 @@ func Package(program *ir.Program, opts Options) ([]File, error) {
 
 // Script returns a package whose function Main runs the whole program.
 func Script(program *ir.Program, opts Options) ([]File, error) {
+	program = opts.enable(program)
 	e := emit.New(program)
 	return render(e, opts, map[string]*jen.File{"script_joingen.go": script.Main(program, e, opts.Package)})
 }

@@ -29,6 +29,8 @@ func dumpCommand(command ir.Command) string {
 			dumpQuery(r.Query, r.Vars) + dumpSteps(r.Actions, r.Vars)
 	case *ir.Do:
 		return "do" + dumpSteps(c.Steps, c.Vars)
+	case *ir.ProveExists:
+		return "prove-exists " + c.Table.Name
 	case *ir.Check:
 		return "check " + c.Facts.Text + dumpQuery(c.Facts.Query, c.Facts.Vars)
 	case *ir.Extract:

@@ -13,11 +13,13 @@ Compiles the files, as one program, into an executable that takes run's flags
 and needs neither Go nor the rule files. GOOS and GOARCH choose its platform.
 
   -o BIN   the executable to write
+  -debug   let it answer -why-not
+  -proofs  let it answer that, and keep reasons
 `
 
 func build(args []string) error {
 	flags := newFlags()
-	output := flags.String("o", "", "")
+	output, questions := flags.String("o", "", ""), questionFlags(flags)
 	files, err := parseFiles(flags, args)
 	if err != nil {
 		return err
@@ -25,7 +27,9 @@ func build(args []string) error {
 	if *output == "" {
 		return usageError("-o is required")
 	}
-	return interruptible(func(ctx context.Context) error { return newBuilder(files).Write(ctx, *output) })
+	builder := newBuilder(files)
+	builder.Questions = *questions
+	return interruptible(func(ctx context.Context) error { return builder.Write(ctx, *output) })
 }
 
 func newBuilder(files []string) *driver.Builder {

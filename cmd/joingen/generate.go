@@ -21,6 +21,8 @@ likely match more than was meant.
   -pkg NAME   the package's name (default: that of the Go files in DIR, or else DIR's)
   -terms      add the API for converting to and from an IR of your own: many roots
               at once, one view of all nodes and terms, and parsing
+  -debug      add GraphWhyNot, which says why a rule has no match
+  -proofs     add that, keep reasons, and add the methods that explain
   -check      write nothing, and fail if a file is stale, missing or left over
 `
 
@@ -28,6 +30,7 @@ func generate(args []string) error {
 	flags := newFlags()
 	dir, pkg, check := flags.String("o", ".", ""), flags.String("pkg", "", ""), flags.Bool("check", false, "")
 	terms := flags.Bool("terms", false, "")
+	questions := questionFlags(flags)
 	files, err := parseFiles(flags, args)
 	switch {
 	case err != nil:
@@ -37,7 +40,7 @@ func generate(args []string) error {
 	case *pkg != "" && !userpkg.IsName(*pkg):
 		return usageError(fmt.Sprintf("-pkg %q is not a Go package name", *pkg))
 	}
-	changes, err := driver.Generate(context.Background(), files, *dir, gen.Options{Package: *pkg, Terms: *terms}, warn)
+	changes, err := driver.Generate(context.Background(), files, *dir, gen.Options{Package: *pkg, Terms: *terms, Questions: *questions}, warn)
 	switch {
 	case err != nil || len(changes) == 0:
 		return err

@@ -26,7 +26,7 @@ func run(args []string) error {
 		return errNoFiles
 	}
 	builder := newBuilder(parsed.Files)
-	builder.Naive = parsed.Naive
+	builder.Naive, builder.Proofs, builder.Debug = parsed.Naive, parsed.Proofs(), parsed.WhyNot != ""
 	return interruptible(func(ctx context.Context) error {
 		return builder.Run(ctx, func(path string) error { return execute(path, parsed.Flags) })
 	})

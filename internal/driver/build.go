@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 
+	"github.com/joingen/joingen/gen"
 	"github.com/joingen/joingen/internal/atomicfile"
 	"github.com/joingen/joingen/internal/cache"
 	"github.com/joingen/joingen/internal/gobuild"
@@ -22,8 +22,9 @@ const attempts = 4
 
 // Builder makes the stand-alone executable of a whole program.
 type Builder struct {
-	Files   []string
-	Naive   bool      // check every rule as :naive
+	Files []string
+	Naive bool // check every rule as :naive
+	gen.Questions
 	Runtime fs.FS     // holds the folder runtime
 	Log     io.Writer // for notes to a developer
 
@@ -133,7 +134,7 @@ func (b *Builder) key(toolchain *gobuild.Toolchain) (cache.Digest, error) {
 	if err != nil {
 		return 0, fmt.Errorf("cannot read joingen's own executable: %w", err)
 	}
-	parts := []string{self.String(), strconv.FormatBool(b.Naive), cache.Key(toolchain.Identity()...).String()}
+	parts := []string{self.String(), fmt.Sprint(b.Naive, b.Questions), cache.Key(toolchain.Identity()...).String()}
 	for _, file := range b.Files {
 		data, _ := b.sources.read(file) // the checker reports a missing file
 		parts = append(parts, file, cache.Sum(data).String())

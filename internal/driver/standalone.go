@@ -48,7 +48,7 @@ func (b *Builder) mainPackage(ctx context.Context) (*mainPackage, error) {
 			return nil, err
 		}
 	}
-	files, err := gen.Script(main.program, gen.Options{Package: "main"})
+	files, err := gen.Script(main.program, gen.Options{Package: "main", Questions: b.Questions})
 	if err != nil {
 		return nil, quoted(err, main.program)
 	}

@@ -50,6 +50,13 @@ type Facts struct {
 type Check struct {
 	At
 	Facts *Facts
+	Prove bool // it prints an explanation, and sees no subsumed rows
+}
+
+// ProveExists explains the first row that Table ever had.
+type ProveExists struct {
+	At
+	Table *Table
 }
 
 // Extract prints the best term of Root, or Variants of them.

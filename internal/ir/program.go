@@ -29,6 +29,8 @@ type Program struct {
 	BeforeZero int
 	Files      []string // every file read, included ones too
 	Sources    Sources
+	// Proofs means that graphs keep reasons, as a prove needs. Debug means that they can say why a rule has no match.
+	Proofs, Debug bool
 }
 
 // Decl is what all declarations have.

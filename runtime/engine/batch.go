@@ -189,7 +189,7 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 		var found bool
 		if values[i], found = b.Worker.Lookup(table, b.At(i, key)...); !found {
 			b.Worker.Missing(pos, table)
-			b.N = i
+			b.N, b.Worker.db.Match = i, 0
 			break
 		}
 	}
@@ -198,7 +198,7 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 
 // EndAt ends match i, which has failed, and the later ones.
 func (b *Batch) EndAt(i int) {
-	if b.N = i; !b.cut {
+	if b.N, b.Worker.db.Match = i, 0; !b.cut {
 		b.cut = true
 		b.Worker.db.runner.meter.Grant() // for the remaining actions of the earlier matches
 	}

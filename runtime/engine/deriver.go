@@ -40,6 +40,7 @@ func (db *DB) Ended() (bool, *Error) { return db.runner.interrupted(), db.runner
 // Kill deletes a row at once. A commit must follow.
 func (db *DB) Kill(t *Table, row uint32) {
 	db.touch(t)
+	db.noteChange(t, row, Dead)
 	db.kill(t, row)
 }
 

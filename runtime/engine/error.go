@@ -24,9 +24,7 @@ func (db *DB) fail(err *Error) {
 		db.runner.interruptions++
 	}
 	if db.err == nil || db.err.interruption() {
-		if db.err = err; db.Witness != nil {
-			db.Witness.Failed(err, nil, nil, 0)
-		}
+		db.err = err
 	}
 	db.stop.Or(halted)
 }
@@ -65,7 +63,10 @@ func (w *Worker) HasFailed() bool { return w.db.err != nil }
 
 // Panic raises the program's own error.
 func (w *Worker) Panic(pos, message string) {
-	w.db.fail(&Error{Pos: pos, Message: "panic: " + message})
+	err := &Error{Pos: pos, Message: "panic: " + message}
+	if w.db.fail(err); w.db.Witness != nil {
+		w.db.Witness.Failed(err, nil, nil, 0)
+	}
 }
 
 func (db *DB) conflict(t *Table, row []uint32, old uint32) {

@@ -171,6 +171,7 @@ type Primitive struct {
 	Arity         int
 	Reads, Writes bool
 	Call          func(w *Worker, args []uint32) (uint32, bool)
+	Each          func(w *Worker, m *Matches) // in place of Call, if it has several results
 }
 
 // Target is what a function value calls. The value's contents are the index

@@ -68,6 +68,9 @@ func (r *rebuilder) rewrite(t *Table, rows []uint32) {
 		t.Kill(row)
 	}
 	if db.rows -= len(rows); db.deriver != nil && db.deriver.Drops(t, rows) {
+		for _, row := range rows {
+			db.noteChange(t, row, Dead)
+		}
 		return
 	}
 	for len(rows) > 0 {

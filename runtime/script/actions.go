@@ -56,13 +56,3 @@ func (r *runner) finishMerges() error {
 	}
 	return err
 }
-
-// check halts the script if a limit comes before the answer.
-func (r *runner) check(c *Command) error {
-	holds := false
-	stop := r.db.Within(r.ctx, runtime.Limits{}, func() { holds = r.db.Holds(c.Query) })
-	if holds {
-		return nil
-	}
-	return cmp.Or(r.haltAt(stop), errors.New("check failed: "+c.Text))
-}

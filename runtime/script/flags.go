@@ -25,6 +25,9 @@ const FlagHelp = `  -F, -fact-directory DIR    base of the paths in input and ou
   -to-json, -to-dot          after each rule file, write the graph beside it
   -max-functions N           tables in those files (default 40)
   -max-calls-per-function N  rows of each table in those files (default 40)
+  -proofs                    keep reasons, so that a conflict or a panic explains itself
+  -proof-testing             the same, and print an explanation for every check
+  -why-not RULE              at the end, say why the rule with this name or FILE:LINE has no match
   -no-decomp                 accepted for egglog's sake; changes nothing
   -h, -help                  print this text
 
@@ -38,13 +41,15 @@ const (
 
 // Args is a parsed command line.
 type Args struct {
-	Files []string // the arguments that are not flags
-	Flags []string // the others, with their values, as given
-	Help  bool
-	Naive bool
+	Files  []string // the arguments that are not flags
+	Flags  []string // the others, with their values, as given
+	Help   bool
+	Naive  bool
+	WhyNot string
 
 	factDirectory          string
 	threads                int
+	proofs, proofTesting   bool
 	stable                 bool
 	timeout                time.Duration
 	maxRows                int
@@ -77,12 +82,14 @@ func (a *Args) define() flagSet {
 	for name, on := range map[string]*bool{
 		"h": &a.Help, "help": &a.Help, "naive": &a.Naive, "stable": &a.stable,
 		"to-json": &a.toJSON, "to-dot": &a.toDOT, "no-decomp": new(bool),
+		"proofs": &a.proofs, "proof-testing": &a.proofTesting,
 	} {
 		flags.BoolVar(on, name, false, "true or false")
 	}
 	for name, path := range map[string]*string{"F": &a.factDirectory, "fact-directory": &a.factDirectory, "load": &a.load, "save": &a.save} {
 		flags.StringVar(path, name, "", "a path")
 	}
+	flags.StringVar(&a.WhyNot, "why-not", "", "the name or the position of a rule")
 	flags.count(&a.threads, "j", 0, maxThreads)
 	flags.count(&a.threads, "threads", 0, maxThreads)
 	flags.count(&a.maxRows, "max-rows", 1, math.MaxInt64)
@@ -136,8 +143,8 @@ func unknownFlag(typed, name string) error {
 	switch name {
 	case "to-svg":
 		advice = "use -to-dot, and then Graphviz's dot -Tsvg"
-	case "proofs", "proof-testing", "term-encoding":
-		advice = "it has no proof mode"
+	case "term-encoding":
+		advice = "-proofs keeps reasons without one"
 	case "report-level", "save-report":
 		advice = "use (print-stats) for timings, and joingen plan for plans"
 	case "strict-mode":
@@ -151,6 +158,9 @@ func unknownFlag(typed, name string) error {
 	}
 	return fmt.Errorf("unknown flag %s", typed)
 }
+
+// Proofs reports whether a flag needs reasons to be kept.
+func (a *Args) Proofs() bool { return a.proofs || a.proofTesting }
 
 func (a *Args) workers() int {
 	if a.threads == 0 {

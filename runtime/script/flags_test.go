@@ -36,16 +36,16 @@ func TestParseArgs(t *testing.T) {
 
 func TestBadArgs(t *testing.T) {
 	for line, want := range map[string]string{
-		"-j":           "-j needs a value",
-		"-save=":       "-save needs a value",
-		"-j -1":        `-j takes a whole number from 0 to 1024, not "-1"`,
-		"-j 99999":     `-j takes a whole number from 0 to 1024, not "99999"`,
-		"-max-rows 0":  `-max-rows takes a whole number, at least 1, not "0"`,
-		"-timeout 5":   `-timeout takes a positive duration such as 500ms, 30s or 5m, not "5"`,
-		"--stable=yes": `--stable takes true or false, not "yes"`,
-		"-json":        "unknown flag -json",
-		"--mode=x":     "--mode is an egglog flag that joingen does not support",
-		"--proofs":     "--proofs is an egglog flag that joingen does not support: it has no proof mode",
+		"-j":              "-j needs a value",
+		"-save=":          "-save needs a value",
+		"-j -1":           `-j takes a whole number from 0 to 1024, not "-1"`,
+		"-j 99999":        `-j takes a whole number from 0 to 1024, not "99999"`,
+		"-max-rows 0":     `-max-rows takes a whole number, at least 1, not "0"`,
+		"-timeout 5":      `-timeout takes a positive duration such as 500ms, 30s or 5m, not "5"`,
+		"--stable=yes":    `--stable takes true or false, not "yes"`,
+		"-json":           "unknown flag -json",
+		"--mode=x":        "--mode is an egglog flag that joingen does not support",
+		"--term-encoding": "--term-encoding is an egglog flag that joingen does not support: -proofs keeps reasons without one",
 	} {
 		if _, err := ParseArgs(strings.Fields(line)); err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", line, err, want)

@@ -52,6 +52,9 @@ func runWithFlags(ctx context.Context, s *Script, args []string, stdout, stderr 
 	if err == nil && !a.Help && len(a.Files) > 0 {
 		err = fmt.Errorf("unexpected argument %q: the program is built in, and takes only flags", a.Files[0])
 	}
+	if err == nil && !a.Help {
+		err = s.refuse(a)
+	}
 	if err != nil {
 		say(stderr, "%v\nRun with -h to list the flags.\n", err)
 		return exitUsage

@@ -92,6 +92,9 @@ func (r *runner) run() error {
 	if err == nil && r.args.stable {
 		err = r.printSizes()
 	}
+	if unanswered := r.answerWhyNot(); err == nil {
+		err = unanswered
+	}
 	if !isLimit(err) {
 		flushErr := r.out.Flush()
 		if err != nil {
@@ -122,6 +125,9 @@ func (r *runner) runCommands() error {
 }
 
 func (r *runner) command(c *Command) error {
+	if p, keepsReasons := r.db.Witness.(prover); keepsReasons {
+		p.At(c.Pos)
+	}
 	err := r.checkTime()
 	if err == nil {
 		err = r.guarded(c)
@@ -189,8 +195,10 @@ func (r *runner) execute(c *Command) error {
 		}
 	case Run:
 		return r.runSchedule(c.Schedule)
-	case Check:
+	case Check, Prove:
 		return r.check(c)
+	case ProveExists:
+		return r.printProof(r.db.Witness.(prover).ProveExists(c.Table))
 	case Extract:
 		return r.extract(c)
 	case Push:

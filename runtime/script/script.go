@@ -5,7 +5,11 @@
 // engine package's contract.
 package script
 
-import "github.com/joingen/joingen/runtime/engine"
+import (
+	"fmt"
+
+	"github.com/joingen/joingen/runtime/engine"
+)
 
 // Script is a program's commands. It is static data, so a large one costs nothing to start.
 type Script struct {
@@ -15,6 +19,9 @@ type Script struct {
 	BeforeZero int
 	// Schedulers is nil unless a command makes one.
 	Schedulers func(*engine.DB) Schedulers
+	// These are from package nomatch: the first if a command has a Clause, and the second under -debug.
+	NoMatch func(db *engine.DB, clause string) fmt.Stringer
+	WhyNot  func(db *engine.DB, rule string) (fmt.Stringer, error)
 }
 
 // Op is the kind of a Command.
@@ -42,18 +49,21 @@ const (
 	RunWith                 // Slot; Schedule is one iteration
 	MultiExtract            // Exprs: the number of variants, and the roots
 	RunPlugin               // Plugin, Exprs
+	Prove                   // as Check
+	ProveExists             // Table
 )
 
 // Command is one step of a script.
 type Command struct {
-	Op    Op
-	CSV   bool
-	Fails int32 // how many fail commands enclose it
-	Table engine.TableID
-	Pos   string
-	Text  string
-	Code  engine.Code
-	Limit int64 // negative for all rows
+	Op     Op
+	CSV    bool
+	Fails  int32 // how many fail commands enclose it
+	Table  engine.TableID
+	Pos    string
+	Text   string
+	Clause string // of a Check that no fail encloses: see package clause
+	Code   engine.Code
+	Limit  int64 // negative for all rows
 	// Key is a hash of what the command says, by which a loaded graph knows that
 	// it has been done. It is 0 for a command that is never skipped.
 	Key uint64

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -31,10 +32,14 @@ func loadBody(db *engine.DB, body []byte, version uint32) (done []uint64, err er
 			return nil, l.err
 		}
 	}
-	if len(l.data) > 0 {
+	annex, hasAnnex := bytes.CutPrefix(l.data, []byte(annexTag))
+	if l.data = annex; len(annex) > 0 && !hasAnnex {
 		return nil, corrupt("bytes follow its last section")
 	}
-	return l.done, nil
+	if annexed, ok := db.Witness.(Annexed); ok {
+		annexed.Loaded(l, hasAnnex)
+	}
+	return l.done, l.err
 }
 
 func (l *Loader) readTables() {

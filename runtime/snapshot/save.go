@@ -28,6 +28,10 @@ type savedRule struct {
 func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
 	s := &Saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID][]uint32{}}
 	s.gather()
+	var writeAnnex func()
+	if annexed, ok := db.Witness.(Annexed); ok {
+		writeAnnex = annexed.Annex(s, s.values.Mention)
+	}
 	s.writeSorts()
 	s.writeSignatures()
 	values := s.listValues()
@@ -51,6 +55,10 @@ func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
 		s.Count(slices.Index(s.tables, &db.Tables[late.Table]))
 		s.Count(len(late.Rows))
 		s.eachUnmerged(late, s.WriteCell)
+	}
+	if writeAnnex != nil {
+		s.data = append(s.data, annexTag...)
+		writeAnnex()
 	}
 	return s.data, s.Err
 }

@@ -28,6 +28,14 @@ const (
 	checksumSize  = 8
 )
 
+// Annexed is an engine.Witness whose reasons follow the last section, after annexTag. A program without one skips them.
+type Annexed interface {
+	Annex(s *Saver, mention func(engine.SortID, uint32)) (write func())
+	Loaded(l *Loader, hasAnnex bool)
+}
+
+const annexTag = "reasons\x01"
+
 // Save writes db, which must have no staged writes, to w.
 func Save(db *engine.DB, w io.Writer) error { return SaveScript(db, w, nil) }
 

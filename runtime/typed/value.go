@@ -90,6 +90,12 @@ func (g *Graph) ValueWord(v Value) uint32 {
 	panic(Misuse("a value from another graph, or from before Reset or Compact, was used"))
 }
 
+// IssuedID is ValueWord without the step to the leader.
+func (g *Graph) IssuedID(v Value) uint32 {
+	g.ValueWord(v)
+	return v.id
+}
+
 // Find returns the value that stands for the class of v.
 //
 //go:noinline

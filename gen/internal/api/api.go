@@ -31,6 +31,7 @@ func Files(prog *ir.Program, e *emit.Emitter, pkg string, terms bool) (map[strin
 	w.files()
 	w.schedules()
 	w.extraction()
+	w.questions()
 	w.globals()
 	w.description()
 

@@ -121,6 +121,7 @@ func (t table) commonMethods() {
 	t.handleMethod("Len", "returns the number of rows.", jen.Params().Int(),
 		jen.Return(jen.Id("t").Dot("core").Dot("Len").Call(jen.Lit(t.def.Index))))
 	t.loops()
+	t.explain()
 	t.writingMethod("Delete", "removes a row, if it is present.", t.key.params(), begin("t", "Remove"), t.key.apply("Delete", t.def))
 	t.writingMethod("Clear", "removes all rows.", jen.Params(), jen.Id("t").Dot("core").Dot("Clear").Call(jen.Lit(t.def.Index)))
 }

@@ -85,6 +85,7 @@ func (e *Emitter) NewFile(pkg string) *jen.File {
 	f.HeaderComment(e.header())
 	f.ImportName(Engine, "engine")
 	prims.NameImports(f)
+	nameQuestionImports(f)
 	f.ImportAlias(Runtime+"/gather", "jggather") // the user may have declared these names
 	f.ImportAlias(Runtime+"/fold", "jgfold")
 	f.ImportAlias(Runtime+"/subquery", "jgsubquery")

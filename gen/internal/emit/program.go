@@ -54,6 +54,12 @@ func (e *Emitter) program(f *jen.File, rules []jen.Code, merges map[*ir.Table]fi
 	if p.Upkeep != nil {
 		all.add("Deriver", jen.Id("jgUpkeep").Dot("New"))
 	}
+	if p.Debug {
+		e.source(f)
+	}
+	if p.Proofs {
+		all.add("Witness", jen.Qual(Proof, "Keep").Call(jen.Op("&").Id("jgSource")))
+	}
 	if e.hasCode {
 		all.add("Interpreter", jen.Qual(Runtime+"/code", "New"))
 	}
@@ -132,6 +138,8 @@ func (e *Emitter) describePrimitive(p *ir.Primitive) jen.Code {
 	f := fields{field("Name", jen.Lit(p.Name)), field("Arity", number(len(p.Inputs)))}
 	if !p.HasMany() {
 		f.add("Call", jen.Id(e.primitiveName("jgCall", p)))
+	} else {
+		f.add("Each", iterator(p))
 	}
 	f.flag("Reads", p.Reads)
 	f.flag("Writes", p.Writes)
@@ -159,7 +167,7 @@ func (e *Emitter) schedule(s *ir.Schedule) jen.Code {
 		f.add("Ruleset", number(s.Ruleset.Index))
 	}
 	if s.Until != nil {
-		f.add("Until", e.Facts(s.Until))
+		f.add("Until", e.Facts(s.Until, true))
 	}
 	if s.Kind == ir.Repeat {
 		f.add("Times", jen.Id(strconv.FormatInt(s.Times, 10)))

@@ -10,8 +10,8 @@ import (
 )
 
 // Facts returns a *engine.Query.
-func (e *Emitter) Facts(facts *ir.Facts) jen.Code {
-	return jen.Op("&").Add(e.query(e.plan.Facts(facts)))
+func (e *Emitter) Facts(facts *ir.Facts, includeSubsumed bool) jen.Code {
+	return jen.Op("&").Add(e.query(e.plan.Facts(facts, includeSubsumed)))
 }
 
 // noted is the lines of a composite literal, each with a comment that says it in the rule's own names.

@@ -106,9 +106,11 @@ func camel(name string) string {
 	return joined.String()[:min(joined.Len(), longest)]
 }
 
-func position(pos ir.Pos) jen.Code {
+func position(pos ir.Pos) jen.Code { return jen.Lit(positionText(pos)) }
+
+func positionText(pos ir.Pos) string {
 	pos.File = filepath.ToSlash(pos.File)
-	return jen.Lit(pos.String())
+	return pos.String()
 }
 
 func engine(name string) *jen.Statement { return jen.Qual(Engine, name) }

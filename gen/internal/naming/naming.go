@@ -69,6 +69,7 @@ var (
 var (
 	Construct = Form{scope: graphScope}
 	Equal     = Form{prefix: "Equal", scope: graphScope}
+	Explain   = Form{prefix: "Explain", scope: graphScope}
 	Extract   = Form{prefix: "Extract", scope: graphScope}
 	Find      = Form{prefix: "Find", scope: graphScope}
 	Insert    = Form{prefix: "Insert", scope: graphScope}

@@ -78,8 +78,8 @@ func (c Call) CanStop() bool {
 func (q *Query) IsGround(reg Reg) bool { return q.ground[reg] }
 
 // Facts plans the query of a check or an :until.
-func (p *Program) Facts(facts *ir.Facts) *Query {
-	return p.newQuery(draft{Query: facts.Query, vars: facts.Vars, includeSubsumed: true})
+func (p *Program) Facts(facts *ir.Facts, includeSubsumed bool) *Query {
+	return p.newQuery(draft{Query: facts.Query, vars: facts.Vars, includeSubsumed: includeSubsumed})
 }
 
 // Named plans a named query. Its first registers are its inputs, and its frame is its outputs.

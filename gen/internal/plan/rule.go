@@ -49,7 +49,7 @@ func (p *Program) planActions(source *ir.Rule) (r *Rule, frame []ir.Term) {
 			r.Writes++
 		case ir.OpSet:
 			r.Writes++
-			if !idempotent(step.Table.Merge) {
+			if !Idempotent(step.Table.Merge) {
 				r.CountedBy = "the :merge of " + step.Table.Name
 			}
 		case ir.OpCall:
@@ -61,8 +61,8 @@ func (p *Program) planActions(source *ir.Rule) (r *Rule, frame []ir.Term) {
 	return r, p.mentioned(&source.Query, wanted)
 }
 
-// idempotent reports whether merging the same value again is known to change nothing.
-func idempotent(merge *ir.Merge) bool {
+// Idempotent reports whether merging the same value again is known to change nothing.
+func Idempotent(merge *ir.Merge) bool {
 	if merge == nil || len(merge.Steps) == 0 {
 		return true
 	}

@@ -98,7 +98,7 @@ func methodOf(merge *ir.Merge, recursive, alone bool) Method {
 		return Supported
 	case selects(merge) && alone:
 		return Improved
-	case idempotent(merge) && merge.Result.Lit == nil:
+	case Idempotent(merge) && merge.Result.Lit == nil:
 		return Merged
 	}
 	return Counted
@@ -110,7 +110,7 @@ func selects(merge *ir.Merge) bool {
 		return merge.Result.Lit == nil
 	}
 	step := merge.Steps[0]
-	return idempotent(merge) && !slices.ContainsFunc(step.Args, func(arg ir.Term) bool { return arg.Lit != nil }) &&
+	return Idempotent(merge) && !slices.ContainsFunc(step.Args, func(arg ir.Term) bool { return arg.Lit != nil }) &&
 		slices.Contains([]string{"min", "max", "and", "or", "ordering-min", "ordering-max"}, step.Primitive.Name)
 }
 
@@ -156,5 +156,5 @@ func count(uses map[ir.Term]int, terms ...ir.Term) {
 
 // mayBeLattice gives a merge in Go the benefit of the doubt.
 func mayBeLattice(merge *ir.Merge) bool {
-	return idempotent(merge) || slices.ContainsFunc(merge.Steps, func(step ir.Step) bool { return step.Primitive.Host != nil })
+	return Idempotent(merge) || slices.ContainsFunc(merge.Steps, func(step ir.Step) bool { return step.Primitive.Host != nil })
 }

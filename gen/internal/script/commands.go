@@ -17,6 +17,7 @@ type translator struct {
 	emitter  *emit.Emitter
 	commands []jen.Code
 	run      *run // not yet in commands
+	checks   bool // some command may have to say why it has no match
 }
 
 type run struct {
@@ -69,6 +70,9 @@ func (t *translator) add(c ir.Command) {
 		fails++
 	}
 	fields := t.fields(c)
+	if check, ok := c.(*ir.Check); ok && fails == 0 {
+		fields, t.checks = append(fields, field("Clause", jen.Lit(t.emitter.CheckClause(check)))), true
+	}
 	if fails > 0 {
 		fields = append(fields, field("Fails", jen.Lit(fails)))
 		if check, ok := c.(*ir.Check); ok {
@@ -123,7 +127,9 @@ func (t *translator) fields(c ir.Command) []jen.Code {
 	case *ir.Run:
 		return t.scheduleFields(c)
 	case *ir.Check:
-		return []jen.Code{op("Check"), text(clip(c.Facts.Text)), field("Query", t.emitter.Facts(c.Facts))}
+		return []jen.Code{op(map[bool]string{false: "Check", true: "Prove"}[c.Prove]), text(clip(c.Facts.Text)), field("Query", t.emitter.Facts(c.Facts, !c.Prove))}
+	case *ir.ProveExists:
+		return []jen.Code{op("ProveExists"), table(c.Table)}
 	case *ir.Extract:
 		if c.Variants != nil {
 			return []jen.Code{op("Extract"), t.exprs(c.Root, *c.Variants)}

@@ -20,6 +20,7 @@ func (t *translator) extensionFields(c ir.Command) []jen.Code {
 		for _, step := range c.Body {
 			inner.add(step)
 		}
+		t.checks = t.checks || inner.checks
 		passes := map[ir.ScheduleKind]int64{ir.Sequence: 1, ir.Repeat: c.Times, ir.Saturate: -1}[c.Kind]
 		return []jen.Code{op("Block"), count("Limit", passes), field("Body", inner.list())}
 	case *ir.NewScheduler:

@@ -89,6 +89,12 @@ func declareScript(f *jen.File, prog *ir.Program, e *emit.Emitter) {
 	if hasSchedulers(prog) {
 		fields = append(fields, field("Schedulers", jen.Qual(runner+"/runwith", "New").Call(e.Equated())))
 	}
+	if t.checks {
+		fields = append(fields, field("NoMatch", jen.Qual(emit.NoMatch, "Facts")))
+	}
+	if prog.Debug {
+		fields = append(fields, field("WhyNot", jen.Qual(emit.NoMatch, "Asker").Call(jen.Op("&").Id("jgSource"))))
+	}
 	f.Line()
 	f.Var().Id("jgScript").Op("=").Qual(runner, "Script").Values(append(fields, field("Commands", t.list()))...)
 }

@@ -38,7 +38,7 @@ func commandCheckers() map[string]func(*checker, *syntax.Node) {
 		"include":                   (*checker).include,
 		"fail":                      (*checker).fail,
 		"prove":                     (*checker).prove,
-		"prove-exists":              (*checker).prove,
+		"prove-exists":              (*checker).proveExists,
 	}
 }
 
@@ -105,11 +105,6 @@ func (c *checker) unknownCommand(n *syntax.Node) {
 			c.poison(item.Items[0])
 		}
 	}
-}
-
-func (c *checker) prove(n *syntax.Node) {
-	c.raise(diag.New(n.Pos(), "%s needs egglog's proof mode, which is not supported", n.Head()).
-		WithHint("check tests the same facts without printing a proof"))
 }
 
 // fail guards the last of the commands that its argument expands to.

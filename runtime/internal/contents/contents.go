@@ -19,13 +19,18 @@ const countedWords = 3
 
 // Of returns the contents of a container.
 func Of(db *engine.DB, sort engine.SortID, handle uint32) View {
-	def := &db.Program.Sorts[sort]
-	v := View{words: db.Containers.Contents(int32(sort), handle), sorts: def.Args, stride: 1}
+	return OfWords(db.Program, sort, db.Containers.Contents(int32(sort), handle))
+}
+
+// OfWords returns the contents of a container that is stored as words.
+func OfWords(p *engine.Program, sort engine.SortID, words []uint32) View {
+	def := &p.Sorts[sort]
+	v := View{words: words, sorts: def.Args, stride: 1}
 	switch def.Kind {
 	case engine.MultiSet:
 		v.stride = countedWords
 	case engine.Fn:
-		v.target = &db.Program.Targets[v.words[0]]
+		v.target = &p.Targets[v.words[0]]
 		v.head, v.words, v.sorts = v.words[:1], v.words[1:], v.target.Captured
 	}
 	return v

@@ -88,6 +88,9 @@ func (m *Matches) Yield(i int, result uint32) {
 	m.Keep(i)
 }
 
+// Results returns those that were yielded.
+func (m *Matches) Results() []uint32 { return m.results }
+
 // keyReg is a register beyond the body's own. Within a part, it numbers the key being solved.
 func (b *Body) keyReg() Reg { return Reg(b.Regs) }
 

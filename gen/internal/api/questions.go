@@ -1,0 +1,55 @@
+package api
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/joingen/joingen/gen/internal/emit"
+	"github.com/joingen/joingen/gen/internal/naming"
+	"github.com/joingen/joingen/internal/ir"
+)
+
+// questions emits what -debug and -proofs add, other than to tables.
+func (w *writer) questions() {
+	if !w.prog.Debug {
+		return
+	}
+	w.define("GraphNoMatch", "says how far a rule can be matched: see [Graph.GraphWhyNot].", jen.Op("=").Qual(emit.Why, "NoMatch"))
+	w.graphMethod("GraphWhyNot", `says why a rule has no match: which atom or condition is the first to leave none, and how far a match gets.
+The rule goes by its name, as in a [RuleReport], or by its position, such as rules.egg:12. The error says that there is no such rule.`,
+		jen.Params(jen.Id("rule").String()).Params(pointer("GraphNoMatch"), jen.Error()),
+		begin("g", "Remove"),
+		jen.Return(jen.Qual(emit.NoMatch, "Rule").Call(call("c", "DB"), jen.Op("&").Id("jgSource"), jen.Id("rule"))))
+	if !w.prog.Proofs {
+		return
+	}
+	w.define("Explanation", "is a claim, with its reason and the claims that it rests on. It prints as text, and outlives its graph.",
+		jen.Op("=").Qual(emit.Why, "Explanation"))
+	for _, s := range w.prog.Sorts {
+		if s.Kind == ir.Eq && !s.Scoped && s.Relation == nil {
+			w.graphMethod(naming.Explain.Of(sortStem(s)), `returns a chain of steps from the term that a was built as to that of b.
+It returns nil if they are not known to be equal.`,
+				jen.Params(jen.List(jen.Id("a"), jen.Id("b")).Add(valueType(s))).Add(pointer("Explanation")),
+				begin("g", "Remove"),
+				jen.Return(jen.Qual(emit.Proof, "Equality").Call(call("c", "DB"), jen.Lit(s.Index), issuedID(s, "a"), issuedID(s, "b"))))
+		}
+	}
+}
+
+func issuedID(s *ir.Sort, variable string) jen.Code { return call("c", "IssuedID", inner(s, variable)) }
+
+// explain emits a table's Explain, if the program keeps reasons.
+func (t table) explain() {
+	if !t.prog.Proofs {
+		return
+	}
+	key := t.key.each(func(_ int, c column) jen.Code {
+		if c.sort.Kind == ir.Eq && c.sort.Relation == nil {
+			return issuedID(c.sort, c.param)
+		}
+		return encode(c.sort, jen.Id(c.param))
+	})
+	t.handleMethod("Explain", "says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.",
+		t.key.params().Add(pointer("Explanation")),
+		begin("t", "Remove"),
+		jen.Return(jen.Qual(emit.Proof, "Row").Call(append([]jen.Code{call("c", "DB"), jen.Lit(t.def.Index)}, key...)...)))
+}
