@@ -4,6 +4,7 @@ package andersen
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "andersen.egg:6:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 21}, Rules: jgscript.Range{From: 0, To: 14}},
 	{Pos: "andersen.egg:122:1", Op: jgscript.Push},
 	{Pos: "andersen.egg:123:1", Op: jgscript.Do, Key: 0x9969555bb7bffda6, Code: engine.Code("\x01\x00\x03\xc9\x01\x00\x00{\x01\t\x01\x00\x05\x91\x03\x00\x00|\x01\t\x01\x03\x03\x03\x05\x00\x00}\x01\t\x01\x02\a\x03\x03\x00\x00~\x01\t\x01\x02\t\x03\x01\x00\x00\x7f\x01\t\x01\x0e\x01\a\x00\x00\x80\x01\x01\t")},
@@ -32,7 +33,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Table: jgTableCalls, Cols: []engine.Reg{0, 1}}, // (calls 0 200)
 		},
 		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 3 20 ? 2 0 2 200 1 13 2 1 2 0 0 0"},
 	{Pos: "andersen.egg:131:1", Op: jgscript.Check, Text: "(points-to 4 _)", Query: &engine.Query{
 		Regs: 3, Constants: []uint32{4, 0}, IncludeSubsumed: true, // 4 ()
 		Atoms: []engine.Atom{

@@ -4,6 +4,7 @@ package plans
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "plans.egg:5:3", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 7}, Rules: jgscript.Range{From: 0, To: 9}},
 	{Pos: "plans.egg:55:1", Op: jgscript.Push},
 	{Pos: "plans.egg:56:1", Op: jgscript.Do, Tables: jgscript.Range{From: 7, To: 8}, Key: 0x1383cb18f4453ba8, Code: engine.Code("\x04\x03\x03\x03\x00\x008\x01\t\x04\x03\x05\x01\x00\x009\x01\t\x04\x03\a\a\x00\x00:\x01\t\x01\x00\x03\x01\x00\x05\x01\x02\x01\x00\x02\x01\x01\x05\x04\x01\x01\x03\x06\x04\a\b\x00\x00;\x01\t")},
@@ -41,7 +42,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Table: jgTableJoin, Cols: []engine.Reg{0, 4, 6, 3}}, // (Join 2 #4 #6) = #3
 		},
 		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 6 7 ? 7 ? 7 ? 7 ? 2 2 2 1 5 7 1 0 0 2 4 1 0 2 5 2 1 3 5 2 3 2 4 4 1 3 0 0 0 0"},
 	{Pos: "plans.egg:62:1", Op: jgscript.Check, Text: "(= $query (Join 2 (Scan 2) (Scan 1)))", Query: &engine.Query{
 		Regs: 6, Constants: []uint32{2, 1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0, 1, 2, 3}, // 2 1 ()
 		Atoms: []engine.Atom{

@@ -4,6 +4,7 @@ package deps
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "deps.egg:3:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 6}, Rules: jgscript.Range{From: 0, To: 7}},
 	{Pos: "deps.egg:33:1", Op: jgscript.Push},
 	{Pos: "deps.egg:34:1", Op: jgscript.Do, Key: 0xbd196d8a80cff27b, Code: engine.Code("\x01\x01\x01\x00\x00\"\x01\t\x01\x00\x01\x03\x00\x00#\x01\t\x01\x00\x01\x05\x00\x00$\x01\t\x01\x00\x03\x05\x00\x00%\x01\t")},
@@ -34,7 +35,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Table: jgTableNeededWithout, Cols: []engine.Reg{3, 1}}, // (needed-without "log" "io")
 		},
 		Frame: []engine.Reg{4}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 6 10 ? 11 ? 4 0 4 2 2 2 4 1 3 3 2 2 3 4 2 3 4 5 2 5 3 0 0 0"},
 	{Pos: "deps.egg:40:1", Op: jgscript.Check, Text: "(implied \"app\" \"log\")", Query: &engine.Query{
 		Regs: 3, Constants: []uint32{0, 1, 0}, IncludeSubsumed: true, Distinct: true, Ground: []int{0}, // "app" "log" ()
 		Atoms: []engine.Atom{

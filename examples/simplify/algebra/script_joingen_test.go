@@ -4,6 +4,7 @@ package algebra
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "algebra.egg:4:3", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 6}, Rules: jgscript.Range{From: 0, To: 26}},
 	{Pos: "algebra.egg:56:1", Op: jgscript.Push},
 	{Pos: "algebra.egg:57:1", Op: jgscript.Do, Tables: jgscript.Range{From: 6, To: 8}, Key: 0x94158006c1f7390e, Code: engine.Code("\x01\x01\x01\x04\x06\x00\x00\x009\x01\t\x00\x00:\x18\x02\x06\x01\x04\x00\x00\x01\x05\x02\x01\x04\a\x04\x00\x00:\x01\t")},
@@ -41,7 +42,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Table: jgTableMul, Cols: []engine.Reg{3, 4, 2}}, // (Mul #3 #4) = #2
 		},
 		Frame: []engine.Reg{1}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 4 7 ? 7 ? 7 ? 2 2 4 7 1 0 0 2 3 1 6 1 2 4 3 1 2 0 0 0 0"},
 	{Pos: "algebra.egg:61:1", Op: jgscript.Pop},
 	{Pos: "algebra.egg:61:1", Op: jgscript.EndOfFile, Text: "algebra.egg"},
 }}
