@@ -122,7 +122,7 @@ func (f *factoring) piecesAt(hinge int) (pieces []piece) {
 	return pieces
 }
 
-// multiplies reports whether a piece is more than lookups and calls, which have one result at most.
+// multiplies reports whether a piece is more than lookups and calls that have one result at most.
 func (f *factoring) multiplies(c piece) bool {
 	known := map[ir.Term]bool{}
 	for _, variable := range c.params {
@@ -137,9 +137,9 @@ func (f *factoring) multiplies(c piece) bool {
 	for left := -1; left != len(atoms)+len(calls); {
 		left = len(atoms) + len(calls)
 		atoms = slices.DeleteFunc(atoms, func(atom ir.Atom) bool { return follows(atom.Args, atom.Out) })
-		calls = slices.DeleteFunc(calls, func(call ir.Call) bool { return follows(call.Args, call.Out) })
+		calls = slices.DeleteFunc(calls, func(call ir.Call) bool { return !call.Primitive.HasMany() && follows(call.Args, call.Out) })
 	}
-	return len(atoms) > 0
+	return len(atoms) > 0 || slices.ContainsFunc(calls, func(call ir.Call) bool { return call.Primitive.HasMany() })
 }
 
 // inlined returns an edge of the first piece that depends on the root's whole key, or -1.

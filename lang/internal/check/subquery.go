@@ -141,16 +141,19 @@ func (p *problem) flattenSubqueries() (bool, *diag.Diagnostic) {
 // chooseFold reports whether the values of a sum, minimum or maximum are numbers.
 func (p *problem) chooseFold(s *subquery, flat *ir.Subquery) bool {
 	sort := s.value.sort()
-	if !slices.Contains([]ir.SortKind{ir.I64, ir.F64, ir.BigInt, ir.BigRat}, sort.Kind) {
-		p.errorf(s.value.node, "the values of %s have sort %s, want i64, f64, BigInt or BigRat", s.kind, sortName(sort))
+	if !slices.Contains([]ir.SortKind{ir.I64, ir.F64, ir.BigInt, ir.BigRat}, sort.Kind) && (!sort.IsGoInteger() || s.kind == ir.SumOver) {
+		d := p.errorf(s.value.node, "the values of %s have sort %s, want i64, f64, BigInt or BigRat", s.kind, sortName(sort))
+		if sort.IsGoInteger() {
+			d.WithHint("(to-i64 %s) has sort i64", s.value.node.Brief())
+		}
 		return false
 	}
 	if s.kind == ir.SumOver && sort.Kind <= ir.F64 {
 		return true
 	}
 	name := map[ir.SubqueryKind]string{ir.SumOver: "+", ir.MinOver: "min", ir.MaxOver: "max"}[s.kind]
-	for _, overload := range p.catalog.Overloads(name) {
-		if overload.Output == sort {
+	for _, overload := range slices.Concat(p.catalog.Overloads(name), p.catalog.OnIntegers(name, sort)) {
+		if overload.Output == sort && flat.Fold == nil {
 			flat.Fold = p.internPrimitive(overload.Instance(name, []*ir.Sort{sort, sort}, sort))
 		}
 	}
