@@ -91,6 +91,8 @@ func decode(s *ir.Sort, word *jen.Statement) *jen.Statement {
 		return call("c", baseName(s), word)
 	case isOpaque(s):
 		return valueType(s).Values(call("c", "Value", word))
+	case s.Kind == ir.Go: // not by a helper, since c may be of any layer
+		return prims.SortVar(s).Dot("Value").Call(call("c", "DB").Dot("Values"), word)
 	}
 	return jen.Id(helper("Decode", s)).Call(jen.Id("c"), word)
 }

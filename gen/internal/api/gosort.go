@@ -12,7 +12,7 @@ import (
 
 const goTermPath = prims.GoSortPath + "/goterm"
 
-// goSort emits the four conversions of a sort that is one of the user's types, which the API uses as it is.
+// goSort emits the conversions of a sort that is one of the user's types, which the API uses as it is.
 func (w *writer) goSort(s *ir.Sort) {
 	values := func(graph *jen.Statement) jen.Code { return graph.Dot("DB").Call().Dot("Values") }
 	method := func(name string, args ...jen.Code) *jen.Statement { return prims.SortVar(s).Dot(name).Call(args...) }
@@ -25,8 +25,6 @@ func (w *writer) goSort(s *ir.Sort) {
 		require,
 		jen.If(call("c", "Probing")).Block(jen.Return(call("c", "Found", method("Find", values(jen.Id("c")), v)))),
 		jen.Return(method("Word", values(jen.Id("c")), v)))
-	w.function(helper("Decode", s), "", jen.Params(w.coreParam(), jen.Id("word").Uint32()).Add(valueType(s)),
-		jen.Return(method("Value", values(jen.Id("c")), jen.Id("word"))))
 	if w.layer == typedLayer {
 		return
 	}
