@@ -109,6 +109,7 @@ type watcher struct {
 func (p *Plan) New(db *engine.DB) engine.Deriver {
 	d := &deriver{Plan: p, db: db, strata: make([]stratum, len(p.Strata))}
 	d.watchers, d.owners = make([][]watcher, len(db.Tables)), make([]*stratum, len(db.Program.Rules))
+	d.pass.turns = make([]turn, len(db.Program.Rules))
 	for i := range p.Strata {
 		s := &d.strata[i]
 		s.init(&p.Strata[i], db)

@@ -11,6 +11,7 @@ type order struct {
 	running []engine.RuleID
 	// units has the strata, each after those that it matches, and then the other rules that may have to wait.
 	units []unit
+	waits bool // some unit has blockers
 }
 
 // unit is rules that wait together: those of a stratum, or one that matches a derived table.
@@ -83,6 +84,7 @@ func (d *deriver) newOrder(running []engine.RuleID) *order {
 			}
 		}
 	}
+	o.waits = slices.ContainsFunc(o.units, func(u unit) bool { return len(u.blockers) > 0 })
 	return o
 }
 

@@ -12,7 +12,7 @@ func (d *deriver) restore(s *stratum) (changed bool) {
 	defer func() { s.repairing = false }()
 	r := repair{stratum: s, deriver: d}
 	if !r.isPossible() || !r.run() {
-		if ended, _ := d.db.Ended(); ended {
+		if d.isOver() {
 			s.spoil()
 		} else {
 			r.startOver()
@@ -45,7 +45,7 @@ func (r *repair) startOver() {
 	} else if !r.sweep() { // a match that went and came back would be applied again
 		return
 	}
-	r.catchUp(make([]uint32, len(r.Tables)))
+	r.catchUp(make([]uint32, len(r.watched)))
 }
 
 func (r *repair) delete(t *engine.Table, row uint32) {

@@ -25,33 +25,43 @@ const (
 // Step is part of [engine.Deriver].
 func (d *deriver) Step(running, chosen []engine.RuleID, scheduler engine.Scheduler) (updated bool) {
 	db, p, o := d.db, &d.pass, d.orderOf(running)
-	if p.turns == nil {
-		p.turns = make([]turn, len(db.Program.Rules))
+	if p.held = p.held[:0]; o.waits {
+		d.holdAll(o)
 	}
-	for _, rule := range o.running {
-		p.turns[rule] = due
-	}
-	p.held = p.held[:0]
-	for i := range o.units {
-		p.held = append(p.held, &o.units[i])
-		d.setTurn(&o.units[i], waiting)
+	for i := 0; !o.waits && i < len(o.units); i++ {
+		updated = d.start(&o.units[i]) || updated
 	}
 	for first, rows := true, db.Rows(); ; first = false {
-		released, changed := d.release(first)
-		if updated = updated || changed; d.hasEnded(o) || !first && !released {
+		if o.waits {
+			released, changed := d.release(first)
+			if updated = updated || changed; !first && !released {
+				return updated
+			}
+		}
+		if d.hasEnded(o) {
 			return updated
 		}
-		updated = db.Iterate(d.due(chosen, first), scheduler) || updated
-		if d.hasEnded(o) || updated {
+		if updated = db.Iterate(d.due(chosen, first), scheduler) || updated; d.hasEnded(o) || updated {
 			return updated
 		}
 		if db.Rows() != rows { // a delete is no update, but what it sets off will be
-			return slices.ContainsFunc(o.units, func(u unit) bool { return d.hasWork(&u) })
+			return slices.ContainsFunc(o.units, d.isPending)
 		}
 		if len(p.held) == 0 {
 			return false
 		}
 		d.markDone(o)
+	}
+}
+
+func (d *deriver) holdAll(o *order) {
+	p := &d.pass
+	for _, rule := range o.running {
+		p.turns[rule] = due
+	}
+	for i := range o.units {
+		p.held = append(p.held, &o.units[i])
+		d.setTurn(&o.units[i], waiting)
 	}
 }
 
@@ -89,14 +99,16 @@ func (d *deriver) markDone(o *order) {
 func (d *deriver) release(first bool) (released, changed bool) {
 	p, before := &d.pass, len(d.pass.held)
 	p.held = slices.DeleteFunc(p.held, func(u *unit) bool {
-		if ended, _ := d.db.Ended(); ended || slices.ContainsFunc(u.blockers, d.isBusy) {
+		if slices.ContainsFunc(u.blockers, d.isBusy) {
 			return false
 		}
+		d.setTurn(u, due)
 		changed = d.start(u) || changed
 		return true
 	})
 	if len(p.held) == before && !first {
 		if i := d.breakTie(); i >= 0 {
+			d.setTurn(p.held[i], due)
 			changed = d.start(p.held[i])
 			p.held = slices.Delete(p.held, i, i+1)
 		}
@@ -128,20 +140,24 @@ func (d *deriver) isBusy(rule engine.RuleID) bool {
 
 func (d *deriver) hasWork(u *unit) bool { return slices.ContainsFunc(u.rules, d.isBusy) }
 
+// isPending reports whether a unit has work that the engine does not know of.
+func (d *deriver) isPending(u unit) bool {
+	return u.stratum != nil && u.stratum.needsRepair() || len(u.blockers) > 0 && d.pass.turns[u.rules[0]] == waiting && d.hasWork(&u)
+}
+
 // start readies a unit for its turn, and reports whether that changed the graph.
 func (d *deriver) start(u *unit) (changed bool) {
-	d.setTurn(u, due)
 	s := u.stratum
 	if s == nil || len(s.Tables) == 0 {
 		return false
 	}
-	if marks, _ := d.db.Marks(s.Watch); s.needsRepair() {
+	if marks, sound := d.db.Marks(s.Watch); sound && !s.hasGrownInside(marks) {
+		s.seeInputs(marks)
+	} else if !d.isOver() {
 		changed = d.restore(s)
-	} else {
-		s.catchUp(marks)
 	}
 	// The matches of a rule are found in the iteration in which it applies them.
-	if ended, _ := d.db.Ended(); !ended && len(s.Feeds) > 0 && d.db.HasWork(s.Rules[0]) {
+	if len(s.Feeds) > 0 && !d.isOver() && d.db.HasWork(s.Rules[0]) {
 		d.db.Activate(s.Rules[0])
 		changed = d.db.Iterate(s.Rules, nil) || changed
 		d.db.Bill(s.Rules[0], s.Feeds[0])
@@ -149,7 +165,12 @@ func (d *deriver) start(u *unit) (changed bool) {
 	return changed
 }
 
-// hasEnded reports whether the run is over. An error has then cost some rule the rest of its matches.
+func (d *deriver) isOver() bool {
+	ended, _ := d.db.Ended()
+	return ended
+}
+
+// hasEnded is isOver at the end of a Step. An error has then cost some rule the rest of its matches.
 func (d *deriver) hasEnded(o *order) bool {
 	ended, err := d.db.Ended()
 	if err != nil && err.Cause == nil {

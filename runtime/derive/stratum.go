@@ -19,7 +19,6 @@ type stratum struct {
 	db      *engine.DB
 	watched []*engine.Table
 	inside  []int // the atoms of the Watch whose tables are in Looks
-	marks   []uint32
 
 	damaged bool
 	// undermined means that more is lost than rows of its own which better ones replaced.
@@ -94,7 +93,7 @@ func (s *stratum) spoil() {
 
 // hasGrownInside reports whether a table in which new rows can undo a match has any.
 func (s *stratum) hasGrownInside(marks []uint32) bool {
-	return slices.ContainsFunc(s.inside, func(atom int) bool { return s.watched[atom].Visible() > marks[atom] })
+	return len(s.inside) > 0 && slices.ContainsFunc(s.inside, func(atom int) bool { return s.watched[atom].Visible() > marks[atom] })
 }
 
 // needsRepair reports whether the tables may hold too much, or lack what their rules will not find by themselves.
@@ -106,12 +105,15 @@ func (s *stratum) needsRepair() bool {
 	return !sound || s.hasGrownInside(marks)
 }
 
-// catchUp makes the stratum sound, with every row of its inputs seen.
-func (s *stratum) catchUp(own []uint32) {
+// catchUp makes the stratum sound, with the marks that are given for its own tables.
+func (s *stratum) catchUp(marks []uint32) {
 	s.dropLog()
-	s.marks = append(s.marks[:0], own[:len(s.Tables)]...)
-	for _, t := range s.watched[len(s.Tables):] {
-		s.marks = append(s.marks, t.Visible())
+	s.seeInputs(marks)
+	s.db.SetMarks(s.Watch, marks, true)
+}
+
+func (s *stratum) seeInputs(marks []uint32) {
+	for atom := len(s.Tables); atom < len(s.watched); atom++ {
+		marks[atom] = s.watched[atom].Visible()
 	}
-	s.db.SetMarks(s.Watch, s.marks, true)
 }
