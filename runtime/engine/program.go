@@ -245,8 +245,8 @@ type Call struct {
 
 // Condition is compiled calls of primitives: see [join.Condition].
 type Condition struct {
-	Run                   func(w *Worker, m *Matches)
-	Args                  []Reg
-	Out                   Reg
-	Result, Late, Interns bool
+	Run                         func(w *Worker, m *Matches)
+	Args                        []Reg
+	Out                         Reg
+	Result, Late, Dear, Interns bool
 }

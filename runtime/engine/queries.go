@@ -106,7 +106,7 @@ func (w *Worker) Body(query *Query, reads bool) *join.Body {
 }
 
 func (c Condition) on(first *Worker, reads bool) join.Condition {
-	return join.Condition{Args: c.Args, Out: c.Out, Result: c.Result, Late: c.Late, Interns: c.Interns, Run: func(worker int, m *Matches) bool {
+	return join.Condition{Args: c.Args, Out: c.Out, Result: c.Result, Late: c.Late, Dear: c.Dear, Interns: c.Interns, Run: func(worker int, m *Matches) bool {
 		w := first
 		if worker > 0 {
 			w = first.db.workers[worker]

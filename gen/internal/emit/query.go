@@ -88,6 +88,7 @@ func (e *Emitter) query(q *plan.Query) jen.Code {
 			f.flag("Result", true)
 		}
 		f.flag("Late", c.Late)
+		f.flag("Dear", c.Dear)
 		f.flag("Interns", c.Interns)
 		conditions.add(jen.Values(f...), q.ConditionText(c))
 	}

@@ -16,6 +16,8 @@ type Condition struct {
 	Use   Use
 	// Late means that it waits until every atom has matched.
 	Late bool
+	// Dear means that it is a join, so lookups go first.
+	Dear bool
 	// Interns means that it may make a new value.
 	Interns bool
 	// Transient means that it builds strings, big numbers or containers that no match needs afterwards.
@@ -136,8 +138,11 @@ func (f *fuser) plan(i int) {
 // planForm gives an absent or an aggregate a condition of its own.
 func (f *fuser) planForm(i int) {
 	call := f.Calls[i]
-	c := Condition{Calls: []int{i}, Args: call.Args, Out: call.Out, Interns: call.Form.interns()}
+	c := Condition{Calls: []int{i}, Args: call.Args, Out: call.Out, Interns: call.Form.interns(), Dear: call.Form.Lacks == nil}
 	c.Late = call.CanStop() || slices.ContainsFunc(call.Args, func(reg Reg) bool { return f.late[reg] })
+	if narrowsAtom := func(user int) bool { return f.inAtom[f.Calls[user].Out] }; c.Dear && f.formsLast && !narrowsAtom(i) {
+		c.Late = c.Late || !slices.ContainsFunc(f.users[call.Out], narrowsAtom)
+	}
 	if call.Form.Kind != Absent || f.inAtom[call.Out] || len(f.users[call.Out]) > 0 || slices.Contains(f.Frame, call.Out) {
 		c.Use, f.late[call.Out] = Bound, f.late[call.Out] || c.Late && f.defines(i)
 	}

@@ -145,7 +145,7 @@ func (p *Program) planInside(s *Stratum, h *Head, w, path write, calls []ir.Call
 		nested := inner.open(call)
 		if from, to := len(path.Atoms), len(inner.Atoms); from < to {
 			gain := inner.clone()
-			gain.frame = w.key
+			gain.frame, gain.formsLast = w.key, true
 			gain.dropUngrounded()
 			h.Effects = append(h.Effects, Effect{p.loss(s, inner), from, to, true, false}, Effect{p.newQuery(gain.draft), from, to, true, true})
 		}

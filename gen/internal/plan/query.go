@@ -38,10 +38,10 @@ type Query struct {
 	// Conditions has all the other calls.
 	Conditions []Condition
 
-	keyed       bool
-	ground      []bool // by register: it follows from the constants alone
-	groundAtoms []bool
-	groundCalls []bool
+	keyed, formsLast bool
+	ground           []bool // by register: it follows from the constants alone
+	groundAtoms      []bool
+	groundCalls      []bool
 }
 
 // Atom has a register for each stored column of its table.
@@ -102,11 +102,13 @@ type draft struct {
 	given []ir.Term // constants that are set for each run
 	// keyed means that the first atom holds the keys of a Form.
 	keyed, includeSubsumed, counted bool
+	// formsLast means that the atoms are expected to leave few of the forms' keys.
+	formsLast bool
 }
 
 // newQuery gives registers to a query.
 func (p *Program) newQuery(d draft) *Query {
-	q := &Query{Never: d.Never, IncludeSubsumed: d.includeSubsumed, Counted: d.counted, keyed: d.keyed}
+	q := &Query{Never: d.Never, IncludeSubsumed: d.includeSubsumed, Counted: d.counted, keyed: d.keyed, formsLast: d.formsLast}
 	source, vars := &d.Query, d.vars
 	regs := map[ir.Term]Reg{}
 	add := func(term ir.Term) Reg {

@@ -63,8 +63,8 @@ type Condition struct {
 	Args   []Reg
 	Out    Reg
 	Result bool
-	// Late means that it waits until every atom has matched.
-	Late bool
+	// Late means that it waits until every atom has matched, and Dear until none can be looked up next.
+	Late, Dear bool
 	// Interns means that it may make a new value, whose word depends on the order of calls.
 	Interns bool
 	// Run calls Keep or Yield for the matches that pass. It returns false if a primitive has stopped the run.

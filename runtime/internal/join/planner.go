@@ -120,7 +120,7 @@ func (p *planner) readyCondition() int {
 	late := -1
 	for item := len(p.body.Atoms); item < len(p.left); item++ {
 		switch c := p.body.condition(item); {
-		case !p.left[item] || !p.allBound(c.Args):
+		case !p.left[item] || !p.allBound(c.Args) || c.Dear && p.atomsLeft > 0 && p.hasKey(p.leastFanOut(nil)):
 		case !c.Late:
 			return item
 		case late < 0 && p.atomsLeft == 0:
