@@ -126,6 +126,21 @@ func jgGoBuildKnown(b *jgterms.Builder, ref jgterms.Ref) Known {
 	return jgSortKnown.Value(b.Graph.DB().Values, b.Found.Nodes[ref].Value)
 }
 
+func jgGoEncodeOp(c *jg.Graph, v Op) uint32 {
+	if c.Probing() {
+		return c.Found(jgSortOp.Find(c.DB().Values, v))
+	}
+	return jgSortOp.Word(c.DB().Values, v)
+}
+
+func jgGoDescribeOp(f *jgterms.Flat, v Op) jgterms.Ref {
+	return f.Extra(jggoterm.Node{GoValue: jgSortOp.Loose(v)})
+}
+
+func jgGoBuildOp(b *jgterms.Builder, ref jgterms.Ref) Op {
+	return jgSortOp.Value(b.Graph.DB().Values, b.Found.Nodes[ref].Value)
+}
+
 // Arg returns the class of a term, which it adds if need be.
 //
 //	(constructor Arg (Width uint64) Expr)
@@ -2895,6 +2910,122 @@ func (t *KnownTable) Delete(arg0 Expr) {
 // Clear removes all rows.
 func (t *KnownTable) Clear() {
 	t.core.Clear(20)
+}
+
+// BinaryRow is a row of [BinaryTable].
+type BinaryRow struct {
+	Arg0 Expr
+	Arg1 Op
+	Arg2 Expr
+	Arg3 Expr
+}
+
+// BinaryTable is a relation: a set of rows.
+//
+// A fact takes an iteration to pass each instruction. With one rule for all binary operations, an iteration has little to do.
+//
+//	(relation binary (Expr Op Expr Expr))
+type BinaryTable Graph
+
+// BinaryTable returns the table binary of g.
+func (g *Graph) BinaryTable() *BinaryTable {
+	return (*BinaryTable)(g)
+}
+
+// Insert adds a row.
+func (t *BinaryTable) Insert(arg0 Expr, arg1 Op, arg2, arg3 Expr) {
+	c := t.core.Build()
+	c.Insert(21, c.ValueWord(arg0.ofExpr), jgGoEncodeOp(c, arg1), c.ValueWord(arg2.ofExpr), c.ValueWord(arg3.ofExpr))
+}
+
+// InsertAll adds many rows at once.
+func (t *BinaryTable) InsertAll(rows []BinaryRow) {
+	c := t.core.Write()
+	words := make([]uint32, 0, len(rows)*4)
+	for _, row := range rows {
+		words = append(words, c.ValueWord(row.Arg0.ofExpr), jgGoEncodeOp(c, row.Arg1), c.ValueWord(row.Arg2.ofExpr), c.ValueWord(row.Arg3.ofExpr))
+	}
+	c.InsertAll(21, words, len(rows))
+}
+
+// Has reports whether a row is present.
+func (t *BinaryTable) Has(arg0 Expr, arg1 Op, arg2, arg3 Expr) bool {
+	c := t.core.Read()
+	return c.Has(21, c.ValueWord(arg0.ofExpr), jgGoEncodeOp(c, arg1), c.ValueWord(arg2.ofExpr), c.ValueWord(arg3.ofExpr))
+}
+
+// Len returns the number of rows.
+func (t *BinaryTable) Len() int {
+	return t.core.Len(21)
+}
+
+// All yields the rows that are there when the loop starts. The loop may change the graph.
+func (t *BinaryTable) All() iter.Seq[BinaryRow] {
+	return func(yield func(BinaryRow) bool) {
+		t.jgEach(t.core.All(21), yield)
+	}
+}
+
+// ByArg0 is All for the rows with a given Arg0, which it finds through an index.
+func (t *BinaryTable) ByArg0(arg0 Expr) iter.Seq[BinaryRow] {
+	return func(yield func(BinaryRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 0, c.ValueWord(arg0.ofExpr)), yield)
+	}
+}
+
+// ByArg1 is All for the rows with a given Arg1, which it finds through an index.
+func (t *BinaryTable) ByArg1(arg1 Op) iter.Seq[BinaryRow] {
+	return func(yield func(BinaryRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 1, jgGoEncodeOp(c, arg1)), yield)
+	}
+}
+
+// ByArg2 is All for the rows with a given Arg2, which it finds through an index.
+func (t *BinaryTable) ByArg2(arg2 Expr) iter.Seq[BinaryRow] {
+	return func(yield func(BinaryRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 2, c.ValueWord(arg2.ofExpr)), yield)
+	}
+}
+
+// ByArg3 is All for the rows with a given Arg3, which it finds through an index.
+func (t *BinaryTable) ByArg3(arg3 Expr) iter.Seq[BinaryRow] {
+	return func(yield func(BinaryRow) bool) {
+		c := t.core.Read()
+		t.jgEach(c.Where(21, 3, c.ValueWord(arg3.ofExpr)), yield)
+	}
+}
+
+func (t *BinaryTable) jgEach(rows jg.Selection, yield func(BinaryRow) bool) {
+	c := &t.core
+	jg.Each(rows, func(row []uint32) BinaryRow {
+		return BinaryRow{Expr{c.Value(row[0])}, jgSortOp.Value(c.DB().Values, row[1]), Expr{c.Value(row[2])}, Expr{c.Value(row[3])}}
+	}, yield)
+}
+
+// Delete removes a row, if it is present.
+func (t *BinaryTable) Delete(arg0 Expr, arg1 Op, arg2, arg3 Expr) {
+	c := t.core.Remove()
+	c.Delete(21, c.ValueWord(arg0.ofExpr), jgGoEncodeOp(c, arg1), c.ValueWord(arg2.ofExpr), c.ValueWord(arg3.ofExpr))
+}
+
+// Clear removes all rows.
+func (t *BinaryTable) Clear() {
+	t.core.Clear(21)
+}
+
+// Subsume hides a row from rules and extraction, adding it if need be.
+func (t *BinaryTable) Subsume(arg0 Expr, arg1 Op, arg2, arg3 Expr) {
+	c := t.core.Write()
+	c.Subsume(21, c.ValueWord(arg0.ofExpr), jgGoEncodeOp(c, arg1), c.ValueWord(arg2.ofExpr), c.ValueWord(arg3.ofExpr))
+}
+
+// Subsumed reports whether a row is present and subsumed.
+func (t *BinaryTable) Subsumed(arg0 Expr, arg1 Op, arg2, arg3 Expr) bool {
+	c := t.core.Read()
+	return c.Subsumed(21, c.ValueWord(arg0.ofExpr), jgGoEncodeOp(c, arg1), c.ValueWord(arg2.ofExpr), c.ValueWord(arg3.ofExpr))
 }
 
 var jgBuilders = jgterms.Builders{

@@ -11,6 +11,14 @@ import (
 //joingen:sort
 type Width = ssa.Width
 
+// Op names an operation for the analysis.
+//
+//joingen:sort
+type Op = ssa.Op
+
+//joingen:primitive op
+func opNamed(name string) (Op, bool) { return ssa.OpNamed(name) }
+
 // Known is what is known of a value's bits. Those beyond its width are known to be 0.
 //
 //joingen:sort
@@ -56,26 +64,29 @@ func (k Known) either(other Known) Known { return k.with(k.Zero&other.Zero, k.On
 //joingen:primitive known-resize
 func (k Known) resize(w Width) Known { return Known{Width: w}.with(k.Zero, k.One) }
 
-//joingen:primitive known-and
+var binaryTransfers = [ssa.NumOps]func(a, b Known) Known{
+	ssa.Add: Known.add, ssa.Sub: Known.sub, ssa.Mul: Known.mul, ssa.Div: Known.div, ssa.Rem: Known.rem,
+	ssa.And: Known.and, ssa.Or: Known.or, ssa.Xor: Known.xor, ssa.Shl: Known.shl, ssa.Shr: Known.shr,
+	ssa.Eq: Known.eq, ssa.Less: Known.less, ssa.AndNot: Known.andNot, ssa.Rotl: Known.rotl,
+}
+
+//joingen:primitive known-binary
+func knownBinary(op Op, a, b Known) Known { return binaryTransfers[op](a, b) }
+
 func (k Known) and(other Known) Known { return k.with(k.Zero|other.Zero, k.One&other.One) }
 
-//joingen:primitive known-or
 func (k Known) or(other Known) Known { return k.with(k.Zero&other.Zero, k.One|other.One) }
 
-//joingen:primitive known-xor
 func (k Known) xor(other Known) Known {
 	return k.with(k.Zero&other.Zero|k.One&other.One, k.Zero&other.One|k.One&other.Zero)
 }
 
 func (k Known) not() Known { return k.with(k.One, k.Zero) }
 
-//joingen:primitive known-and-not
 func (k Known) andNot(other Known) Known { return k.and(other.not()) }
 
-//joingen:primitive known-add
 func (k Known) add(other Known) Known { return k.sum(other, 0) }
 
-//joingen:primitive known-sub
 func (k Known) sub(other Known) Known { return k.sum(other.not(), 1) }
 
 // sum knows a bit if it knows both operands' there, and the least and the greatest sum have the same carry into it.
@@ -86,8 +97,6 @@ func (k Known) sum(other Known, carry uint64) Known {
 }
 
 // mul knows as many low bits as it does of both operands, and their trailing zeros together.
-//
-//joingen:primitive known-mul
 func (k Known) mul(other Known) Known {
 	low := uint64(1)<<bits.TrailingZeros64(^((k.Zero|k.One)&(other.Zero|other.One))) - 1
 	zeros := uint64(1)<<(bits.TrailingZeros64(k.most())+bits.TrailingZeros64(other.most())) - 1
@@ -95,7 +104,6 @@ func (k Known) mul(other Known) Known {
 	return k.with(^product&low|zeros, product&low)
 }
 
-//joingen:primitive known-div
 func (k Known) div(by Known) Known {
 	switch {
 	case by.most() == 0:
@@ -108,7 +116,6 @@ func (k Known) div(by Known) Known {
 	return k.atMost(k.most() / by.least())
 }
 
-//joingen:primitive known-rem
 func (k Known) rem(by Known) Known {
 	switch {
 	case by.most() == 0:
@@ -127,7 +134,6 @@ func (k Known) places() (n uint64, exact bool) {
 	return k.least() & used, (k.least()^k.most())&used == 0
 }
 
-//joingen:primitive known-shl
 func (k Known) shl(by Known) Known {
 	n, exact := by.places()
 	if !exact {
@@ -136,7 +142,6 @@ func (k Known) shl(by Known) Known {
 	return k.with(^(k.most() << n), k.One<<n)
 }
 
-//joingen:primitive known-shr
 func (k Known) shr(by Known) Known {
 	n, exact := by.places()
 	if !exact {
@@ -148,7 +153,6 @@ func (k Known) shr(by Known) Known {
 //joingen:primitive known-shl-add
 func (k Known) shlAdd(other Known, n uint64) Known { return k.shl(exactly(k.Width, n)).add(other) }
 
-//joingen:primitive known-rotl
 func (k Known) rotl(by Known) Known {
 	n, exact := by.places()
 	if !exact {
@@ -157,13 +161,11 @@ func (k Known) rotl(by Known) Known {
 	return k.shl(by).or(k.shr(exactly(k.Width, -n)))
 }
 
-//joingen:primitive known-eq
 func (k Known) eq(other Known) Known {
 	differ := k.xor(other)
 	return k.truth(differ.most() == 0, differ.least() != 0)
 }
 
-//joingen:primitive known-less
 func (k Known) less(other Known) Known {
 	return k.truth(k.most() < other.least(), k.least() >= other.most())
 }

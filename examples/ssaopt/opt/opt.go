@@ -21,15 +21,13 @@ func opOf(op GraphOp) ssa.Op { return ssa.Op(slices.Index(graphOps[:], op)) }
 
 const (
 	// rounds is how many steps of rewriting a function gets.
-	rounds = 4
+	rounds = 3
 	// rowsPerInstr bounds the graph, should the scheduler not be enough.
 	rowsPerInstr = 100
 )
 
 // loop saturates the analysis, takes one step of rewriting without the rules that match too often, and repeats.
-var loop = Sequence(
-	Repeat(rounds, Saturate(AnalyseRules), (&Scheduler{MatchLimit: 1000, BanLength: 1}).Step(RewriteRules)),
-	Saturate(AnalyseRules))
+var loop = Repeat(rounds, Saturate(AnalyseRules), (&Scheduler{MatchLimit: 1000, BanLength: 1}).Step(RewriteRules))
 
 // Optimizer optimises one function after another, in the same memory.
 type Optimizer struct {

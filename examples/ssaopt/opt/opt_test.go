@@ -61,11 +61,13 @@ func TestRandomFunctionsKeepTheirResults(t *testing.T) {
 // TestKnownBitsHoldAndFold checks each transfer function against the interpreter, on operands that are partly or wholly known.
 func TestKnownBitsHoldAndFold(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
-	for op, transfer := range map[ssa.Op]func(a, b Known) Known{
-		ssa.Add: Known.add, ssa.Sub: Known.sub, ssa.Mul: Known.mul, ssa.Div: Known.div, ssa.Rem: Known.rem, ssa.And: Known.and,
-		ssa.Or: Known.or, ssa.Xor: Known.xor, ssa.Shl: Known.shl, ssa.Shr: Known.shr, ssa.Eq: Known.eq, ssa.Less: Known.less,
-		ssa.AndNot: Known.andNot, ssa.Rotl: Known.rotl, ssa.ShlAdd: func(a, b Known) Known { return a.shlAdd(b, 3) },
-	} {
+	transfers := binaryTransfers
+	transfers[ssa.ShlAdd] = func(a, b Known) Known { return a.shlAdd(b, 3) }
+	for op := range ssa.Op(ssa.NumOps) {
+		transfer := transfers[op]
+		if op.Operands() != 2 {
+			continue
+		}
 		for range 5000 {
 			w, a, b := Width(32<<random.IntN(2)), randomNumber(random), randomNumber(random)
 			f := ssa.Func{Results: []ssa.Value{2}, Code: []ssa.Instr{

@@ -34,6 +34,7 @@ const (
 	jgTableAndNot engine.TableID = 18
 	jgTableRotl   engine.TableID = 19
 	jgTableKnown  engine.TableID = 20
+	jgTableBinary engine.TableID = 21
 )
 
 var jgSortWidth = jggosort.NewSort[Width]("Width", 0, 32, 64)
@@ -41,6 +42,8 @@ var jgSortWidth = jggosort.NewSort[Width]("Width", 0, 32, 64)
 var jgSortUint64_ = jggosort.NewSort[uint64]("uint64", 1, 0, 1)
 
 var jgSortKnown = jggosort.NewSort[Known]("Known", 2)
+
+var jgSortOp = jggosort.NewSort[Op]("Op", 3)
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
@@ -58,6 +61,8 @@ var jgProgram = engine.Program{
 		{Name: "Width", Kind: engine.Go, Go: jgSortWidth},
 		{Name: "uint64", Kind: engine.Go, Go: jgSortUint64_},
 		{Name: "Known", Kind: engine.Go, Go: jgSortKnown},
+		{Name: "Op", Kind: engine.Go, Go: jgSortOp},
+		{Name: "@binarySort", Kind: engine.Eq, HoldsIDs: true},
 	},
 	Tables: []engine.TableDef{
 		{Name: "Arg", Pos: "opt.egg:4:3", Kind: engine.Constructor, Layout: &jgLayout2v, Inputs: []engine.SortID{8, 9}, Output: 7, Cost: 1},
@@ -81,11 +86,12 @@ var jgProgram = engine.Program{
 		{Name: "AndNot", Pos: "opt.egg:22:3", Kind: engine.Constructor, Layout: &jgLayout3v, Inputs: []engine.SortID{8, 7, 7}, Output: 7, Cost: 1},
 		{Name: "Rotl", Pos: "opt.egg:23:3", Kind: engine.Constructor, Layout: &jgLayout3v, Inputs: []engine.SortID{8, 7, 7}, Output: 7, Cost: 1},
 		{Name: "known", Pos: "opt.egg:26:1", Kind: engine.Function, Layout: &jgLayout1v, Inputs: []engine.SortID{7}, Output: 10, Cost: 1, Merge: jgFoldKnown, Pure: jgMergeKnown, Shrink: jgfold.Writes},
+		{Name: "binary", Pos: "opt.egg:33:1", Kind: engine.Relation, Layout: &jgLayout4, Inputs: []engine.SortID{7, 11, 7, 7}, Output: 12, Cost: 1},
 	},
 	Rulesets: []engine.Ruleset{
 		{Name: ""},
-		{Name: "analyse", Rules: []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19}},
-		{Name: "rewrite", Rules: []engine.RuleID{20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64}},
+		{Name: "analyse", Rules: []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20}},
+		{Name: "rewrite", Rules: []engine.RuleID{21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65}},
 	},
 	Rules: []engine.Rule{
 		{
@@ -113,246 +119,193 @@ var jgProgram = engine.Program{
 			Apply: jgApplyConstToKnown,
 		},
 		{
-			Name: "(rule ((= e (Add _ a b)) (= k (known-add (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:31:1", Fingerprint: 0x426f0a5a32461930, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((binary e op a b) (= k (known-binary op (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
+			Pos:  "opt.egg:34:1", Fingerprint: 0xd46d17a5f7953d48, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
 				Regs: 7, Counted: true,
 				Atoms: []engine.Atom{
-					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Add #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableBinary, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{2, 3}}, // (binary e op a b)
+					{Table: jgTableKnown, Cols: []engine.Reg{2, 4}, By: []uint8{0}},           // (known a) = #4
+					{Table: jgTableKnown, Cols: []engine.Reg{3, 5}, By: []uint8{0}},           // (known b) = #5
 				},
 				Conditions: []engine.Condition{
-					{Run: jgMatchAdd, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-add #4 #5) = k
+					{Run: jgMatchKnownBinary, Args: []engine.Reg{1, 4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-binary op #4 #5) = k
 				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{0, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
 			},
-			Apply: jgApplyAddToKnown,
+			Apply: jgApplyBinaryToKnown,
 		},
 		{
-			Name: "(rule ((= e (Sub _ a b)) (= k (known-sub (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:32:1", Fingerprint: 0x127c5b87f531f87c, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Add _ a b))) ((binary e (op \"add\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:35:1", Fingerprint: 0x5e2758c860f403e7, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Sub #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableAdd, Cols: []engine.Reg{0, 1, 2, 3}}, // (Add #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchSub, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-sub #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplySubToKnown,
+			Apply: jgApplyAddToBinary,
 		},
 		{
-			Name: "(rule ((= e (Mul _ a b)) (= k (known-mul (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:33:1", Fingerprint: 0x3772cfe560ca17a7, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Sub _ a b))) ((binary e (op \"sub\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:36:1", Fingerprint: 0x39505ffd184fc59c, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Mul #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableSub, Cols: []engine.Reg{0, 1, 2, 3}}, // (Sub #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchMul, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-mul #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyMulToKnown,
+			Apply: jgApplySubToBinary,
 		},
 		{
-			Name: "(rule ((= e (Div _ a b)) (= k (known-div (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:34:1", Fingerprint: 0xa55f6acd10a76c91, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Mul _ a b))) ((binary e (op \"mul\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:37:1", Fingerprint: 0xb376e5def291022f, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableDiv, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Div #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableMul, Cols: []engine.Reg{0, 1, 2, 3}}, // (Mul #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchDiv, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-div #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyDivToKnown,
+			Apply: jgApplyMulToBinary,
 		},
 		{
-			Name: "(rule ((= e (Rem _ a b)) (= k (known-rem (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:35:1", Fingerprint: 0x63b5cd61b69a9f9d, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Div _ a b))) ((binary e (op \"div\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:38:1", Fingerprint: 0x1e72f1ed816efa3e, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableRem, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Rem #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableDiv, Cols: []engine.Reg{0, 1, 2, 3}}, // (Div #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchRem, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-rem #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyRemToKnown,
+			Apply: jgApplyDivToBinary,
 		},
 		{
-			Name: "(rule ((= e (And _ a b)) (= k (known-and (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:36:1", Fingerprint: 0xcff98992ab4c6f28, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Rem _ a b))) ((binary e (op \"rem\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:39:1", Fingerprint: 0x83065e442fee17f7, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (And #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableRem, Cols: []engine.Reg{0, 1, 2, 3}}, // (Rem #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchAnd, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-and #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyAndToKnown,
+			Apply: jgApplyRemToBinary,
 		},
 		{
-			Name: "(rule ((= e (Or _ a b)) (= k (known-or (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:37:1", Fingerprint: 0x7223d33ac2cf48b4, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (And _ a b))) ((binary e (op \"and\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:40:1", Fingerprint: 0xef2ffd103603c7a0, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Or #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},       // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},       // (known b) = #5
+					{Table: jgTableAnd, Cols: []engine.Reg{0, 1, 2, 3}}, // (And #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchOr, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-or #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyOrToKnown,
+			Apply: jgApplyAndToBinary,
 		},
 		{
-			Name: "(rule ((= e (Xor _ a b)) (= k (known-xor (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:38:1", Fingerprint: 0x616e84b804ce837b, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Or _ a b))) ((binary e (op \"or\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:41:1", Fingerprint: 0xfbdfe2dfa6790064, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableXor, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Xor #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableOr, Cols: []engine.Reg{0, 1, 2, 3}}, // (Or #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchXor, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-xor #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyXorToKnown,
+			Apply: jgApplyOrToBinary,
 		},
 		{
-			Name: "(rule ((= e (Shl _ a b)) (= k (known-shl (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:39:1", Fingerprint: 0xe512359925531468, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Xor _ a b))) ((binary e (op \"xor\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:42:1", Fingerprint: 0xf5df81c11036cc25, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableShl, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Shl #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableXor, Cols: []engine.Reg{0, 1, 2, 3}}, // (Xor #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchShl, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-shl #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyShlToKnown,
+			Apply: jgApplyXorToBinary,
 		},
 		{
-			Name: "(rule ((= e (Shr _ a b)) (= k (known-shr (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:40:1", Fingerprint: 0xcae7990dd5ce0905, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Shl _ a b))) ((binary e (op \"shl\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:43:1", Fingerprint: 0x54c7bc34fe2b981a, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableShr, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Shr #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},        // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},        // (known b) = #5
+					{Table: jgTableShl, Cols: []engine.Reg{0, 1, 2, 3}}, // (Shl #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchShr, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-shr #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyShrToKnown,
+			Apply: jgApplyShlToBinary,
 		},
 		{
-			Name: "(rule ((= e (Eq _ a b)) (= k (known-eq (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:41:1", Fingerprint: 0x2b275860ea4eeb73, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Shr _ a b))) ((binary e (op \"shr\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:44:1", Fingerprint: 0x8b688c9fe39175da, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableEq, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Eq #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},       // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},       // (known b) = #5
+					{Table: jgTableShr, Cols: []engine.Reg{0, 1, 2, 3}}, // (Shr #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchEq, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-eq #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyEqToKnown,
+			Apply: jgApplyShrToBinary,
 		},
 		{
-			Name: "(rule ((= e (Less _ a b)) (= k (known-less (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:42:1", Fingerprint: 0x7a155769cfdb96ae, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Eq _ a b))) ((binary e (op \"eq\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:45:1", Fingerprint: 0xe400e608f0a4eea6, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableLess, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Less #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},         // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},         // (known b) = #5
+					{Table: jgTableEq, Cols: []engine.Reg{0, 1, 2, 3}}, // (Eq #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchLess, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-less #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyLessToKnown,
+			Apply: jgApplyEqToBinary,
 		},
 		{
-			Name: "(rule ((= e (AndNot _ a b)) (= k (known-and-not (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:43:1", Fingerprint: 0xa0ca3a4ed1c297e7, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (Less _ a b))) ((binary e (op \"less\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:46:1", Fingerprint: 0x429bc24b63be7360, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableAndNot, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (AndNot #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},           // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},           // (known b) = #5
+					{Table: jgTableLess, Cols: []engine.Reg{0, 1, 2, 3}}, // (Less #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchAndNot, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-and-not #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyAndNotToKnown,
+			Apply: jgApplyLessToBinary,
 		},
 		{
-			Name: "(rule ((= e (Rotl _ a b)) (= k (known-rotl (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:44:1", Fingerprint: 0xb6ff21e3e9157235, Writes: 1, Ruleset: 1, // analyse
+			Name: "(rule ((= e (AndNot _ a b))) ((binary e (op \"andnot\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:47:1", Fingerprint: 0x5734a9724a092e38, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
-				Regs: 7, Counted: true,
+				Regs: 4,
 				Atoms: []engine.Atom{
-					{Table: jgTableRotl, Cols: []engine.Reg{0, 1, 2, 3}, By: []uint8{1, 2}}, // (Rotl #0 a b) = e
-					{Table: jgTableKnown, Cols: []engine.Reg{1, 4}, By: []uint8{0}},         // (known a) = #4
-					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},         // (known b) = #5
+					{Table: jgTableAndNot, Cols: []engine.Reg{0, 1, 2, 3}}, // (AndNot #0 a b) = e
 				},
-				Conditions: []engine.Condition{
-					{Run: jgMatchRotl, Args: []engine.Reg{4, 5}, Out: 6, Result: true, Late: true, Interns: true}, // (known-rotl #4 #5) = k
-				},
-				Frame: []engine.Reg{3, 6}, FrameSorts: []engine.SortID{7, 10}, // e k
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
 			},
-			Apply: jgApplyRotlToKnown,
+			Apply: jgApplyAndNotToBinary,
+		},
+		{
+			Name: "(rule ((= e (Rotl _ a b))) ((binary e (op \"rotl\") a b)) :ruleset analyse)",
+			Pos:  "opt.egg:48:1", Fingerprint: 0x6f18b528ae3b091b, Writes: 1, Ruleset: 1, // analyse
+			Query: engine.Query{
+				Regs: 4,
+				Atoms: []engine.Atom{
+					{Table: jgTableRotl, Cols: []engine.Reg{0, 1, 2, 3}}, // (Rotl #0 a b) = e
+				},
+				Frame: []engine.Reg{3, 1, 2}, FrameSorts: []engine.SortID{7, 7, 7}, // e a b
+			},
+			Apply: jgApplyRotlToBinary,
 		},
 		{
 			Name: "(rule ((= e (ShlAdd _ a b n)) (= k (known-shl-add (known a) (known b) n))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:45:1", Fingerprint: 0x7e917cfe92f3af54, Writes: 1, Ruleset: 1, // analyse
+			Pos:  "opt.egg:50:1", Fingerprint: 0x7e917cfe92f3af54, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
 				Regs: 8, Counted: true,
 				Atoms: []engine.Atom{
@@ -369,7 +322,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rule ((= e (Select _ _ a b)) (= k (known-either (known a) (known b)))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:46:1", Fingerprint: 0xcfa177a3af0ab15e, Writes: 1, Ruleset: 1, // analyse
+			Pos:  "opt.egg:51:1", Fingerprint: 0xcfa177a3af0ab15e, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
 				Regs: 8, Counted: true,
 				Atoms: []engine.Atom{
@@ -386,7 +339,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rule ((= e (Zext w a)) (= k (known-resize (known a) w))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:47:1", Fingerprint: 0x7d4047f373510790, Writes: 1, Ruleset: 1, // analyse
+			Pos:  "opt.egg:52:1", Fingerprint: 0x7d4047f373510790, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
 				Regs: 5, Counted: true,
 				Atoms: []engine.Atom{
@@ -402,7 +355,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rule ((= e (Trunc w a)) (= k (known-resize (known a) w))) ((set (known e) k)) :ruleset analyse)",
-			Pos:  "opt.egg:48:1", Fingerprint: 0x140af4ace495692a, Writes: 1, Ruleset: 1, // analyse
+			Pos:  "opt.egg:53:1", Fingerprint: 0x140af4ace495692a, Writes: 1, Ruleset: 1, // analyse
 			Query: engine.Query{
 				Regs: 5, Counted: true,
 				Atoms: []engine.Atom{
@@ -418,7 +371,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rule ((= k (known e)) (= n (constant k))) ((union e (Const (width k) n))) :ruleset rewrite)",
-			Pos:  "opt.egg:53:1", Fingerprint: 0x9a8394c01d12cf3c, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:58:1", Fingerprint: 0x9a8394c01d12cf3c, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3, Distinct: true,
 				Atoms: []engine.Atom{
@@ -433,7 +386,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w a b) (Add w b a) :ruleset rewrite)",
-			Pos:  "opt.egg:55:1", Fingerprint: 0xf0894451890ef9d2, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:60:1", Fingerprint: 0xf0894451890ef9d2, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
@@ -445,7 +398,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Mul w a b) (Mul w b a) :ruleset rewrite)",
-			Pos:  "opt.egg:56:1", Fingerprint: 0x1dd0bd7a907450ac, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:61:1", Fingerprint: 0x1dd0bd7a907450ac, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
@@ -457,7 +410,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (And w a b) (And w b a) :ruleset rewrite)",
-			Pos:  "opt.egg:57:1", Fingerprint: 0xe4677bedf8ec9e1d, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:62:1", Fingerprint: 0xe4677bedf8ec9e1d, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
@@ -469,7 +422,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Or w a b) (Or w b a) :ruleset rewrite)",
-			Pos:  "opt.egg:58:1", Fingerprint: 0xe5140291a4b07b9f, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:63:1", Fingerprint: 0xe5140291a4b07b9f, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
@@ -481,7 +434,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Xor w a b) (Xor w b a) :ruleset rewrite)",
-			Pos:  "opt.egg:59:1", Fingerprint: 0xb5082515bbdf384a, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:64:1", Fingerprint: 0xb5082515bbdf384a, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
@@ -493,7 +446,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Eq w a b) (Eq w b a) :ruleset rewrite)",
-			Pos:  "opt.egg:60:1", Fingerprint: 0x86d01e3c71492c29, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:65:1", Fingerprint: 0x86d01e3c71492c29, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4, Distinct: true,
 				Atoms: []engine.Atom{
@@ -505,7 +458,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w a (Const w 0)) a :ruleset rewrite)",
-			Pos:  "opt.egg:63:1", Fingerprint: 0xaa4290ea5b16a953, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:68:1", Fingerprint: 0xaa4290ea5b16a953, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
@@ -518,7 +471,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Xor w a (Const w 0)) a :ruleset rewrite)",
-			Pos:  "opt.egg:64:1", Fingerprint: 0x79525f2c5cda55d2, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:69:1", Fingerprint: 0x79525f2c5cda55d2, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
@@ -531,7 +484,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Shl w a (Const w 0)) a :ruleset rewrite)",
-			Pos:  "opt.egg:65:1", Fingerprint: 0x5462e90bc86c5916, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:70:1", Fingerprint: 0x5462e90bc86c5916, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
@@ -544,7 +497,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Shr w a (Const w 0)) a :ruleset rewrite)",
-			Pos:  "opt.egg:66:1", Fingerprint: 0xb33bdbe73279b699, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:71:1", Fingerprint: 0xb33bdbe73279b699, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
@@ -557,7 +510,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (And w a a) a :ruleset rewrite)",
-			Pos:  "opt.egg:67:1", Fingerprint: 0x30c6d0925b80f964, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:72:1", Fingerprint: 0x30c6d0925b80f964, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
@@ -569,7 +522,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Or w a a) a :ruleset rewrite)",
-			Pos:  "opt.egg:68:1", Fingerprint: 0xa15c01995cc8835e, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:73:1", Fingerprint: 0xa15c01995cc8835e, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
@@ -581,7 +534,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Sub w a a) (Const w 0) :ruleset rewrite)",
-			Pos:  "opt.egg:69:1", Fingerprint: 0xf4b9d74b8e1a75ed, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:74:1", Fingerprint: 0xf4b9d74b8e1a75ed, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
@@ -593,7 +546,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Xor w a a) (Const w 0) :ruleset rewrite)",
-			Pos:  "opt.egg:70:1", Fingerprint: 0xdd7d87b81a6aceeb, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:75:1", Fingerprint: 0xdd7d87b81a6aceeb, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
@@ -605,7 +558,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Eq w a a) (Const w 1) :ruleset rewrite)",
-			Pos:  "opt.egg:71:1", Fingerprint: 0x60c7fd625f7510b3, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:76:1", Fingerprint: 0x60c7fd625f7510b3, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
@@ -617,7 +570,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Less w a a) (Const w 0) :ruleset rewrite)",
-			Pos:  "opt.egg:72:1", Fingerprint: 0xda7efadf33c34bd0, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:77:1", Fingerprint: 0xda7efadf33c34bd0, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 3,
 				Atoms: []engine.Atom{
@@ -629,7 +582,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Sub w (Add w a b) b) a :ruleset rewrite)",
-			Pos:  "opt.egg:73:1", Fingerprint: 0x1fc053972391caf, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:78:1", Fingerprint: 0x1fc053972391caf, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
@@ -642,7 +595,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w (Sub w a b) b) a :ruleset rewrite)",
-			Pos:  "opt.egg:74:1", Fingerprint: 0x17a26e9b06fb1ccf, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:79:1", Fingerprint: 0x17a26e9b06fb1ccf, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
@@ -655,7 +608,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Xor w (Xor w a b) b) a :ruleset rewrite)",
-			Pos:  "opt.egg:75:1", Fingerprint: 0xb6ed4ee5ec18ce4a, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:80:1", Fingerprint: 0xb6ed4ee5ec18ce4a, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5,
 				Atoms: []engine.Atom{
@@ -668,7 +621,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Select w _ a a) a :ruleset rewrite)",
-			Pos:  "opt.egg:76:1", Fingerprint: 0xbb2fcaff37feebdc, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:81:1", Fingerprint: 0xbb2fcaff37feebdc, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 4,
 				Atoms: []engine.Atom{
@@ -680,7 +633,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Select w (Const w 0) _ b) b :ruleset rewrite)",
-			Pos:  "opt.egg:77:1", Fingerprint: 0x98dc3ddda2491ec3, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:82:1", Fingerprint: 0x98dc3ddda2491ec3, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 6, Constants: []uint32{0}, // 0
 				Atoms: []engine.Atom{
@@ -693,7 +646,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Trunc 32 (Zext 64 a)) a :ruleset rewrite)",
-			Pos:  "opt.egg:78:1", Fingerprint: 0x559021254d517e1e, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:83:1", Fingerprint: 0x559021254d517e1e, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5, Constants: []uint32{1, 0}, Distinct: true, // 64 32
 				Atoms: []engine.Atom{
@@ -706,7 +659,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (And w a b) a :when ((within (known a) (known b))) :ruleset rewrite)",
-			Pos:  "opt.egg:81:1", Fingerprint: 0x2521f9e48d9628b6, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:86:1", Fingerprint: 0x2521f9e48d9628b6, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
@@ -723,7 +676,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Or w a b) b :when ((within (known a) (known b))) :ruleset rewrite)",
-			Pos:  "opt.egg:82:1", Fingerprint: 0xed2a05acf743316a, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:87:1", Fingerprint: 0xed2a05acf743316a, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
@@ -740,7 +693,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w a b) (Or w a b) :when ((disjoint (known a) (known b))) :ruleset rewrite)",
-			Pos:  "opt.egg:83:1", Fingerprint: 0xfd2f742a420b942b, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:88:1", Fingerprint: 0xfd2f742a420b942b, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 7, Distinct: true,
 				Atoms: []engine.Atom{
@@ -757,7 +710,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Select w c a _) a :when ((is-nonzero (known c))) :ruleset rewrite)",
-			Pos:  "opt.egg:84:1", Fingerprint: 0xa5bc0caef1cd1ed0, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:89:1", Fingerprint: 0xa5bc0caef1cd1ed0, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 7,
 				Atoms: []engine.Atom{
@@ -773,7 +726,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Zext 64 (Trunc 32 a)) a :when ((within (known a) (exactly 64 (all-ones 32)))) :ruleset rewrite)",
-			Pos:  "opt.egg:85:1", Fingerprint: 0x1f361570450ecacc, Writes: 0, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:90:1", Fingerprint: 0x1f361570450ecacc, Writes: 0, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 9, Constants: []uint32{0, 1}, Distinct: true, Ground: []int{3, 4}, // 32 64
 				Atoms: []engine.Atom{
@@ -782,7 +735,7 @@ var jgProgram = engine.Program{
 					{Table: jgTableKnown, Cols: []engine.Reg{2, 5}, By: []uint8{0}},          // (known a) = #5
 				},
 				Calls: []engine.Call{
-					{Primitive: 25, Args: []engine.Reg{0}, Out: 6},   // (all-ones 32) = #6
+					{Primitive: 13, Args: []engine.Reg{0}, Out: 6},   // (all-ones 32) = #6
 					{Primitive: 2, Args: []engine.Reg{1, 6}, Out: 7}, // (exactly 64 #6) = #7
 				},
 				Conditions: []engine.Condition{
@@ -794,7 +747,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Sub w a (Const w n)) (Add w a (Const w (wrap w (- 0 n)))) :ruleset rewrite)",
-			Pos:  "opt.egg:88:1", Fingerprint: 0xd33941fc52a25463, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:93:1", Fingerprint: 0xd33941fc52a25463, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 5, Distinct: true,
 				Atoms: []engine.Atom{
@@ -807,7 +760,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w (Add w a (Const w m)) (Const w n)) (Add w a (Const w (wrap w (+ m n)))) :ruleset rewrite)",
-			Pos:  "opt.egg:89:1", Fingerprint: 0xab7a70064c5cb4e7, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:94:1", Fingerprint: 0xab7a70064c5cb4e7, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -822,7 +775,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Mul w (Mul w a (Const w m)) (Const w n)) (Mul w a (Const w (wrap w (* m n)))) :ruleset rewrite)",
-			Pos:  "opt.egg:90:1", Fingerprint: 0xdc7dfb565ec0dd7b, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:95:1", Fingerprint: 0xdc7dfb565ec0dd7b, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -837,7 +790,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (And w (And w a (Const w m)) (Const w n)) (And w a (Const w (& m n))) :ruleset rewrite)",
-			Pos:  "opt.egg:91:1", Fingerprint: 0x11329473252c00af, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:96:1", Fingerprint: 0x11329473252c00af, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -852,7 +805,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Or w (Or w a (Const w m)) (Const w n)) (Or w a (Const w (| m n))) :ruleset rewrite)",
-			Pos:  "opt.egg:92:1", Fingerprint: 0x1b646cd96f6b7881, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:97:1", Fingerprint: 0x1b646cd96f6b7881, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -867,7 +820,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Xor w (Xor w a (Const w m)) (Const w n)) (Xor w a (Const w (^ m n))) :ruleset rewrite)",
-			Pos:  "opt.egg:93:1", Fingerprint: 0x9cadee8a007c7bb9, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:98:1", Fingerprint: 0x9cadee8a007c7bb9, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -882,7 +835,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Shl w (Shl w a (Const w m)) (Const w n)) (Shl w a (Const w (+ m n))) :when ((< (max (max m n) (+ m n)) (uint64 w))) :ruleset rewrite)",
-			Pos:  "opt.egg:94:1", Fingerprint: 0xe595000c896110b0, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:99:1", Fingerprint: 0xe595000c896110b0, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 13, Distinct: true,
 				Atoms: []engine.Atom{
@@ -900,7 +853,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Shr w (Shr w a (Const w m)) (Const w n)) (Shr w a (Const w (+ m n))) :when ((< (max (max m n) (+ m n)) (uint64 w))) :ruleset rewrite)",
-			Pos:  "opt.egg:96:1", Fingerprint: 0x1116d835a82d2cde, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:101:1", Fingerprint: 0x1116d835a82d2cde, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 13, Distinct: true,
 				Atoms: []engine.Atom{
@@ -918,7 +871,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Shr w (Shl w a (Const w n)) (Const w n)) (And w a (Const w (>> (all-ones w) n))) :when ((< n (uint64 w))) :ruleset rewrite)",
-			Pos:  "opt.egg:98:1", Fingerprint: 0xcedb0e2505e42a50, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:103:1", Fingerprint: 0xcedb0e2505e42a50, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -935,7 +888,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Mul w a (Const w n)) (Shl w a (Const w k)) :when ((= k (exact-log2 n))) :ruleset rewrite)",
-			Pos:  "opt.egg:102:1", Fingerprint: 0x72e942ca453089e6, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:107:1", Fingerprint: 0x72e942ca453089e6, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
@@ -951,7 +904,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Div w a (Const w n)) (Shr w a (Const w k)) :when ((= k (exact-log2 n))) :ruleset rewrite)",
-			Pos:  "opt.egg:103:1", Fingerprint: 0x1948db2d87c2ecf3, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:108:1", Fingerprint: 0x1948db2d87c2ecf3, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 6,
 				Atoms: []engine.Atom{
@@ -967,7 +920,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Rem w a (Const w n)) (And w a (Const w (- n 1))) :when ((exact-log2 n)) :ruleset rewrite)",
-			Pos:  "opt.egg:104:1", Fingerprint: 0x6da1cb1d1899529e, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:109:1", Fingerprint: 0x6da1cb1d1899529e, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 6, Distinct: true,
 				Atoms: []engine.Atom{
@@ -983,7 +936,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w (Mul w a b) (Mul w a c)) (Mul w a (Add w b c)) :ruleset rewrite)",
-			Pos:  "opt.egg:105:1", Fingerprint: 0x3ca1fd51eb02f742, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:110:1", Fingerprint: 0x3ca1fd51eb02f742, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 7, Distinct: true,
 				Atoms: []engine.Atom{
@@ -997,7 +950,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Add w (Shl w a (Const w k)) b) (ShlAdd w a b k) :when ((can-shl-add k)) :ruleset rewrite)",
-			Pos:  "opt.egg:108:1", Fingerprint: 0x5362a85743f9ca1e, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:113:1", Fingerprint: 0x5362a85743f9ca1e, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true,
 				Atoms: []engine.Atom{
@@ -1014,7 +967,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Mul w a (Const w n)) (ShlAdd w a a k) :when ((= k (exact-log2 (- n 1))) (can-shl-add k)) :ruleset rewrite)",
-			Pos:  "opt.egg:109:1", Fingerprint: 0x31601f60f52382cf, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:114:1", Fingerprint: 0x31601f60f52382cf, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 9, Constants: []uint32{1}, // 1
 				Atoms: []engine.Atom{
@@ -1031,7 +984,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (And w a (Xor w b (Const w (all-ones w)))) (AndNot w a b) :when ((has-and-not)) :ruleset rewrite)",
-			Pos:  "opt.egg:110:1", Fingerprint: 0xab95980b97b2a559, Writes: 1, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:115:1", Fingerprint: 0xab95980b97b2a559, Writes: 1, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 8, Distinct: true, Ground: []int{3},
 				Atoms: []engine.Atom{
@@ -1040,7 +993,7 @@ var jgProgram = engine.Program{
 					{Table: jgTableAnd, Cols: []engine.Reg{0, 5, 4, 6}, By: []uint8{2, 0}},    // (And w a #4) = #6
 				},
 				Calls: []engine.Call{
-					{Primitive: 39, Out: 7}, // (has-and-not)
+					{Primitive: 27, Out: 7}, // (has-and-not)
 				},
 				Conditions: []engine.Condition{
 					{Run: jgMatchAllOnes, Args: []engine.Reg{0}, Out: 1, Result: true}, // (all-ones w) = #1
@@ -1051,7 +1004,7 @@ var jgProgram = engine.Program{
 		},
 		{
 			Name: "(rewrite (Or w (Shl w a (Const w m)) (Shr w a (Const w n))) (Rotl w a (Const w m)) :when ((has-rotl) (= 0 (% (+ m n) (uint64 w)))) :ruleset rewrite)",
-			Pos:  "opt.egg:111:1", Fingerprint: 0x1ade19cf594bda5c, Writes: 2, Ruleset: 2, // rewrite
+			Pos:  "opt.egg:116:1", Fingerprint: 0x1ade19cf594bda5c, Writes: 2, Ruleset: 2, // rewrite
 			Query: engine.Query{
 				Regs: 13, Constants: []uint32{0}, Ground: []int{5}, // 0
 				Atoms: []engine.Atom{
@@ -1062,7 +1015,7 @@ var jgProgram = engine.Program{
 					{Table: jgTableOr, Cols: []engine.Reg{1, 5, 8, 9}, By: []uint8{1, 2, 0}},     // (Or w #5 #8) = #9
 				},
 				Calls: []engine.Call{
-					{Primitive: 40, Out: 10}, // (has-rotl)
+					{Primitive: 28, Out: 10}, // (has-rotl)
 				},
 				Conditions: []engine.Condition{
 					{Run: jgMatchRemOfConvertOfAdd, Args: []engine.Reg{2, 6, 1}}, // (% (+ m n) (uint64 w)) = 0
@@ -1077,20 +1030,8 @@ var jgProgram = engine.Program{
 		{Name: "meet", Arity: 2, Call: jgCallMeet},
 		{Name: "unknown", Arity: 1, Call: jgCallUnknown},
 		{Name: "exactly", Arity: 2, Call: jgCallExactly},
-		{Name: "known-add", Arity: 2, Call: jgCallAddOfKnown},
-		{Name: "known-sub", Arity: 2, Call: jgCallSubOfKnown},
-		{Name: "known-mul", Arity: 2, Call: jgCallMulOfKnown},
-		{Name: "known-div", Arity: 2, Call: jgCallDiv},
-		{Name: "known-rem", Arity: 2, Call: jgCallRem},
-		{Name: "known-and", Arity: 2, Call: jgCallAndOfKnown},
-		{Name: "known-or", Arity: 2, Call: jgCallOrOfKnown},
-		{Name: "known-xor", Arity: 2, Call: jgCallXorOfKnown},
-		{Name: "known-shl", Arity: 2, Call: jgCallShl},
-		{Name: "known-shr", Arity: 2, Call: jgCallShr},
-		{Name: "known-eq", Arity: 2, Call: jgCallEq},
-		{Name: "known-less", Arity: 2, Call: jgCallLess},
-		{Name: "known-and-not", Arity: 2, Call: jgCallAndNot},
-		{Name: "known-rotl", Arity: 2, Call: jgCallRotl},
+		{Name: "known-binary", Arity: 3, Call: jgCallKnownBinary},
+		{Name: "op", Arity: 1, Call: jgCallOpNamed},
 		{Name: "known-shl-add", Arity: 3, Call: jgCallShlAdd},
 		{Name: "known-either", Arity: 2, Call: jgCallEither},
 		{Name: "known-resize", Arity: 2, Call: jgCallResize},
@@ -1109,12 +1050,28 @@ var jgProgram = engine.Program{
 		{Name: "^", Arity: 2, Call: jgCallXor},
 		{Name: "max", Arity: 2, Call: jgCallMax},
 		{Name: "uint64", Arity: 1, Call: jgCallConvert},
-		{Name: "<", Arity: 2, Call: jgCallLessOfUint64},
+		{Name: "<", Arity: 2, Call: jgCallLess},
 		{Name: ">>", Arity: 2, Call: jgCallShiftRight},
 		{Name: "exact-log2", Arity: 1, Call: jgCallExactLog2},
 		{Name: "can-shl-add", Arity: 1, Call: jgCallCanShlAdd},
 		{Name: "has-and-not", Arity: 0, Call: jgCallHasAndNot},
 		{Name: "has-rotl", Arity: 0, Call: jgCallHasRotl},
-		{Name: "%", Arity: 2, Call: jgCallRemOfUint64},
+		{Name: "%", Arity: 2, Call: jgCallRem},
+	},
+	Strings: []string{
+		"add",
+		"sub",
+		"mul",
+		"div",
+		"rem",
+		"and",
+		"or",
+		"xor",
+		"shl",
+		"shr",
+		"eq",
+		"less",
+		"andnot",
+		"rotl",
 	},
 }

@@ -26,130 +26,139 @@ func jgApplyConstToKnown(batch *engine.Batch) {
 	batch.Set(jgTableKnown, e, exactly)
 }
 
-// jgApplyAddToKnown runs the actions of
+// jgApplyBinaryToKnown runs the actions of
 //
-//	(rule ((= e (Add _ a b)) (= k (known-add (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyAddToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplySubToKnown runs the actions of
-//
-//	(rule ((= e (Sub _ a b)) (= k (known-sub (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplySubToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyMulToKnown runs the actions of
-//
-//	(rule ((= e (Mul _ a b)) (= k (known-mul (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyMulToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyDivToKnown runs the actions of
-//
-//	(rule ((= e (Div _ a b)) (= k (known-div (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyDivToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyRemToKnown runs the actions of
-//
-//	(rule ((= e (Rem _ a b)) (= k (known-rem (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyRemToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyAndToKnown runs the actions of
-//
-//	(rule ((= e (And _ a b)) (= k (known-and (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyAndToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyOrToKnown runs the actions of
-//
-//	(rule ((= e (Or _ a b)) (= k (known-or (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyOrToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyXorToKnown runs the actions of
-//
-//	(rule ((= e (Xor _ a b)) (= k (known-xor (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyXorToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyShlToKnown runs the actions of
-//
-//	(rule ((= e (Shl _ a b)) (= k (known-shl (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyShlToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyShrToKnown runs the actions of
-//
-//	(rule ((= e (Shr _ a b)) (= k (known-shr (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyShrToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyEqToKnown runs the actions of
-//
-//	(rule ((= e (Eq _ a b)) (= k (known-eq (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyEqToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyLessToKnown runs the actions of
-//
-//	(rule ((= e (Less _ a b)) (= k (known-less (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyLessToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
-}
-
-// jgApplyAndNotToKnown runs the actions of
-//
-//	(rule ((= e (AndNot _ a b)) (= k (known-and-not (known a) (known b)))) ((set (known e) k))
+//	(rule ((binary e op a b) (= k (known-binary op (known a) (known b)))) ((set (known e) k))
 //	:ruleset analyse)
-func jgApplyAndNotToKnown(batch *engine.Batch) {
+func jgApplyBinaryToKnown(batch *engine.Batch) {
 	const e, k = 0, 1
 	batch.Set(jgTableKnown, e, k)
 }
 
-// jgApplyRotlToKnown runs the actions of
+// jgApplyAddToBinary runs the actions of
 //
-//	(rule ((= e (Rotl _ a b)) (= k (known-rotl (known a) (known b)))) ((set (known e) k)) :ruleset
-//	analyse)
-func jgApplyRotlToKnown(batch *engine.Batch) {
-	const e, k = 0, 1
-	batch.Set(jgTableKnown, e, k)
+//	(rule ((= e (Add _ a b))) ((binary e (op "add") a b)) :ruleset analyse)
+func jgApplyAddToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:35:38", batch.Const(0))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplySubToBinary runs the actions of
+//
+//	(rule ((= e (Sub _ a b))) ((binary e (op "sub") a b)) :ruleset analyse)
+func jgApplySubToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:36:38", batch.Const(1))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyMulToBinary runs the actions of
+//
+//	(rule ((= e (Mul _ a b))) ((binary e (op "mul") a b)) :ruleset analyse)
+func jgApplyMulToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:37:38", batch.Const(2))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyDivToBinary runs the actions of
+//
+//	(rule ((= e (Div _ a b))) ((binary e (op "div") a b)) :ruleset analyse)
+func jgApplyDivToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:38:38", batch.Const(3))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyRemToBinary runs the actions of
+//
+//	(rule ((= e (Rem _ a b))) ((binary e (op "rem") a b)) :ruleset analyse)
+func jgApplyRemToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:39:38", batch.Const(4))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyAndToBinary runs the actions of
+//
+//	(rule ((= e (And _ a b))) ((binary e (op "and") a b)) :ruleset analyse)
+func jgApplyAndToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:40:38", batch.Const(5))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyOrToBinary runs the actions of
+//
+//	(rule ((= e (Or _ a b))) ((binary e (op "or") a b)) :ruleset analyse)
+func jgApplyOrToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:41:37", batch.Const(6))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyXorToBinary runs the actions of
+//
+//	(rule ((= e (Xor _ a b))) ((binary e (op "xor") a b)) :ruleset analyse)
+func jgApplyXorToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:42:38", batch.Const(7))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyShlToBinary runs the actions of
+//
+//	(rule ((= e (Shl _ a b))) ((binary e (op "shl") a b)) :ruleset analyse)
+func jgApplyShlToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:43:38", batch.Const(8))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyShrToBinary runs the actions of
+//
+//	(rule ((= e (Shr _ a b))) ((binary e (op "shr") a b)) :ruleset analyse)
+func jgApplyShrToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:44:38", batch.Const(9))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyEqToBinary runs the actions of
+//
+//	(rule ((= e (Eq _ a b))) ((binary e (op "eq") a b)) :ruleset analyse)
+func jgApplyEqToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:45:37", batch.Const(10))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyLessToBinary runs the actions of
+//
+//	(rule ((= e (Less _ a b))) ((binary e (op "less") a b)) :ruleset analyse)
+func jgApplyLessToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:46:39", batch.Const(11))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyAndNotToBinary runs the actions of
+//
+//	(rule ((= e (AndNot _ a b))) ((binary e (op "andnot") a b)) :ruleset analyse)
+func jgApplyAndNotToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:47:41", batch.Const(12))
+	batch.Construct(jgTableBinary, e, op, a, b)
+}
+
+// jgApplyRotlToBinary runs the actions of
+//
+//	(rule ((= e (Rotl _ a b))) ((binary e (op "rotl") a b)) :ruleset analyse)
+func jgApplyRotlToBinary(batch *engine.Batch) {
+	const e, a, b = 0, 1, 2
+	op := jgMapOpNamed(batch.Worker, batch, "opt.egg:48:39", batch.Const(13))
+	batch.Construct(jgTableBinary, e, op, a, b)
 }
 
 // jgApplyShlAddToKnown runs the actions of
@@ -506,7 +515,7 @@ func jgApplyShrToShr(batch *engine.Batch) {
 func jgApplyShrToAnd(batch *engine.Batch) {
 	const w2, a, n, class = 0, 1, 2, 3
 	allOnes := jgMapAllOnes(batch.Worker, batch, w2)
-	value := jgMapShiftRight(batch.Worker, batch, "opt.egg:98:70", allOnes, n)
+	value := jgMapShiftRight(batch.Worker, batch, "opt.egg:103:70", allOnes, n)
 	const2 := batch.Construct(jgTableConst, w2, value)
 	batch.Set(jgTableAnd, w2, a, const2, class)
 }
@@ -596,212 +605,18 @@ func jgMergeKnown(w *engine.Worker, old, incoming uint32) uint32 {
 	return jgSortKnown.Merged(w.Values, meet2, old, incoming)
 }
 
-// jgMatchAdd passes the matches that satisfy
+// jgMatchKnownBinary passes the matches that satisfy
 //
-//	(known-add a b) = result
-func jgMatchAdd(w *engine.Worker, m *engine.Matches) {
+//	(known-binary a b c) = result
+func jgMatchKnownBinary(w *engine.Worker, m *engine.Matches) {
 	a := m.Args[0][:m.N]
 	b := m.Args[1][:m.N]
+	c := m.Args[2][:m.N]
 	for i := range m.N {
 		if w.Interrupted() {
 			return
 		}
-		value := jgSortKnown.Value(w.Values, a[i]).add(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchSub passes the matches that satisfy
-//
-//	(known-sub a b) = result
-func jgMatchSub(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).sub(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchMul passes the matches that satisfy
-//
-//	(known-mul a b) = result
-func jgMatchMul(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).mul(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchDiv passes the matches that satisfy
-//
-//	(known-div a b) = result
-func jgMatchDiv(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).div(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchRem passes the matches that satisfy
-//
-//	(known-rem a b) = result
-func jgMatchRem(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).rem(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchAnd passes the matches that satisfy
-//
-//	(known-and a b) = result
-func jgMatchAnd(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).and(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchOr passes the matches that satisfy
-//
-//	(known-or a b) = result
-func jgMatchOr(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).or(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchXor passes the matches that satisfy
-//
-//	(known-xor a b) = result
-func jgMatchXor(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).xor(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchShl passes the matches that satisfy
-//
-//	(known-shl a b) = result
-func jgMatchShl(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).shl(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchShr passes the matches that satisfy
-//
-//	(known-shr a b) = result
-func jgMatchShr(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).shr(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchEq passes the matches that satisfy
-//
-//	(known-eq a b) = result
-func jgMatchEq(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).eq(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchLess passes the matches that satisfy
-//
-//	(known-less a b) = result
-func jgMatchLess(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).less(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchAndNot passes the matches that satisfy
-//
-//	(known-and-not a b) = result
-func jgMatchAndNot(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).andNot(jgSortKnown.Value(w.Values, b[i]))
-		m.Yield(i, jgSortKnown.Word(w.Values, value))
-	}
-}
-
-// jgMatchRotl passes the matches that satisfy
-//
-//	(known-rotl a b) = result
-func jgMatchRotl(w *engine.Worker, m *engine.Matches) {
-	a := m.Args[0][:m.N]
-	b := m.Args[1][:m.N]
-	for i := range m.N {
-		if w.Interrupted() {
-			return
-		}
-		value := jgSortKnown.Value(w.Values, a[i]).rotl(jgSortKnown.Value(w.Values, b[i]))
+		value := knownBinary(jgSortOp.Value(w.Values, a[i]), jgSortKnown.Value(w.Values, b[i]), jgSortKnown.Value(w.Values, c[i]))
 		m.Yield(i, jgSortKnown.Word(w.Values, value))
 	}
 }
@@ -1122,88 +937,41 @@ func jgMapExactly(w *engine.Worker, batch *engine.Batch, arg0 engine.Col, arg1 e
 	return column
 }
 
-// jgCallAddOfKnown is (known-add Known Known).
-func jgCallAddOfKnown(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).add(jgSortKnown.Value(w.Values, args[1]))
+// jgCallKnownBinary is (known-binary Op Known Known).
+func jgCallKnownBinary(w *engine.Worker, args []uint32) (uint32, bool) {
+	result := knownBinary(jgSortOp.Value(w.Values, args[0]), jgSortKnown.Value(w.Values, args[1]), jgSortKnown.Value(w.Values, args[2]))
 	return jgSortKnown.Word(w.Values, result), true
 }
 
-// jgCallSubOfKnown is (known-sub Known Known).
-func jgCallSubOfKnown(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).sub(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
+// jgCallOpNamed is (op String).
+func jgCallOpNamed(w *engine.Worker, args []uint32) (uint32, bool) {
+	result, ok := opNamed(w.Values.String(args[0]))
+	if !ok {
+		return 0, false
+	}
+	return jgSortOp.Word(w.Values, result), true
 }
 
-// jgCallMulOfKnown is (known-mul Known Known).
-func jgCallMulOfKnown(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).mul(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallDiv is (known-div Known Known).
-func jgCallDiv(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).div(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallRem is (known-rem Known Known).
-func jgCallRem(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).rem(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallAndOfKnown is (known-and Known Known).
-func jgCallAndOfKnown(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).and(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallOrOfKnown is (known-or Known Known).
-func jgCallOrOfKnown(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).or(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallXorOfKnown is (known-xor Known Known).
-func jgCallXorOfKnown(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).xor(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallShl is (known-shl Known Known).
-func jgCallShl(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).shl(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallShr is (known-shr Known Known).
-func jgCallShr(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).shr(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallEq is (known-eq Known Known).
-func jgCallEq(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).eq(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallLess is (known-less Known Known).
-func jgCallLess(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).less(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallAndNot is (known-and-not Known Known).
-func jgCallAndNot(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).andNot(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
-}
-
-// jgCallRotl is (known-rotl Known Known).
-func jgCallRotl(w *engine.Worker, args []uint32) (uint32, bool) {
-	result := jgSortKnown.Value(w.Values, args[0]).rotl(jgSortKnown.Value(w.Values, args[1]))
-	return jgSortKnown.Word(w.Values, result), true
+// jgMapOpNamed is (op String) for each match of a batch.
+func jgMapOpNamed(w *engine.Worker, batch *engine.Batch, pos string, arg0 engine.Col) engine.Col {
+	column := batch.Temp()
+	results := batch.Values(column)
+	values0 := batch.Values(arg0)
+	pending := jgSortOp.Pending(w.Values, len(results))
+	for i := range results {
+		if batch.Stops(i) {
+			break
+		}
+		result, ok := opNamed(w.Values.String(values0[i]))
+		if !ok {
+			w.Failed(pos, 4)
+			batch.EndAt(i)
+			break
+		}
+		pending = append(pending, result)
+	}
+	jgSortOp.Words(w.Values, pending, results)
+	return column
 }
 
 // jgCallShlAdd is (known-shl-add Known Known uint64).
@@ -1484,8 +1252,8 @@ func jgCallConvert(w *engine.Worker, args []uint32) (uint32, bool) {
 	return jgSortUint64_.Word(w.Values, result), true
 }
 
-// jgCallLessOfUint64 is (< uint64 uint64).
-func jgCallLessOfUint64(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallLess is (< uint64 uint64).
+func jgCallLess(w *engine.Worker, args []uint32) (uint32, bool) {
 	if !jgintegers.Less(jgSortUint64_.Value(w.Values, args[0]), jgSortUint64_.Value(w.Values, args[1])) {
 		return 0, false
 	}
@@ -1513,7 +1281,7 @@ func jgMapShiftRight(w *engine.Worker, batch *engine.Batch, pos string, arg0 eng
 	for i := range results {
 		result, ok := jgintegers.ShiftRight(known0[values0[i]], known1[values1[i]])
 		if !ok {
-			w.Failed(pos, 36)
+			w.Failed(pos, 24)
 			batch.EndAt(i)
 			break
 		}
@@ -1556,8 +1324,8 @@ func jgCallHasRotl(w *engine.Worker, args []uint32) (uint32, bool) {
 	return 0, true
 }
 
-// jgCallRemOfUint64 is (% uint64 uint64).
-func jgCallRemOfUint64(w *engine.Worker, args []uint32) (uint32, bool) {
+// jgCallRem is (% uint64 uint64).
+func jgCallRem(w *engine.Worker, args []uint32) (uint32, bool) {
 	result, ok := jgintegers.Rem(jgSortUint64_.Value(w.Values, args[0]), jgSortUint64_.Value(w.Values, args[1]))
 	if !ok {
 		return 0, false

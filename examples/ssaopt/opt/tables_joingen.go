@@ -514,6 +514,175 @@ func jgResidual3v(t *engine.Table, column int, list, from, values []uint32) (kep
 	return kept
 }
 
+// jgRow4 is a row with 4 key words.
+type jgRow4 = [4]uint32
+
+var jgLayout4 = engine.Layout{Keys: 4, Stride: 4, Kernels: &engine.Kernels{
+	Find: jgFind4, Hash: jgHash4, Sift: jgSift4, Insert: jgInsert4, Store: jgStore4, Stale: jgStale4,
+	Probe: jgProbe4, Gather: jgGather4, Residual: jgResidual4, Bind: jgBind4,
+}}
+
+func jgFind4(t *engine.Table, key []uint32) (row, at, hash uint32) {
+	key = key[:4]
+	rows := engine.Rows[jgRow4](t)
+	hash = engine.Sum(engine.Mix(engine.Mix(0, key[0], key[1]), key[2], key[3]))
+	for at = hash >> (t.Shift & 31); ; at = (at + 1) & uint32(len(t.Slots)-1) {
+		slot := t.Slots[at]
+		if slot == 0 {
+			return engine.NoRow, at, hash
+		}
+		if slot.Hash() == hash {
+			if row := &rows[slot.Row()]; row[0] == key[0] && row[1] == key[1] && row[2] == key[2] && row[3] == key[3] {
+				return slot.Row(), at, hash
+			}
+		}
+	}
+}
+
+func jgHash4(in *engine.Write, lo, hi int) {
+	hashes := in.Hashes[lo:hi]
+	c0 := in.Keys[0][lo:hi]
+	c1 := in.Keys[1][lo:hi]
+	c2 := in.Keys[2][lo:hi]
+	c3 := in.Keys[3][lo:hi]
+	for i := range hashes {
+		hashes[i] = engine.Sum(engine.Mix(engine.Mix(0, c0[i], c1[i]), c2[i], c3[i]))
+	}
+}
+
+func jgSift4(t *engine.Table, in *engine.Write, p *engine.Probes) {
+	found, missed := p.Rows[:p.N], 0
+	rows := engine.Rows[jgRow4](t)
+	c0 := in.Keys[0][p.First:][:len(found)]
+	c1 := in.Keys[1][p.First:][:len(found)]
+	c2 := in.Keys[2][p.First:][:len(found)]
+	c3 := in.Keys[3][p.First:][:len(found)]
+	for k, r := range found {
+		row := &rows[r]
+		missed = p.MissUnlessZero(missed, k, t.DeadBit(r)|(row[0]^c0[k])|(row[1]^c1[k])|(row[2]^c2[k])|(row[3]^c3[k]))
+	}
+	p.Misses = missed
+}
+
+func jgInsert4(t *engine.Table, in *engine.Write, p *engine.Probes, next uint32) uint32 {
+	rows, slots, hashes := engine.Rows[jgRow4](t), t.Slots, in.Hashes
+	c0 := in.Keys[0][:len(hashes)]
+	c1 := in.Keys[1][:len(hashes)]
+	c2 := in.Keys[2][:len(hashes)]
+	c3 := in.Keys[3][:len(hashes)]
+keys:
+	for _, k := range p.Missed[:p.Misses] {
+		i, at := p.First+int(k), p.Slots[k%engine.Block]
+		for ; slots[at] != 0; at = (at + 1) & uint32(len(slots)-1) {
+			if slots[at].Hash() != hashes[i] {
+				continue
+			}
+			r := slots[at].Row()
+			row := &rows[r]
+			if row[0] != c0[i] || row[1] != c1[i] || row[2] != c2[i] || row[3] != c3[i] {
+				continue
+			}
+			if t.IsDead(r) {
+				break
+			}
+			continue keys
+		}
+		slots[at] = engine.NewSlot(hashes[i], next)
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		row[3] = c3[i]
+		next++
+	}
+	return next
+}
+
+func jgStore4(t *engine.Table, in *engine.Write, claims []engine.Claim, next uint32) {
+	rows := engine.Rows[jgRow4](t)
+	c0 := in.Keys[0][:in.N]
+	c1 := in.Keys[1][:in.N]
+	c2 := in.Keys[2][:in.N]
+	c3 := in.Keys[3][:in.N]
+	for _, claim := range claims {
+		i := claim.Key
+		if next != t.Len()+i {
+			t.Slots[claim.Slot] = engine.NewSlot(in.Hashes[i], next)
+		}
+		row := &rows[next]
+		row[0] = c0[i]
+		row[1] = c1[i]
+		row[2] = c2[i]
+		row[3] = c3[i]
+		next++
+	}
+}
+
+func jgStale4(t *engine.Table, marks engine.IDSet, lo, hi uint32, out []uint32) []uint32 {
+	rows, masks := engine.Rows[jgRow4](t)[lo:hi], (*jgRow4)(t.IDMasks)
+	for i := range rows {
+		row := &rows[i]
+		if (marks.Bit(row[0]&masks[0])|marks.Bit(row[1]&masks[1])|marks.Bit(row[2]&masks[2])|marks.Bit(row[3]&masks[3]))&1 != 0 && !t.IsDead(lo+uint32(i)) {
+			out = append(out, lo+uint32(i))
+		}
+	}
+	return out
+}
+
+// jgProbe4 finds the row of each key. It takes all keys through one stage before
+// the next, so that their cache misses overlap.
+func jgProbe4(t *engine.Table, keys [][]uint32, found []uint32) {
+	c0 := keys[0][:len(found)]
+	c1 := keys[1][:len(found)]
+	c2 := keys[2][:len(found)]
+	c3 := keys[3][:len(found)]
+	for i := range found {
+		found[i] = engine.Sum(engine.Mix(engine.Mix(0, c0[i], c1[i]), c2[i], c3[i]))
+	}
+	t.Candidates(found)
+	rows := engine.Rows[jgRow4](t)
+	for i, r := range found {
+		if r == engine.NoRow {
+			continue
+		}
+		if row := &rows[r]; row[0] != c0[i] || row[1] != c1[i] || row[2] != c2[i] || row[3] != c3[i] {
+			found[i], _, _ = jgFind4(t, []uint32{c0[i], c1[i], c2[i], c3[i]}) // another key has its hash
+		}
+	}
+}
+
+// jgGather4 lists rows under their values in a column, for one level of a trie.
+func jgGather4(t *engine.Table, column int, list []uint32, entries []uint64) {
+	rows := engine.Rows[jgRow4](t)
+	for k, r := range list {
+		entries[k] = engine.Entry(rows[r][column], r)
+	}
+}
+
+// jgBind4 reads a column of the rows that a probe has found.
+func jgBind4(t *engine.Table, column int, list, values []uint32) {
+	rows, values := engine.Rows[jgRow4](t), values[:len(list)]
+	_ = jgRow4{}[column] // spares the loop that check
+	for k, r := range list {
+		values[k] = rows[r][column]
+	}
+}
+
+// jgResidual4 stands in for an index where too few rows are left to build one. It keeps
+// the rows whose column holds the value of the match that they came from.
+func jgResidual4(t *engine.Table, column int, list, from, values []uint32) (kept int) {
+	rows, from := engine.Rows[jgRow4](t), from[:len(list)]
+	_ = jgRow4{}[column] // spares the loop that check
+	for k, r := range list {
+		match := from[k]
+		list[kept], from[kept] = r, match
+		if rows[r][column] == values[match] {
+			kept++
+		}
+	}
+	return kept
+}
+
 // jgRow4v is a row with 4 key words and an output.
 type jgRow4v = [5]uint32
 

@@ -52,6 +52,14 @@ var ops = [NumOps]struct {
 
 func (op Op) String() string { return ops[op].name }
 
+// OpNamed undoes String.
+func OpNamed(name string) (op Op, ok bool) {
+	for op < NumOps && ops[op].name != name {
+		op++
+	}
+	return op, op < NumOps
+}
+
 // Operands returns how many values the operation takes.
 func (op Op) Operands() int { return ops[op].operands }
 

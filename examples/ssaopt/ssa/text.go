@@ -71,11 +71,9 @@ func (p *parser) line(words []string) (err error) {
 
 func (p *parser) instr(head string, rest []string) (in Instr, err error) {
 	name, width, _ := strings.Cut(head, ".")
-	for in.Op < NumOps && in.Op.String() != name {
-		in.Op++
-	}
-	in.Width = map[string]Width{"32": 32, "64": 64}[width]
-	if in.Op == NumOps || in.Width == 0 || (in.Op == Zext || in.Op == Trunc) && in.Width == in.OperandWidth() {
+	op, known := OpNamed(name)
+	in.Op, in.Width = op, map[string]Width{"32": 32, "64": 64}[width]
+	if !known || in.Width == 0 || (in.Op == Zext || in.Op == Trunc) && in.Width == in.OperandWidth() {
 		return in, fmt.Errorf("unknown operation %s", head)
 	}
 	if in.Op.HasImm() && len(rest) > 0 {
