@@ -4,6 +4,7 @@ package access
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "access.egg:3:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 7}, Rules: jgscript.Range{From: 0, To: 6}},
 	{Pos: "access.egg:63:1", Op: jgscript.Push},
 	{Pos: "access.egg:64:1", Op: jgscript.Do, Key: 0x53558aa5b6850f38, Code: engine.Code("\x01\x00\x01\x03\x00\x00@\x01\t\x01\x00\x03\x05\x00\x00A\x01\t\x01\x00\x05\x03\x00\x00B\x01\t\x01\x00\x05\a\x00\x00C\x01\t\x01\x03\a\t\v\x00\x00D\x01\t")},
@@ -32,7 +33,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Table: jgTableActsAs, Cols: []engine.Reg{0, 1}}, // (acts-as "ann" "staff")
 		},
 		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 3 12 ? 4 0 4 3 1 5 2 1 2 0 0 0"},
 	{Pos: "access.egg:71:1", Op: jgscript.Do, Key: 0x25e0d9c808e15d36, Code: engine.Code("\x06\x00\x05\a\x00\x00G\x01\t")},
 	{Pos: "access.egg:72:1", Op: jgscript.Run, Schedule: &engine.Schedule{Kind: engine.Sequence, Body: []engine.Schedule{
 		{Kind: engine.Saturate, Body: []engine.Schedule{
@@ -45,7 +46,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Run: jgFormAbsent4.Run}, // (absent (acts-as "ann" _))
 		},
 		Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 1 0 ? 0 1 -1 0 0 1 0 1 3 4 ? 12 ? 4 0 1 5 2 2 0 0 0 0 absent 0 -1 0 0"},
 	{Pos: "access.egg:74:1", Op: jgscript.Pop},
 	{Pos: "access.egg:74:1", Op: jgscript.EndOfFile, Text: "access.egg"},
 }}

@@ -4,6 +4,7 @@ package liveness
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	jgsubquery "github.com/joingen/joingen/runtime/subquery"
 	"testing"
@@ -18,7 +19,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "liveness.egg:5:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 6}, Rules: jgscript.Range{From: 0, To: 4}},
 	{Pos: "liveness.egg:44:1", Op: jgscript.Push},
 	{Pos: "liveness.egg:45:1", Op: jgscript.Do, Key: 0xa220509e093fedd0, Code: engine.Code("\x01\x02\x03\x01\x0f\x00\x00-\x01\t\x01\x02\x05\x01\x0f\x00\x00.\x01\t\x01\x01\a\x03\x0f\x00\x00/\x01\t\x01\x02\t\x03\x0f\x00\x000\x01\t\x01\x00\x01\x03\x00\x001\x01\t\x01\x00\x03\x03\x00\x002\x01\t")},
@@ -37,7 +38,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Run: jgsubquery.Lacks(jgTableUsed, true), Args: []engine.Reg{2}}, // (absent (used 1))
 		},
 		Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 5 0 ? 12 ? 12 ? 2 2 2 4 2 5 1 3 5 1 4 1 -1 0 0 1 0 1 2 12 ? 2 1 1 5 1 1 0 0 0 absent 0 -1 0 0"},
 	{Pos: "liveness.egg:53:1", Op: jgscript.Pop},
 	{Pos: "liveness.egg:53:1", Op: jgscript.EndOfFile, Text: "liveness.egg"},
 }}

@@ -4,6 +4,7 @@ package flows
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgscript "github.com/joingen/joingen/runtime/script"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
 	{Pos: "flows.egg:6:1", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 23}, Rules: jgscript.Range{From: 0, To: 24}},
 	{Pos: "flows.egg:132:1", Op: jgscript.Push},
 	{Pos: "flows.egg:133:1", Op: jgscript.Do, Key: 0x3a4e9eb6cec593ad, Code: engine.Code("\x01\x00\a\x05\r\x01\x00\x00\x85\x01\x01\t\x01\x01\x03\r\x00\x00\x85\x01\"\t\x01\x00\x03\x0f\x11\x01\x00\x00\x86\x01\x01\t\x01\x01\x05\x11\x00\x00\x86\x01(\t\x01\t\x05\x00\x00\x86\x01;\t\x01\x00\x01\x13\x15\x01\x00\x00\x87\x01\x01\t\x01\x01\a\x15\x00\x00\x87\x01#\t\x01\x00\x01\x0f\x17\x01\x00\x00\x88\x01\x01\t\x01\x01\t\x17\x00\x00\x88\x01!\t\x01\x06\x15\x03\x00\x00\x89\x01\x01\t\x01\b\x15\x01)\x00\x00\x89\x01\x0e\t\x01\x06\x17\x05\x00\x00\x8a\x01\x01\t\x01\a\x17\x01)\x00\x00\x8a\x01\x0e\t\x01\b\x17\x03+\x00\x00\x8a\x01!\t\x01\x06\x19\a\x00\x00\x8b\x01\x01\t\x01\a\x19\x01+\x00\x00\x8b\x01\x0e\t\x01\x06\x1b\t\x00\x00\x8c\x01\x01\t\x01\a\x1b\x01+\x00\x00\x8c\x01\x0e\t")},
@@ -34,7 +35,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Table: jgTableUntrusted, Cols: []engine.Reg{3}},     // (untrusted 10)
 		},
 		Frame: []engine.Reg{4}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 7 26 ? 24 ? 23 ? 2 12 2 21 4 9 2 10 3 19 3 3 4 5 17 3 4 6 5 16 1 6 0 0 0"},
 	{Pos: "flows.egg:143:1", Op: jgscript.Check, Text: "(trusts 13 21 \"html\") (absent (carries 21 _ \"html\"))", Query: &engine.Query{
 		Regs: 5, Constants: []uint32{13, 21, 7, 0}, IncludeSubsumed: true, Distinct: true, Reads: true, Ground: []int{0}, // 13 21 "html" ()
 		Atoms: []engine.Atom{
@@ -44,7 +45,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, Commands: []jgscript.Command
 			{Run: jgFormAbsent.Run}, // (absent (carries 21 _ "html"))
 		},
 		Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{0}, // ()
-	}},
+	}, Clause: "0 1 5 26 ? 0 ? 2 13 2 21 4 7 1 19 3 2 3 4 1 -1 0 1 1 0 1 4 2 ? 24 ? 2 21 4 7 1 17 3 2 0 3 0 0 0 absent 0 -1 0 0"},
 	{Pos: "flows.egg:144:1", Op: jgscript.Pop},
 	{Pos: "flows.egg:144:1", Op: jgscript.EndOfFile, Text: "flows.egg"},
 }}
