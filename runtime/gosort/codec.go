@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,9 +20,10 @@ import (
 // codec turns the values of a type into the bytes of a saved graph, and back.
 type codec struct {
 	// shape changes with what the bytes mean, so that an edit of the type is noticed.
-	shape string
-	write func(data []byte, v reflect.Value) ([]byte, error)
-	read  func(data []byte, v reflect.Value) (rest []byte, err error)
+	shape   string
+	refuses bool // some part of the type cannot be marshalled
+	write   func(data []byte, v reflect.Value) ([]byte, error)
+	read    func(data []byte, v reflect.Value) (rest []byte, err error)
 }
 
 var errMisfit = errors.New("it does not fit the type")
@@ -49,6 +51,12 @@ func (s *Sort[T]) Unmarshal(data []byte) (base.GoValue, error) {
 
 func codecOf(t reflect.Type) codec {
 	zero := reflect.New(t).Elem()
+	// The methods of an embedded field would leave out the other fields.
+	if t.Kind() == reflect.Struct && t.NumField() > 1 && slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Anonymous }) {
+		if c := composite(t); !c.refuses {
+			return c
+		}
+	}
 	switch kind := t.Kind(); {
 	case marshals[encoding.BinaryMarshaler, encoding.BinaryUnmarshaler](zero):
 		return marshalled("binary", encoding.BinaryMarshaler.MarshalBinary, encoding.BinaryUnmarshaler.UnmarshalBinary)
@@ -85,7 +93,7 @@ func codecOf(t reflect.Type) codec {
 	refuse := func([]byte, reflect.Value) ([]byte, error) {
 		return nil, fmt.Errorf("%s cannot be marshalled: give the sort a type with MarshalBinary and UnmarshalBinary, or MarshalText and UnmarshalText", t)
 	}
-	return codec{"", refuse, refuse}
+	return codec{refuses: true, write: refuse, read: refuse}
 }
 
 // marshals reports whether a value's type has both halves of a pair of methods.
@@ -133,7 +141,8 @@ func composite(t reflect.Type) codec {
 		}
 	}
 	return codec{
-		shape: "(" + strings.Join(shape, " ") + ")",
+		refuses: slices.ContainsFunc(parts, func(c codec) bool { return c.refuses }),
+		shape:   "(" + strings.Join(shape, " ") + ")",
 		write: func(data []byte, v reflect.Value) (_ []byte, err error) {
 			for i, part := range partsOf(v) {
 				if data, err = parts[i%len(parts)].write(data, part); err != nil {

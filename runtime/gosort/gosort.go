@@ -137,7 +137,9 @@ func (s *Sort[T]) NewValues() base.GoValues {
 }
 
 // Copy is part of base.GoSort.
-func (s *Sort[T]) Copy(to, from *base.Values, word uint32) uint32 { return s.Word(to, s.Value(from, word)) }
+func (s *Sort[T]) Copy(to, from *base.Values, word uint32) uint32 {
+	return s.Word(to, s.Value(from, word))
+}
 
 // Detach is part of base.GoSort.
 func (s *Sort[T]) Detach(values *base.Values, word uint32) base.GoValue {

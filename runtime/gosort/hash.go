@@ -54,27 +54,38 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 // The seed differs between runs, which changes no word: those follow the order of appearance.
 var seed = maphash.MakeSeed()
 
-// hashOf is compiled for each shape of T, so the size and the alignment are constants.
 func hashOf[T comparable](l *layout, v *T) uint32 {
-	if !l.flat {
-		return uint32(maphash.Comparable(seed, *v))
+	var hash [1]uint32
+	hashAll(l, unsafe.Slice(v, 1), hash[:])
+	return hash[0]
+}
+
+// hashAll is compiled for each shape of T, so the size and the alignment are constants.
+func hashAll[T comparable](l *layout, values []T, hashes []uint32) {
+	if hashes = hashes[:len(values)]; !l.flat {
+		for i, v := range values {
+			hashes[i] = uint32(maphash.Comparable(seed, v))
+		}
+		return
 	}
 	const multiplier, offset = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
-	var sum uint64
-	for at := uintptr(0); at < unsafe.Sizeof(*v); at += unsafe.Alignof(*v) {
-		part, mask := unsafe.Add(unsafe.Pointer(v), at), unsafe.Add(unsafe.Pointer(&l.mask), at)
-		switch unsafe.Alignof(*v) {
-		case 8:
-			sum ^= *(*uint64)(part) & *(*uint64)(mask)
-		case 4:
-			sum ^= uint64(*(*uint32)(part) & *(*uint32)(mask))
-		case 2:
-			sum ^= uint64(*(*uint16)(part) & *(*uint16)(mask))
-		default:
-			sum ^= uint64(*(*uint8)(part) & *(*uint8)(mask))
+	for i := range values {
+		v, sum := &values[i], uint64(0)
+		for at := uintptr(0); at < unsafe.Sizeof(*v); at += unsafe.Alignof(*v) {
+			part, mask := unsafe.Add(unsafe.Pointer(v), at), unsafe.Add(unsafe.Pointer(&l.mask), at)
+			switch unsafe.Alignof(*v) {
+			case 8:
+				sum ^= *(*uint64)(part) & *(*uint64)(mask)
+			case 4:
+				sum ^= uint64(*(*uint32)(part) & *(*uint32)(mask))
+			case 2:
+				sum ^= uint64(*(*uint16)(part) & *(*uint16)(mask))
+			default:
+				sum ^= uint64(*(*uint8)(part) & *(*uint8)(mask))
+			}
+			high, low := bits.Mul64(sum^offset, multiplier)
+			sum = high ^ low
 		}
-		high, low := bits.Mul64(sum^offset, multiplier)
-		sum = high ^ low
+		hashes[i] = uint32(sum * multiplier >> 32)
 	}
-	return uint32(sum * multiplier >> 32)
 }

@@ -53,9 +53,7 @@ func (st *store[T]) search(v *T, hash uint32) uint32 {
 func (st *store[T]) internGroup(group []T, words []uint32) {
 	var hashes [groupSize]uint32
 	words, slots, mask := words[:len(group)], st.slots, uint32(len(st.slots)-1)
-	for i := range group {
-		hashes[i] = hashOf(&st.sort.layout, &group[i])
-	}
+	hashAll(&st.sort.layout, group, hashes[:])
 	for i, hash := range hashes[:len(group)] {
 		words[i] = slots[hash&mask] ^ hash&^mask - 1
 	}
@@ -81,10 +79,7 @@ func (st *store[T]) add(v T, hash uint32) uint32 {
 		st.values = slices.Grow(st.values, max(word, 8)) // append alone would copy a long list five times over
 	}
 	if word >= len(st.slots)/slotsPerValue {
-		st.slots = make([]uint32, 2*len(st.slots))
-		for known := range st.values {
-			st.place(known, hashOf(&st.sort.layout, &st.values[known]))
-		}
+		st.grow()
 	}
 	st.values = append(st.values, v)
 	for _, offset := range st.sort.layout.strings {
@@ -92,6 +87,18 @@ func (st *store[T]) add(v T, hash uint32) uint32 {
 	}
 	st.place(word, hash)
 	return uint32(word)
+}
+
+func (st *store[T]) grow() {
+	st.slots = make([]uint32, 2*len(st.slots))
+	var hashes [groupSize]uint32
+	for first := 0; first < len(st.values); first += groupSize {
+		group := st.values[first:min(first+groupSize, len(st.values))]
+		hashAll(&st.sort.layout, group, hashes[:])
+		for i, hash := range hashes[:len(group)] {
+			st.place(first+i, hash)
+		}
+	}
 }
 
 func (st *store[T]) place(word int, hash uint32) {

@@ -181,7 +181,7 @@ func parseAtom(atom string, v reflect.Value) error {
 		return fmt.Errorf("text cannot stand for a %s", t)
 	}
 	if err != nil {
-		return fmt.Errorf("%q is not a %s", atom, v.Type())
+		return fmt.Errorf("%q is not of type %s", atom, v.Type())
 	}
 	v.Set(reflect.ValueOf(parsed).Convert(v.Type()))
 	return nil
