@@ -170,10 +170,27 @@ func (x *explainer) premises(m *match, sides ...*node) (because []*why.Explanati
 			add(x.equal(m.nodes[out], pattern, m.at))
 		}
 	}
+	return x.appendActions(because, m)
+}
+
+// appendActions explains the values that the actions of a match looked up, and those that
+// depend on terms being equal. The globals of a top-level action go without saying.
+func (x *explainer) appendActions(because []*why.Explanation, m *match) []*why.Explanation {
 	for i, a := range m.steps {
-		if a.row.log != nil && x.program.Tables[a.table].Kind == engine.Function {
-			r := x.record(a.row)
-			add(x.row(r, x.operands(m, i), r.value, m.at))
+		step, e := m.clause.Steps[i], (*why.Explanation)(nil)
+		if a.row.log != nil {
+			if def := &x.program.Tables[a.table]; def.Kind == engine.Function && (m.rule >= 0 || !def.Global) {
+				r := x.record(a.row)
+				e = x.row(r, x.operands(m, i), r.value, m.at)
+			}
+		} else if step.Op == clause.Compute && a.table < 0 && m.Values[step.Out] != search.Free {
+			args := x.nodesOf(m, step.Args)
+			if _, pairs := x.gather(args, m.at, true); len(pairs) > 0 {
+				e = x.call(m, &clause.Call{Primitive: engine.PrimitiveID(step.Of), Args: step.Args, Out: step.Out}, args)
+			}
+		}
+		if e != nil && !slices.Contains(because, e) {
+			because = append(because, e)
 		}
 	}
 	return because

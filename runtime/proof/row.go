@@ -195,7 +195,9 @@ func (x *explainer) findMerge(r *record) bool {
 func (x *explainer) attribute(e *why.Explanation, cause journal.Cause, m *match, derived bool, sides ...*node) {
 	switch {
 	case cause.Rule == journal.Caller && !derived:
-		e.By, e.Pos = why.ByFact, x.Pos(cause.Epoch)
+		if e.By, e.Pos = why.ByFact, x.Pos(cause.Epoch); m != nil {
+			e.Because = x.appendActions(nil, m)
+		}
 	case m == nil:
 		e.By = why.Unrecorded
 	default:

@@ -54,7 +54,7 @@ type Reason string
 
 // The reasons, each with what Because holds.
 const (
-	ByFact       Reason = "fact"       // nothing: the caller or a top-level action said so
+	ByFact       Reason = "fact"       // nothing, unless a top-level action looked something up
 	ByRule       Reason = "rule"       // the rule's conditions
 	ByChain      Reason = "chain"      // steps from Term to Equals, each starting where the last one ended
 	ByCongruence Reason = "congruence" // the equalities of the arguments that differ

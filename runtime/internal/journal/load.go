@@ -89,7 +89,7 @@ func (l *loader) read() {
 	}
 	l.now.Epoch = l.upTo(math.MaxInt32)
 	for range l.Count(2) {
-		id, known := ids[string(l.Bytes())]
+		id, known := ids[string(l.Loader.Bytes())]
 		frame := l.Resolve(l.SortList())
 		if !known || p.Rules[id].Internal || !slices.Equal(frame, p.Rules[id].Query.FrameSorts) {
 			id = Unknown
@@ -97,7 +97,7 @@ func (l *loader) read() {
 		l.rules = append(l.rules, savedRule{id, frame})
 	}
 	for range l.Count(2) {
-		l.places = append(l.places, place{l.upTo(l.now.Epoch), string(l.Bytes())})
+		l.places = append(l.places, place{l.upTo(l.now.Epoch), string(l.Loader.Bytes())})
 	}
 	for l.ok() && l.Flag() {
 		l.readContainer()
@@ -111,7 +111,7 @@ func (l *loader) read() {
 }
 
 func (l *loader) readTable() {
-	name, columns := string(l.Bytes()), l.sorts()
+	name, columns := string(l.Loader.Bytes()), l.sorts()
 	for id := range l.db.Program.Tables {
 		if def := &l.db.Program.Tables[id]; def.Name == name && slices.Equal(columnsOf(def), columns) && l.Tables[id] == nil {
 			for _, log := range l.Table(engine.TableID(id)).logs() {
@@ -157,7 +157,7 @@ func (l *loader) readContainer() {
 	def, id := &l.db.Program.Sorts[sort], l.id(sort)
 	elements, words := def.Args, []uint32(nil)
 	if def.Kind == engine.Fn {
-		name, captured := string(l.Bytes()), l.sorts()
+		name, captured := string(l.Loader.Bytes()), l.sorts()
 		target := slices.IndexFunc(l.db.Program.Targets, func(t engine.Target) bool {
 			return t.Sort == sort && t.Name == name && slices.Equal(t.Captured, captured)
 		})
