@@ -18,7 +18,8 @@ type Source struct {
 	Actions string
 	// Idempotent lists the functions that ignore a value which they have merged before.
 	Idempotent []engine.TableID
-	Derived    []engine.TableID
+	// Strata lists the derived tables, with those together that depend on each other.
+	Strata [][]engine.TableID
 }
 
 // Clause is a body and its actions. Every operand is the number of a Var.

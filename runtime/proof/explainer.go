@@ -19,6 +19,7 @@ type explainer struct {
 
 	pasts      map[journal.Time]*journal.Past
 	records    map[entry]*record
+	supported  map[entry]*record // see recordAt
 	matches    map[matchKey]*match
 	counted    map[string]bool // the matches that some write to a counting merge has been put down to
 	equalities map[[2]*why.Term]*why.Explanation
@@ -30,7 +31,8 @@ type explainer struct {
 func (w *witness) begin() *explainer {
 	return &explainer{
 		witness: w, program: w.db.Program, terms: spell.New(w.db), trial: transient.Begin(w.db.Worker()),
-		pasts: map[journal.Time]*journal.Past{}, records: map[entry]*record{}, matches: map[matchKey]*match{}, counted: map[string]bool{},
+		pasts: map[journal.Time]*journal.Past{}, records: map[entry]*record{}, supported: map[entry]*record{},
+		matches: map[matchKey]*match{}, counted: map[string]bool{},
 		equalities: map[[2]*why.Term]*why.Explanation{}, open: map[[2]*node]bool{}, rebuilt: map[int]*node{},
 	}
 }

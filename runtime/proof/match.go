@@ -12,12 +12,13 @@ import (
 // match is one of a clause, found again, with what its actions did.
 type match struct {
 	search.Match
-	clause *clause.Clause
-	rule   engine.RuleID
-	params []int // of an aggregate: the variables that come from outside
-	at     journal.Time
-	steps  []access
-	opaque bool // a primitive has used tables by itself
+	clause  *clause.Clause
+	rule    engine.RuleID
+	params  []int // of an aggregate: the variables that come from outside
+	at      journal.Time
+	steps   []access
+	lenient bool // it may use rows that had gone
+	opaque  bool // a primitive has used tables by itself
 
 	nodes    []*node // by variable, once they are needed
 	definers []int   // by variable: the item that its node was made from, or -1
@@ -55,7 +56,8 @@ func (x *explainer) findMatch(c *clause.Clause, cause journal.Cause, start func(
 	// A match that a limit held back may have lost rows before its actions ran.
 	for _, lenient := range []bool{false, true} {
 		x.searcher(cause.Time, lenient).Each(c, c.Order(nil), first, func(candidate search.Match) bool {
-			if m := x.replay(c, candidate.Clone(), cause); accept == nil || accept(m) {
+			m := x.replay(c, candidate.Clone(), cause)
+			if m.lenient = lenient; accept == nil || accept(m) {
 				found, x.matches[key] = m, m
 			}
 			return found == nil
@@ -184,30 +186,4 @@ func (m *match) nextWriter(step int) int {
 		}
 	}
 	return -1
-}
-
-// findSupport returns a match of any rule for a derived row that was derived again, of which no frame is kept.
-func (x *explainer) findSupport(table engine.TableID, row []uint32, cause journal.Cause, accept func(*match) bool) *match {
-	for id, text := range x.source.Rules {
-		c := x.parse(text)
-		for _, step := range c.Steps {
-			if step.Op != clause.Construct && step.Op != clause.Set || engine.TableID(step.Of) != table {
-				continue
-			}
-			unify := func(m search.Match) bool {
-				for i, v := range step.Args {
-					if m.Values[v] != search.Free && m.Values[v] != row[i] {
-						return false
-					}
-					m.Values[v] = row[i]
-				}
-				return true
-			}
-			if m := x.findMatch(c, cause, unify, accept); m != nil {
-				m.rule = engine.RuleID(id)
-				return m
-			}
-		}
-	}
-	return nil
 }

@@ -3,6 +3,7 @@ package proof
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/joingen/joingen/runtime/clause"
 	"github.com/joingen/joingen/runtime/engine"
@@ -130,7 +131,7 @@ func (x *explainer) result(m *match, step int) *node {
 
 func (x *explainer) bindings(m *match) (bindings []why.Binding) {
 	for v, def := range m.clause.Vars {
-		if def.Name != "" && m.Values[v] != search.Free {
+		if def.Name != "" && m.Values[v] != search.Free && !slices.Contains(m.params, v) {
 			bindings = append(bindings, why.Binding{Name: def.Name, Value: x.nodesOf(m, []int{v})[0].term})
 		}
 	}
@@ -158,14 +159,14 @@ func (x *explainer) premises(m *match, sides ...*node) (because []*why.Explanati
 		row := x.rowOf(c.Atoms[item].Table, m.Rows[item])
 		switch def := &x.program.Tables[row.table]; {
 		case def.Kind == engine.Function:
-			add(x.row(x.record(row), args, m.nodes[out], m.at))
+			add(x.row(x.recordAt(row, m.at), args, m.nodes[out], m.at))
 		case out < 0 || m.definers[out] == item && !implied[m.nodes[out].term] || x.isDeleted(row):
-			add(x.row(x.record(row), args, nil, m.at))
+			add(x.row(x.recordAt(row, m.at), args, nil, m.at))
 		}
 		if out >= 0 && makesIDs(&x.program.Tables[row.table]) && m.definers[out] != item {
 			pattern := x.applied(row, args, m.at)
 			if pattern.term == m.nodes[out].term && len(sides) == 0 {
-				add(x.row(x.record(row), args, nil, m.at))
+				add(x.row(x.recordAt(row, m.at), args, nil, m.at))
 			}
 			add(x.equal(m.nodes[out], pattern, m.at))
 		}
@@ -257,8 +258,8 @@ func (x *explainer) subquery(e *why.Explanation, m *match, call *clause.Call, ar
 	}
 	var matches []*match
 	matches, e.Partial = x.submatches(m, call)
-	for _, inner := range matches {
-		one := &why.Explanation{Term: x.terms.Text("match"), By: why.ByMatch, Bindings: x.bindings(inner), Because: x.premises(inner)}
+	for i, inner := range matches {
+		one := &why.Explanation{Term: x.terms.Text("match " + strconv.Itoa(i+1)), By: why.ByMatch, Bindings: x.bindings(inner), Because: x.premises(inner)}
 		e.Because = append(e.Because, one)
 	}
 	return e

@@ -82,10 +82,6 @@ func (w *witness) constructorsOf(sort engine.SortID) []engine.TableID {
 	return w.constructors[sort]
 }
 
-func (w *witness) isDerived(table engine.TableID) bool {
-	return slices.Contains(w.source.Derived, table)
-}
-
 func makesIDs(def *engine.TableDef) bool {
 	return def.Kind != engine.Function && def.Layout.Stride > def.Layout.Keys
 }
@@ -126,7 +122,7 @@ func Row(db *engine.DB, table engine.TableID, key ...uint32) *why.Explanation {
 	if !found {
 		return x.unrecorded(x.terms.Text(def.Name), nil)
 	}
-	written := x.record(x.rowOf(table, row))
+	written := x.recordAt(x.rowOf(table, row), x.Now())
 	asked := slices.Clone(written.key)
 	for c, sort := range def.Inputs {
 		if db.Program.Sorts[sort].Kind == engine.Eq {

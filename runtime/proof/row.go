@@ -33,6 +33,7 @@ type record struct {
 	self  *node // of a constructor
 	given *node // the class that a constructor's row was put in, unless it got a new one
 
+	isPresent   bool // by is a match of the present
 	searched    bool
 	by          *match
 	inputs      []entry // of a merge
@@ -144,7 +145,7 @@ func (x *explainer) written(r *record) *why.Explanation {
 }
 
 func (x *explainer) newWritten(r *record) *why.Explanation {
-	e, cause := &why.Explanation{Term: x.terms.Row(r.table, termsOf(r.key)), Deleted: x.isDeleted(r.entry)}, r.cause()
+	e, cause := &why.Explanation{Term: x.terms.Row(r.table, termsOf(r.key)), Deleted: !r.isPresent && x.isDeleted(r.entry)}, r.cause()
 	if r.value != nil {
 		e.Equals = r.value.term
 	}

@@ -88,6 +88,9 @@ func (p *printer) explain(e *Explanation, depth int, claim string) {
 	if e.By != ByChain || len(e.Because) == 0 {
 		p.line(depth, claim, note)
 		for _, premise := range e.Because {
+			if premise.By == ByMatch && len(premise.Because) == 1 {
+				premise = premise.Because[0]
+			}
 			p.premise(premise, depth+1, p.claim(premise))
 		}
 		return
@@ -108,6 +111,11 @@ func (p *printer) reason(e *Explanation) string {
 			return "the same term"
 		}
 		return ""
+	case ByMatch:
+		if len(e.Bindings) == 0 {
+			return ""
+		}
+		return "with " + p.terms.bindings(e.Bindings)
 	case ByAbsence:
 		text = "no match"
 	case Unrecorded:

@@ -39,21 +39,34 @@ func (e *Emitter) source(f *jen.File) {
 		all.add("Rules", rules.literal(jen.Index().String()))
 	}
 	if p.Proofs {
-		var idempotent, derived []int
+		var idempotent []int
 		for _, t := range p.Tables {
 			if t.Merge != nil && plan.Idempotent(t.Merge) {
 				idempotent = append(idempotent, t.Index)
 			}
-			if t.Derived {
-				derived = append(derived, t.Index)
-			}
 		}
 		all.add("Actions", jen.Lit(e.actionClauses()))
 		all.list("Idempotent", engine("TableID"), numbers(idempotent))
-		all.list("Derived", engine("TableID"), numbers(derived))
+		all.list("Strata", jen.Index().Add(engine("TableID")), e.derivedStrata())
 	}
 	f.Line().Comment("jgSource describes the rules to the code that answers questions about them.")
 	f.Var().Id("jgSource").Op("=").Qual(clauses, "Source").Custom(onLines, all...)
+}
+
+func (e *Emitter) derivedStrata() (strata []jen.Code) {
+	if e.plan.Upkeep == nil {
+		return nil
+	}
+	for _, stratum := range e.plan.Upkeep.Strata {
+		var tables []int
+		for _, t := range stratum.Tables {
+			tables = append(tables, t.Index)
+		}
+		if len(tables) > 0 {
+			strata = append(strata, jen.Values(numbers(tables)...))
+		}
+	}
+	return strata
 }
 
 // iterator returns the engine.Primitive.Each of a primitive with several results.

@@ -46,6 +46,12 @@ func (c *Checker) index(commands ...ir.Command) {
 			c.index(command.Command)
 		case *ir.Block:
 			c.index(command.Body...)
+		case *ir.Extract:
+			c.indexTerms(command, command.Root)
+		case *ir.Output:
+			c.indexTerms(command, command.Exprs...)
+		case *ir.MultiExtract:
+			c.indexTerms(command, command.Exprs...)
 		case *ir.Do:
 			for _, step := range command.Steps {
 				if step.Op == ir.OpSet && step.Table.Global && c.globals[step.Table] == nil {
@@ -55,6 +61,15 @@ func (c *Checker) index(commands ...ir.Command) {
 		}
 		pos := command.Position().String()
 		c.commands[pos] = append(c.commands[pos], command)
+	}
+}
+
+// indexTerms notes a command at the positions of the terms that it makes.
+func (c *Checker) indexTerms(command ir.Command, exprs ...ir.Expr) {
+	for _, expr := range exprs {
+		for _, step := range expr.Steps {
+			c.commands[step.Pos.String()] = append(c.commands[step.Pos.String()], command)
+		}
 	}
 }
 

@@ -27,6 +27,7 @@ type Journal struct {
 	pos     string   // of the command that is running
 	row     []uint32
 	built   []Built
+	ran     bool // some rule, or the graph was loaded: so a class may have several terms
 
 	classes classes
 }
@@ -87,7 +88,7 @@ func New(db *engine.DB, idempotent []engine.TableID) *Journal {
 // Clone returns a copy for a clone of the graph.
 func (j *Journal) Clone(db *engine.DB) *Journal {
 	clone := New(db, nil)
-	clone.idempotent, clone.now, clone.written = j.idempotent, j.now, j.written
+	clone.idempotent, clone.now, clone.written, clone.ran = j.idempotent, j.now, j.written, j.ran
 	clone.Unions, clone.containers, clone.places = j.Unions.clone(), j.containers.clone(), slices.Clone(j.places)
 	for _, t := range j.used {
 		for i, log := range clone.Table(t.id).logs() {
@@ -160,7 +161,7 @@ func (j *Journal) Note(m engine.Moment) {
 		j.scopes = j.scopes[:len(j.scopes)-1]
 	case engine.Emptied:
 		j.truncate(mark{})
-		j.scopes, j.db.Forest().Watch = nil, j.united
+		j.scopes, j.ran, j.db.Forest().Watch = nil, false, j.united
 		j.Committed(nil)
 	}
 }

@@ -35,6 +35,7 @@ type savedRule struct {
 
 // Loaded is part of snapshot.Annexed. So far the journal has the graph's rows as if the caller had written them.
 func (j *Journal) Loaded(in *snapshot.Loader, hasAnnex bool) {
+	j.ran = true
 	j.nextEpoch()
 	if hasAnnex {
 		l := &loader{Journal: &Journal{db: j.db, history: newHistory(j.db)}, Loader: in, lost: map[uint32]bool{}}

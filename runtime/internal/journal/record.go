@@ -34,6 +34,7 @@ func (b *batch) frame(match int) []uint32 {
 
 // Applying is part of engine.Witness.
 func (j *Journal) Applying(rule engine.RuleID, frames *[][]uint32) {
+	j.ran, j.built = true, j.built[:0]
 	j.batch = batch{rule: rule, sorts: j.db.Program.Rules[rule].Query.FrameSorts, pieces: frames}
 }
 
@@ -255,7 +256,7 @@ type Built struct {
 const mostBuilt = 1 << 12
 
 func (j *Journal) noteBuilt(t *engine.Table, row uint32, added bool) {
-	if j.pos != "" || j.Unions.n == 0 || added && len(j.built) == 0 {
+	if j.pos != "" || !j.ran && j.Unions.n == 0 || added && len(j.built) == 0 {
 		return
 	}
 	if len(j.built) == mostBuilt {
@@ -265,6 +266,6 @@ func (j *Journal) noteBuilt(t *engine.Table, row uint32, added bool) {
 	j.built = append(j.built, Built{t.ID, slices.Clone(t.Row(row))})
 }
 
-// Built returns the latest terms that the Go API was asked for since the last union. The
+// Built returns the latest terms that the Go API was asked for since the last union or rule. The
 // class that it returned for one may have been made for another, which says less to the caller.
 func (j *Journal) Built() []Built { return j.built }
