@@ -659,7 +659,7 @@ var jgQueryAllowed = jgquery.Query{
 			{Table: jgTableUnder, Cols: []engine.Reg{2, 6}, By: []uint8{1, 0}},       // (under resource scope)
 		},
 		Conditions: []engine.Condition{
-			{Run: jgFormAbsent.Run, Args: []engine.Reg{0, 1, 2}}, // (absent (acts-as subject other) (denial other action place) (under resource place))
+			{Run: jgFormAbsent.Run, Args: []engine.Reg{0, 1, 2}, Dear: true}, // (absent (acts-as subject other) (denial other action place) (under resource place))
 		},
 		Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{0}, // ()
 	},
@@ -693,7 +693,7 @@ var jgQuerySubjects = jgquery.Query{
 			{Table: jgTableUnder, Cols: []engine.Reg{1, 5}, By: []uint8{1, 0}},       // (under resource scope)
 		},
 		Conditions: []engine.Condition{
-			{Run: jgFormAbsent2.Run, Args: []engine.Reg{2, 0, 1}}, // (absent (acts-as subject other) (denial other action place) (under resource place))
+			{Run: jgFormAbsent2.Run, Args: []engine.Reg{2, 0, 1}, Dear: true}, // (absent (acts-as subject other) (denial other action place) (under resource place))
 		},
 		Frame: []engine.Reg{2}, FrameSorts: []engine.SortID{4}, // subject
 	},
@@ -727,7 +727,7 @@ var jgQueryResources = jgquery.Query{
 			{Table: jgTableUnder, Cols: []engine.Reg{5, 4}, By: []uint8{1}},          // (under resource scope)
 		},
 		Conditions: []engine.Condition{
-			{Run: jgFormAbsent3.Run, Args: []engine.Reg{0, 1, 5}}, // (absent (acts-as subject other) (denial other action place) (under resource place))
+			{Run: jgFormAbsent3.Run, Args: []engine.Reg{0, 1, 5}, Dear: true}, // (absent (acts-as subject other) (denial other action place) (under resource place))
 		},
 		Frame: []engine.Reg{5}, FrameSorts: []engine.SortID{4}, // resource
 	},

@@ -43,7 +43,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Co
 	{Pos: "access.egg:73:1", Op: jgscript.Check, Text: "(absent (acts-as \"ann\" _))", Query: &engine.Query{
 		Regs: 2, Constants: []uint32{0}, IncludeSubsumed: true, Distinct: true, Reads: true, // ()
 		Conditions: []engine.Condition{
-			{Run: jgFormAbsent4.Run}, // (absent (acts-as "ann" _))
+			{Run: jgFormAbsent4.Run, Dear: true}, // (absent (acts-as "ann" _))
 		},
 		Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{0}, // ()
 	}, Clause: "0 1 1 0 ? 0 1 -1 0 0 1 0 1 3 4 ? 12 ? 4 0 1 5 2 2 0 0 0 0 absent 0 -1 0 0"},

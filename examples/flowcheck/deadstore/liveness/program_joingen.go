@@ -62,7 +62,7 @@ var jgProgram = engine.Program{
 				},
 				Conditions: []engine.Condition{
 					{Run: jgsubquery.Lacks(jgTableEscapes, false), Args: []engine.Reg{2}}, // (absent (escapes v))
-					{Run: jgFormAbsent.Run, Args: []engine.Reg{1, 2, 0}},                  // (absent (store q b v) (< q p))
+					{Run: jgFormAbsent.Run, Args: []engine.Reg{1, 2, 0}, Dear: true},      // (absent (store q b v) (< q p))
 				},
 				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{2, 2}, // b v
 			},
@@ -78,7 +78,7 @@ var jgProgram = engine.Program{
 					{Table: jgTableJump, Cols: []engine.Reg{2, 0}, By: []uint8{1}},   // (jump b next)
 				},
 				Conditions: []engine.Condition{
-					{Run: jgFormAbsent2.Run, Args: []engine.Reg{2, 1}}, // (absent (store _ b v))
+					{Run: jgFormAbsent2.Run, Args: []engine.Reg{2, 1}, Dear: true}, // (absent (store _ b v))
 				},
 				Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{2, 2}, // v b
 			},
@@ -93,8 +93,8 @@ var jgProgram = engine.Program{
 					{Table: jgTableStore, Cols: []engine.Reg{0, 1, 2}}, // (store p b v)
 				},
 				Conditions: []engine.Condition{
-					{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 3, Result: true}, // (min-over q (load q b v) (> q p)) = first-load
-					{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 3}},                    // (absent (store q b v) (> q p) (< q first-load))
+					{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 3, Result: true, Dear: true}, // (min-over q (load q b v) (> q p)) = first-load
+					{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 3}, Dear: true},                    // (absent (store q b v) (> q p) (< q first-load))
 				},
 				Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 			},
@@ -111,7 +111,7 @@ var jgProgram = engine.Program{
 					{Table: jgTableLiveIn, Cols: []engine.Reg{3, 2}, By: []uint8{0, 1}},   // (live-in next v)
 				},
 				Conditions: []engine.Condition{
-					{Run: jgFormAbsent4.Run, Args: []engine.Reg{1, 2, 0}}, // (absent (store q b v) (> q p))
+					{Run: jgFormAbsent4.Run, Args: []engine.Reg{1, 2, 0}, Dear: true}, // (absent (store q b v) (> q p))
 				},
 				Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 			},

@@ -63,7 +63,7 @@ var jgUpkeep = jgderive.Plan{
 						},
 						Conditions: []engine.Condition{
 							{Run: jgsubquery.Lacks(jgTableEscapes, false), Args: []engine.Reg{1}}, // (absent (escapes v))
-							{Run: jgFormAbsent.Run, Args: []engine.Reg{0, 1, 2}},                  // (absent (store q b v) (< q p))
+							{Run: jgFormAbsent.Run, Args: []engine.Reg{0, 1, 2}, Dear: true},      // (absent (store q b v) (< q p))
 						},
 						Frame: []engine.Reg{0, 1}, FrameSorts: []engine.SortID{2, 2}, // b v
 					},
@@ -92,8 +92,8 @@ var jgUpkeep = jgderive.Plan{
 								{Table: jgTableEscapes, Cols: []engine.Reg{2}, By: []uint8{0}},    // (escapes v)
 							},
 							Conditions: []engine.Condition{
-								{Run: jgsubquery.Lacks(jgTableEscapes, false), Args: []engine.Reg{2}}, // (absent (escapes v))
-								{Run: jgFormAbsent.Run, Args: []engine.Reg{1, 2, 0}},                  // (absent (store q b v) (< q p))
+								{Run: jgsubquery.Lacks(jgTableEscapes, false), Args: []engine.Reg{2}},        // (absent (escapes v))
+								{Run: jgFormAbsent.Run, Args: []engine.Reg{1, 2, 0}, Late: true, Dear: true}, // (absent (store q b v) (< q p))
 							},
 							Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{2, 2}, // b v
 						}},
@@ -116,9 +116,9 @@ var jgUpkeep = jgderive.Plan{
 								{Table: jgTableStore, Cols: []engine.Reg{3, 1, 2}, By: []uint8{1, 2}}, // (store q b v)
 							},
 							Conditions: []engine.Condition{
-								{Run: jgsubquery.Lacks(jgTableEscapes, false), Args: []engine.Reg{2}}, // (absent (escapes v))
-								{Run: jgFormAbsent.Run, Args: []engine.Reg{1, 2, 0}},                  // (absent (store q b v) (< q p))
-								{Run: jgMatchIntLess, Args: []engine.Reg{3, 0}},                       // (< q p)
+								{Run: jgsubquery.Lacks(jgTableEscapes, false), Args: []engine.Reg{2}},        // (absent (escapes v))
+								{Run: jgFormAbsent.Run, Args: []engine.Reg{1, 2, 0}, Late: true, Dear: true}, // (absent (store q b v) (< q p))
+								{Run: jgMatchIntLess, Args: []engine.Reg{3, 0}},                              // (< q p)
 							},
 							Frame: []engine.Reg{1, 2}, FrameSorts: []engine.SortID{2, 2}, // b v
 						}},
@@ -134,7 +134,7 @@ var jgUpkeep = jgderive.Plan{
 							{Table: jgTableJump, Cols: []engine.Reg{0, 2}, By: []uint8{0, 1}},   // (jump b next)
 						},
 						Conditions: []engine.Condition{
-							{Run: jgFormAbsent2.Run, Args: []engine.Reg{0, 1}}, // (absent (store _ b v))
+							{Run: jgFormAbsent2.Run, Args: []engine.Reg{0, 1}, Dear: true}, // (absent (store _ b v))
 						},
 						Frame: []engine.Reg{0, 1, 2, 1}, FrameSorts: []engine.SortID{2, 2, 2, 2}, // b v next v
 					},
@@ -166,7 +166,7 @@ var jgUpkeep = jgderive.Plan{
 								{Table: jgTableStore, Cols: []engine.Reg{3, 2, 1}, By: []uint8{1, 2}}, // (store #3 b v)
 							},
 							Conditions: []engine.Condition{
-								{Run: jgFormAbsent2.Run, Args: []engine.Reg{2, 1}}, // (absent (store _ b v))
+								{Run: jgFormAbsent2.Run, Args: []engine.Reg{2, 1}, Late: true, Dear: true}, // (absent (store _ b v))
 							},
 							Frame: []engine.Reg{2, 1}, FrameSorts: []engine.SortID{2, 2}, // b v
 						}},
@@ -189,8 +189,8 @@ var jgUpkeep = jgderive.Plan{
 							{Table: jgTableStore, Cols: []engine.Reg{0, 1, 2}, By: []uint8{0}}, // (store p b v)
 						},
 						Conditions: []engine.Condition{
-							{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 3, Result: true}, // (min-over q (load q b v) (> q p)) = first-load
-							{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 3}},                    // (absent (store q b v) (> q p) (< q first-load))
+							{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 3, Result: true, Dear: true}, // (min-over q (load q b v) (> q p)) = first-load
+							{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 3}, Dear: true},                    // (absent (store q b v) (> q p) (< q first-load))
 						},
 						Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 					},
@@ -222,9 +222,9 @@ var jgUpkeep = jgderive.Plan{
 								{Table: jgTableLoad, Cols: []engine.Reg{3, 1, 2}, By: []uint8{1, 2}},  // (load q b v)
 							},
 							Conditions: []engine.Condition{
-								{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 4, Result: true}, // (min-over q (load q b v) (> q p)) = first-load
-								{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 4}},                    // (absent (store q b v) (> q p) (< q first-load))
-								{Run: jgMatchIntGreater, Args: []engine.Reg{3, 0}},                          // (> q p)
+								{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 4, Result: true, Late: true, Dear: true}, // (min-over q (load q b v) (> q p)) = first-load
+								{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 4}, Late: true, Dear: true},                    // (absent (store q b v) (> q p) (< q first-load))
+								{Run: jgMatchIntGreater, Args: []engine.Reg{3, 0}},                                                  // (> q p)
 							},
 							Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 						}},
@@ -247,10 +247,10 @@ var jgUpkeep = jgderive.Plan{
 								{Table: jgTableStore, Cols: []engine.Reg{3, 1, 2}, By: []uint8{1, 2}}, // (store q b v)
 							},
 							Conditions: []engine.Condition{
-								{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 4, Result: true}, // (min-over q (load q b v) (> q p)) = first-load
-								{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 4}},                    // (absent (store q b v) (> q p) (< q first-load))
-								{Run: jgMatchIntGreater, Args: []engine.Reg{3, 0}},                          // (> q p)
-								{Run: jgMatchIntLess, Args: []engine.Reg{3, 4}},                             // (< q first-load)
+								{Run: jgFormExtreme.Run, Args: []engine.Reg{1, 2, 0}, Out: 4, Result: true, Late: true, Dear: true}, // (min-over q (load q b v) (> q p)) = first-load
+								{Run: jgFormAbsent3.Run, Args: []engine.Reg{1, 2, 0, 4}, Late: true, Dear: true},                    // (absent (store q b v) (> q p) (< q first-load))
+								{Run: jgMatchIntGreater, Args: []engine.Reg{3, 0}},                                                  // (> q p)
+								{Run: jgMatchIntLess, Args: []engine.Reg{3, 4}, Late: true},                                         // (< q first-load)
 							},
 							Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 						}},
@@ -267,7 +267,7 @@ var jgUpkeep = jgderive.Plan{
 							{Table: jgTableLiveIn, Cols: []engine.Reg{3, 2}, By: []uint8{0, 1}},      // (live-in next v)
 						},
 						Conditions: []engine.Condition{
-							{Run: jgFormAbsent4.Run, Args: []engine.Reg{1, 2, 0}}, // (absent (store q b v) (> q p))
+							{Run: jgFormAbsent4.Run, Args: []engine.Reg{1, 2, 0}, Dear: true}, // (absent (store q b v) (> q p))
 						},
 						Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 					},
@@ -305,8 +305,8 @@ var jgUpkeep = jgderive.Plan{
 								{Table: jgTableStore, Cols: []engine.Reg{4, 1, 2}, By: []uint8{1, 2}}, // (store q b v)
 							},
 							Conditions: []engine.Condition{
-								{Run: jgFormAbsent4.Run, Args: []engine.Reg{1, 2, 0}}, // (absent (store q b v) (> q p))
-								{Run: jgMatchIntGreater, Args: []engine.Reg{4, 0}},    // (> q p)
+								{Run: jgFormAbsent4.Run, Args: []engine.Reg{1, 2, 0}, Late: true, Dear: true}, // (absent (store q b v) (> q p))
+								{Run: jgMatchIntGreater, Args: []engine.Reg{4, 0}},                            // (> q p)
 							},
 							Frame: []engine.Reg{0}, FrameSorts: []engine.SortID{2}, // p
 						}},

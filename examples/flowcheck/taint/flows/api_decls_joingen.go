@@ -2009,7 +2009,7 @@ var jgQueryFindings = jgquery.Query{
 			{Table: jgTableTrusts, Cols: []engine.Reg{0, 1, 2}}, // (trusts call #1 kind)
 		},
 		Conditions: []engine.Condition{
-			{Run: jgFormExtreme.Run, Args: []engine.Reg{0, 2}, Out: 3, Result: true}, // (min-over o (trusts call v kind) (carries v o kind) (untrusted o)) = origin
+			{Run: jgFormExtreme.Run, Args: []engine.Reg{0, 2}, Out: 3, Result: true, Dear: true}, // (min-over o (trusts call v kind) (carries v o kind) (untrusted o)) = origin
 		},
 		Frame: []engine.Reg{0, 2, 3}, FrameSorts: []engine.SortID{2, 4, 2}, // call kind origin
 	},

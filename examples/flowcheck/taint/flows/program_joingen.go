@@ -398,7 +398,7 @@ var jgProgram = engine.Program{
 				Conditions: []engine.Condition{
 					{Run: jgsubquery.Lacks(jgTableSanitiser, false), Args: []engine.Reg{0, 4}}, // (absent (sanitiser f k))
 					{Run: jgsubquery.Lacks(jgTableSink, false), Args: []engine.Reg{0}},         // (absent (sink f))
-					{Run: jgFormAbsent2.Run, Args: []engine.Reg{2}},                            // (absent (named p name) (policy "source-type" _ name _))
+					{Run: jgFormAbsent2.Run, Args: []engine.Reg{2}, Dear: true},                // (absent (named p name) (policy "source-type" _ name _))
 				},
 				Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{2, 2, 4}, // f i k
 			},

@@ -996,7 +996,7 @@ var jgUpkeep = jgderive.Plan{
 						Conditions: []engine.Condition{
 							{Run: jgsubquery.Lacks(jgTableSanitiser, false), Args: []engine.Reg{0, 2}}, // (absent (sanitiser f k))
 							{Run: jgsubquery.Lacks(jgTableSink, false), Args: []engine.Reg{0}},         // (absent (sink f))
-							{Run: jgFormAbsent2.Run, Args: []engine.Reg{3}},                            // (absent (named p name) (policy "source-type" _ name _))
+							{Run: jgFormAbsent2.Run, Args: []engine.Reg{3}, Dear: true},                // (absent (named p name) (policy "source-type" _ name _))
 						},
 						Frame: []engine.Reg{0, 1, 2}, FrameSorts: []engine.SortID{2, 2, 4}, // f i k
 					},
@@ -1033,7 +1033,7 @@ var jgUpkeep = jgderive.Plan{
 							Conditions: []engine.Condition{
 								{Run: jgsubquery.Lacks(jgTableSanitiser, false), Args: []engine.Reg{0, 4}}, // (absent (sanitiser f k))
 								{Run: jgsubquery.Lacks(jgTableSink, false), Args: []engine.Reg{0}},         // (absent (sink f))
-								{Run: jgFormAbsent2.Run, Args: []engine.Reg{2}},                            // (absent (named p name) (policy "source-type" _ name _))
+								{Run: jgFormAbsent2.Run, Args: []engine.Reg{2}, Late: true, Dear: true},    // (absent (named p name) (policy "source-type" _ name _))
 							},
 							Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{2, 2, 4}, // f i k
 						}},
@@ -1059,7 +1059,7 @@ var jgUpkeep = jgderive.Plan{
 							Conditions: []engine.Condition{
 								{Run: jgsubquery.Lacks(jgTableSanitiser, false), Args: []engine.Reg{0, 4}}, // (absent (sanitiser f k))
 								{Run: jgsubquery.Lacks(jgTableSink, false), Args: []engine.Reg{0}},         // (absent (sink f))
-								{Run: jgFormAbsent2.Run, Args: []engine.Reg{2}},                            // (absent (named p name) (policy "source-type" _ name _))
+								{Run: jgFormAbsent2.Run, Args: []engine.Reg{2}, Late: true, Dear: true},    // (absent (named p name) (policy "source-type" _ name _))
 							},
 							Frame: []engine.Reg{0, 1, 4}, FrameSorts: []engine.SortID{2, 2, 4}, // f i k
 						}},
@@ -1087,7 +1087,7 @@ var jgUpkeep = jgderive.Plan{
 							Conditions: []engine.Condition{
 								{Run: jgsubquery.Lacks(jgTableSanitiser, false), Args: []engine.Reg{1, 5}}, // (absent (sanitiser f k))
 								{Run: jgsubquery.Lacks(jgTableSink, false), Args: []engine.Reg{1}},         // (absent (sink f))
-								{Run: jgFormAbsent2.Run, Args: []engine.Reg{3}},                            // (absent (named p name) (policy "source-type" _ name _))
+								{Run: jgFormAbsent2.Run, Args: []engine.Reg{3}, Late: true, Dear: true},    // (absent (named p name) (policy "source-type" _ name _))
 							},
 							Frame: []engine.Reg{1, 2, 5}, FrameSorts: []engine.SortID{2, 2, 4}, // f i k
 						}},

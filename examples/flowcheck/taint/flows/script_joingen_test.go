@@ -42,7 +42,7 @@ var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Co
 			{Table: jgTableTrusts, Cols: []engine.Reg{0, 1, 2}}, // (trusts 13 21 "html")
 		},
 		Conditions: []engine.Condition{
-			{Run: jgFormAbsent.Run}, // (absent (carries 21 _ "html"))
+			{Run: jgFormAbsent.Run, Dear: true}, // (absent (carries 21 _ "html"))
 		},
 		Frame: []engine.Reg{3}, FrameSorts: []engine.SortID{0}, // ()
 	}, Clause: "0 1 5 26 ? 0 ? 2 13 2 21 4 7 1 19 3 2 3 4 1 -1 0 1 1 0 1 4 2 ? 24 ? 2 21 4 7 1 17 3 2 0 3 0 0 0 absent 0 -1 0 0"},
