@@ -52,22 +52,22 @@ func (s *scheduler) Begin(rules []engine.RuleID) []engine.RuleID {
 	if !s.steers() {
 		return s.bans.Begin(rules)
 	}
-	s.set.db.Steer(func(steering engine.Steering) {
-		jobs := make([][]*join.Job, len(rules))
-		for i, id := range rules {
-			if !s.searches(id) {
-				continue
-			}
-			if jobs[i] = s.set.searchOf(steering, id).plan(steering, s.rules[id].marks); steering.Halted(id) {
-				return
-			}
+	db := s.set.db
+	defer db.BeginMatching()()
+	jobs := make([][]*join.Job, len(rules))
+	for i, id := range rules {
+		if !s.searches(id) {
+			continue
 		}
-		for i, id := range rules {
-			if jobs[i] != nil && !s.search(steering, id, jobs[i]) || !s.decide(steering, id) {
-				return
-			}
+		if jobs[i] = s.set.searchOf(id).plan(s.rules[id].marks); db.Halted(id) {
+			return nil
 		}
-	})
+	}
+	for i, id := range rules {
+		if jobs[i] != nil && !s.search(id, jobs[i]) || !s.decide(id) {
+			break
+		}
+	}
 	return nil
 }
 
@@ -94,10 +94,10 @@ func (s *scheduler) searches(id engine.RuleID) bool {
 }
 
 // search fills a rule's queue, and reports whether the iteration goes on.
-func (s *scheduler) search(steering engine.Steering, id engine.RuleID, jobs []*join.Job) bool {
+func (s *scheduler) search(id engine.RuleID, jobs []*join.Job) bool {
 	search, p := s.set.searches[id], &s.rules[id]
-	queue, count := search.run(steering, jobs)
-	if steering.Halted(id) {
+	queue, count := search.run(jobs)
+	if s.set.db.Halted(id) {
 		return false
 	}
 	*p = progress{endsOf(search.db, search.query, p.marks), queue, count}
@@ -105,7 +105,7 @@ func (s *scheduler) search(steering engine.Steering, id engine.RuleID, jobs []*j
 }
 
 // decide bans a rule or applies its queue, and reports whether the iteration goes on.
-func (s *scheduler) decide(steering engine.Steering, id engine.RuleID) bool {
+func (s *scheduler) decide(id engine.RuleID) bool {
 	p := &s.rules[id]
 	if p.count == 0 || s.bans.Records[id].Wait > 0 {
 		return true
@@ -118,8 +118,8 @@ func (s *scheduler) decide(steering engine.Steering, id engine.RuleID) bool {
 	}
 	queue := p.queue
 	p.queue, p.count = nil, 0
-	steering.Apply(id, queue)
-	return !steering.Halted(id)
+	s.set.db.Apply(id, queue)
+	return !s.set.db.Halted(id)
 }
 
 func (s *scheduler) Limit(id engine.RuleID) (int, bool) { return s.bans.Limit(id) }

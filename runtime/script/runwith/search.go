@@ -20,7 +20,7 @@ type search struct {
 	wide bool
 }
 
-func (s *set) searchOf(steering engine.Steering, id engine.RuleID) *search {
+func (s *set) searchOf(id engine.RuleID) *search {
 	if s.searches[id] == nil {
 		rule := &s.db.Program.Rules[id]
 		counted := rule.Query
@@ -29,7 +29,7 @@ func (s *set) searchOf(steering engine.Steering, id engine.RuleID) *search {
 		if wide {
 			counted.Frame = frame
 		}
-		s.searches[id] = &search{s.db, &rule.Query, steering.Body(&counted, rule.Reads), wide}
+		s.searches[id] = &search{s.db, &rule.Query, s.db.Main().Body(&counted, rule.Reads), wide}
 	}
 	return s.searches[id]
 }
@@ -88,16 +88,16 @@ func endsOf(db *engine.DB, q *engine.Query, buffer []uint32) []uint32 {
 }
 
 // plan returns the jobs for the matches beyond marks: one for each round, if rounds must be told apart.
-func (s *search) plan(steering engine.Steering, marks []uint32) (jobs []*join.Job) {
+func (s *search) plan(marks []uint32) (jobs []*join.Job) {
 	if !s.wide || marks == nil {
-		return []*join.Job{steering.Add(join.Request{Body: s.body, Marks: marks, Most: join.Unlimited})}
+		return []*join.Job{s.db.Matcher().Add(join.Request{Body: s.body, Marks: marks, Most: join.Unlimited})}
 	}
 	ends := endsOf(s.db, s.query, nil)
 	for i, mark := range marks {
 		if mark < ends[i] {
 			old := slices.Clone(ends)
 			old[i] = mark
-			jobs = append(jobs, steering.Add(join.Request{Body: s.body, Marks: old, Rest: &join.Rest{Ends: ends, Variant: -1}, Most: join.Unlimited}))
+			jobs = append(jobs, s.db.Matcher().Add(join.Request{Body: s.body, Marks: old, Rest: &join.Rest{Ends: ends, Variant: -1}, Most: join.Unlimited}))
 			ends[i] = mark
 		}
 	}
@@ -105,11 +105,11 @@ func (s *search) plan(steering engine.Steering, marks []uint32) (jobs []*join.Jo
 }
 
 // run returns the frames that the jobs find, and what they count as.
-func (s *search) run(steering engine.Steering, jobs []*join.Job) (queue []uint32, count int) {
+func (s *search) run(jobs []*join.Job) (queue []uint32, count int) {
 	width := len(s.query.Frame)
 	for _, job := range jobs {
 		var round frameSet
-		for frames, ok := steering.Next(job); ok; frames, ok = steering.Next(job) {
+		for frames, ok := s.db.Matcher().Next(job); ok; frames, ok = s.db.Matcher().Next(job) {
 			if !s.wide {
 				queue = append(queue, frames...)
 				continue
