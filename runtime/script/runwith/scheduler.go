@@ -52,6 +52,16 @@ func (s *scheduler) Begin(rules []engine.RuleID) []engine.RuleID {
 	if !s.steers() {
 		return s.bans.Begin(rules)
 	}
+	uncounted, ok := s.runCounted(rules)
+	for i := 0; i < len(uncounted) && ok; i++ {
+		ok = s.runUncounted(uncounted[i])
+	}
+	return nil
+}
+
+// runCounted gives each rule its turn, but for those that it returns, whose matches are
+// too many to count. Like the others below, it reports whether the iteration goes on.
+func (s *scheduler) runCounted(rules []engine.RuleID) (uncounted []engine.RuleID, ok bool) {
 	db := s.set.db
 	defer db.BeginMatching()()
 	jobs := make([][]*join.Job, len(rules))
@@ -60,15 +70,28 @@ func (s *scheduler) Begin(rules []engine.RuleID) []engine.RuleID {
 			continue
 		}
 		if jobs[i] = s.set.searchOf(id).plan(s.rules[id].marks); db.Halted(id) {
-			return nil
+			return nil, false
 		}
 	}
 	for i, id := range rules {
-		if jobs[i] != nil && !s.search(id, jobs[i]) || !s.decide(id) {
-			break
+		if jobs[i] != nil {
+			if queue, count, counted := s.set.searches[id].run(jobs[i]); !counted {
+				uncounted = append(uncounted, id)
+			} else if !s.enqueue(id, queue, count) {
+				return nil, false
+			}
+		}
+		if !s.decide(id) {
+			return nil, false
 		}
 	}
-	return nil
+	return uncounted, true
+}
+
+func (s *scheduler) runUncounted(id engine.RuleID) bool {
+	defer s.set.db.BeginMatching()()
+	queue, count := s.set.searches[id].runUncounted(s.set.db.Program.Rules[id].Reads, s.rules[id].marks)
+	return s.enqueue(id, queue, count) && s.decide(id)
 }
 
 // searches reports whether a rule is free to search, and may have new matches. If it cannot have any, its search is done.
@@ -93,18 +116,17 @@ func (s *scheduler) searches(id engine.RuleID) bool {
 	return fresh
 }
 
-// search fills a rule's queue, and reports whether the iteration goes on.
-func (s *scheduler) search(id engine.RuleID, jobs []*join.Job) bool {
-	search, p := s.set.searches[id], &s.rules[id]
-	queue, count := search.run(jobs)
-	if s.set.db.Halted(id) {
+// enqueue ends a rule's search, unless that was cut short.
+func (s *scheduler) enqueue(id engine.RuleID, queue []uint32, count int) bool {
+	db, p := s.set.db, &s.rules[id]
+	if db.Halted(id) {
 		return false
 	}
-	*p = progress{endsOf(search.db, search.query, p.marks), queue, count}
+	*p = progress{endsOf(db, &db.Program.Rules[id].Query, p.marks), queue, count}
 	return true
 }
 
-// decide bans a rule or applies its queue, and reports whether the iteration goes on.
+// decide bans a rule or applies its queue.
 func (s *scheduler) decide(id engine.RuleID) bool {
 	p := &s.rules[id]
 	if p.count == 0 || s.bans.Records[id].Wait > 0 {

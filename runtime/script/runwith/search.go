@@ -18,7 +18,12 @@ type search struct {
 	body  *join.Body
 	// wide means that some variable does not matter. The body's frame then has all that do, after the rule's own.
 	wide bool
+	most int // matches to count, or join.Unlimited
 }
+
+// mostCounted bounds the count of a long body that drops variables, which can be astronomically more
+// than its frames. egglog's own count of such a body depends on its plan.
+const mostCounted = 1 << 20
 
 func (s *set) searchOf(id engine.RuleID) *search {
 	if s.searches[id] == nil {
@@ -29,7 +34,10 @@ func (s *set) searchOf(id engine.RuleID) *search {
 		if wide {
 			counted.Frame = frame
 		}
-		s.searches[id] = &search{s.db, &rule.Query, s.db.Main().Body(&counted, rule.Reads), wide}
+		s.searches[id] = &search{s.db, &rule.Query, s.db.Main().Body(&counted, rule.Reads), wide, join.Unlimited}
+		if len(rule.Query.Atoms) > 2 && !rule.Query.Distinct {
+			s.searches[id].most = mostCounted
+		}
 	}
 	return s.searches[id]
 }
@@ -90,22 +98,22 @@ func endsOf(db *engine.DB, q *engine.Query, buffer []uint32) []uint32 {
 // plan returns the jobs for the matches beyond marks: one for each round, if rounds must be told apart.
 func (s *search) plan(marks []uint32) (jobs []*join.Job) {
 	if !s.wide || marks == nil {
-		return []*join.Job{s.db.Matcher().Add(join.Request{Body: s.body, Marks: marks, Most: join.Unlimited})}
+		return []*join.Job{s.db.Matcher().Add(join.Request{Body: s.body, Marks: marks, Most: s.most})}
 	}
 	ends := endsOf(s.db, s.query, nil)
 	for i, mark := range marks {
 		if mark < ends[i] {
 			old := slices.Clone(ends)
 			old[i] = mark
-			jobs = append(jobs, s.db.Matcher().Add(join.Request{Body: s.body, Marks: old, Rest: &join.Rest{Ends: ends, Variant: -1}, Most: join.Unlimited}))
+			jobs = append(jobs, s.db.Matcher().Add(join.Request{Body: s.body, Marks: old, Rest: &join.Rest{Ends: ends, Variant: -1}, Most: s.most}))
 			ends[i] = mark
 		}
 	}
 	return jobs
 }
 
-// run returns the frames that the jobs find, and what they count as.
-func (s *search) run(jobs []*join.Job) (queue []uint32, count int) {
+// run returns the frames that the jobs find and what they count as, unless they are too many to count.
+func (s *search) run(jobs []*join.Job) (queue []uint32, count int, counted bool) {
 	width := len(s.query.Frame)
 	for _, job := range jobs {
 		var round frameSet
@@ -121,13 +129,31 @@ func (s *search) run(jobs []*join.Job) (queue []uint32, count int) {
 			}
 		}
 	}
-	count = len(queue) / width
-	if s.query.Counted { // its actions can tell a repeat
-		var distinct frameSet
-		for frame := range slices.Chunk(queue, width) {
-			distinct.add(frame)
-		}
-		queue = distinct.words
+	if slices.ContainsFunc(jobs, func(job *join.Job) bool { return job.Exceeded }) {
+		return nil, 0, false
 	}
-	return queue, count
+	return s.distinct(queue), len(queue) / width, true
+}
+
+// runUncounted returns the frames beyond marks as an ordinary run finds them, and what they count as.
+func (s *search) runUncounted(reads bool, marks []uint32) (queue []uint32, count int) {
+	query, matcher := *s.query, s.db.Matcher()
+	query.Counted, query.IncludeSubsumed = false, false
+	job := matcher.Add(join.Request{Body: s.db.Main().Body(&query, reads), Marks: marks, Most: join.Unlimited})
+	for frames, ok := matcher.Next(job); ok; frames, ok = matcher.Next(job) {
+		queue = append(queue, frames...)
+	}
+	return s.distinct(queue), max(mostCounted, len(queue)/len(query.Frame))
+}
+
+// distinct drops repeated frames, if the actions could tell them.
+func (s *search) distinct(frames []uint32) []uint32 {
+	if !s.query.Counted {
+		return frames
+	}
+	var set frameSet
+	for frame := range slices.Chunk(frames, len(s.query.Frame)) {
+		set.add(frame)
+	}
+	return set.words
 }
