@@ -19,7 +19,7 @@ func (o *output) scan(rows source) {
 	o.reserveToExpand(o.in.n * min(rows.count(), batchRows))
 	o.offer(o.in.n * rows.count())
 	for i := range o.in.n {
-		if rows.listed {
+		if rows.rows != nil {
 			o.add(i, rows.rows)
 		} else {
 			o.addRange(i, rows.lo, rows.hi)

@@ -166,7 +166,7 @@ func (w *worker) findSources(j *Job, marks []uint32) bool {
 		if by := b.Atoms[i].byConstants; by != nil && j.Ends[i] > 0 {
 			w.reader.Narrow(a.indexes, by.columns, w.single(j, by.values), w.found[:])
 			rows := trie.Within(w.found[0], 0, j.Ends[i])
-			a.rows, a.all, a.old = source{rows: rows, listed: true}, len(rows), len(trie.Within(rows, 0, a.mark))
+			a.rows, a.all, a.old = source{rows: rows}, len(rows), len(trie.Within(rows, 0, a.mark))
 			w.takeNotes(nil)
 		} else {
 			if b.free[i] {

@@ -35,7 +35,8 @@ func (w *worker) runFrom(p *pipeline, at int, b batch, detoured bool) {
 		w.counts[at].in += int64(b.n)
 	}
 	words, columns := w.words.top, w.columns.top
-	o := output{w: w, pipeline: p, at: at, step: p.steps[at], in: b, detoured: detoured}
+	var o output // a literal would be built elsewhere and copied, which stalls the CPU
+	o.w, o.pipeline, o.at, o.step, o.in.n, o.in.cols, o.detoured = w, p, at, p.steps[at], b.n, b.cols, detoured
 	switch o.step.kind {
 	case start:
 		o.scan(w.starts)

@@ -104,30 +104,29 @@ func (t *task) boxOf(lo, hi int) Box {
 	return t.box.with(t.rows.slice(lo, hi).cut(t.plan.start))
 }
 
-// source is rows of one table: a list, or a dense range.
+// source is rows of one table: a list or, if that is nil, a dense range. It is small enough for registers.
 type source struct {
 	rows   []uint32
 	lo, hi uint32
-	listed bool
 }
 
 func (s source) count() int {
-	if s.listed {
+	if s.rows != nil {
 		return len(s.rows)
 	}
 	return int(s.hi - s.lo)
 }
 
 func (s source) slice(from, to int) source {
-	if s.listed {
-		return source{rows: s.rows[from:to], listed: true}
+	if s.rows != nil {
+		return source{rows: s.rows[from:to]}
 	}
 	return source{lo: s.lo + uint32(from), hi: s.lo + uint32(to)}
 }
 
 func (s source) within(lo, hi uint32) source {
-	if s.listed {
-		return source{rows: trie.Within(s.rows, lo, hi), listed: true}
+	if s.rows != nil {
+		return source{rows: trie.Within(s.rows, lo, hi)}
 	}
 	hi = min(hi, s.hi)
 	return source{lo: min(max(lo, s.lo), hi), hi: hi}
@@ -135,7 +134,7 @@ func (s source) within(lo, hi uint32) source {
 
 // cut returns the narrowest cut that holds the rows, of which there must be some.
 func (s source) cut(atom int) Cut {
-	if s.listed {
+	if s.rows != nil {
 		return Cut{atom, s.rows[0], s.rows[len(s.rows)-1] + 1}
 	}
 	return Cut{atom, s.lo, s.hi}

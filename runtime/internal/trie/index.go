@@ -43,6 +43,7 @@ const (
 
 const (
 	inlineRows = 2
+	fewRows    = 256 // are added one by one in less time than a sort takes to set up
 	golden32   = 0x9e3779b1
 )
 
@@ -149,7 +150,7 @@ func (ix *index) refresh(t *table.Table, scratch *[]uint32, pool *par.Pool) {
 	if covered == visible {
 		return
 	}
-	if visible-covered > covered || !ix.absorb(ix.keysOf(t, covered, visible, scratch), covered) {
+	if visible-covered > max(covered, fewRows) || !ix.absorb(ix.keysOf(t, covered, visible, scratch), covered) {
 		ix.build(ix.keysOf(t, 0, visible, scratch), pool.For(int(visible), ParallelRows))
 		for at := 0; len(ix.purged) > 0 && at < len(ix.groups)/4; at++ {
 			ix.dropPurged(ix.group(at))
@@ -205,7 +206,7 @@ func (ix *index) dropPurged(g *group) {
 
 func (ix *index) reset() {
 	ix.covered.Store(0)
-	ix.groups, ix.shift, ix.purged = ix.groups[:0], 0, nil
+	ix.groups, ix.rows, ix.shift, ix.purged = ix.groups[:0], ix.rows[:0], 0, nil
 }
 
 func (ix *index) bytes() int64 { return 4 * int64(len(ix.groups)+len(ix.rows)) }
