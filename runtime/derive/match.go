@@ -166,7 +166,7 @@ func (r *repair) supports(table int, keys *aside.Table, skipTangled bool, visit 
 	for i := range r.Heads {
 		h := &r.Heads[i]
 		// A rule that has not run will match everything, if it ever does.
-		seen, ran := r.db.Marks(h.Rule)
+		seen, ran := marksOf(r.db, h.Rule)
 		if h.Table != table || !ran && len(r.Feeds) == 0 || skipTangled && h.Tangled {
 			continue
 		}

@@ -27,7 +27,7 @@ const maxOrders = 64
 func (d *deriver) orderOf(rules []engine.RuleID) *order {
 	running := d.pass.running[:0]
 	for _, rule := range rules {
-		if d.db.Active(rule) && !d.db.Program.Rules[rule].Query.Never {
+		if d.db.Rules[rule].Active && !d.db.Program.Rules[rule].Query.Never {
 			running = append(running, rule)
 		}
 	}

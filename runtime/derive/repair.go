@@ -30,7 +30,7 @@ const leastVisits = 1 << 15
 // run reports false if it gave up or was stopped, which leaves the tables in no state to be relied on.
 func (r *repair) run() bool {
 	r.prepare(leastChange+r.size()/32, leastVisits+2*int64(r.size()))
-	marks, _ := r.db.Marks(r.Watch)
+	marks, _ := marksOf(r.db, r.Watch)
 	marks = slices.Clone(marks)
 	// While nothing that they came from is lost, rows that rest on replaced ones do no harm.
 	verify := r.Tables[0].Method == Improved && (r.undermined || r.hasGrownInside(marks))
@@ -39,11 +39,10 @@ func (r *repair) run() bool {
 	}
 	for _, rule := range r.stratum.Rules {
 		// It will find again the matches that it had not got to, and no others.
-		own, ran := r.db.Marks(rule)
-		r.db.SetMarks(rule, own, ran)
+		r.db.Rules[rule].Resume = nil
 	}
 	// A panic must not leave it looking sound.
-	r.db.SetMarks(r.Watch, marks, false)
+	setMarks(r.db, r.Watch, marks, false)
 	loaded := r.loadLog()
 	r.dropLog()
 	rows, ok := r.match(loaded, marks, verify)
@@ -99,9 +98,9 @@ func (r *repair) cascade() bool {
 // isSettled reports whether the rules have seen every row of the stratum's one table.
 func (r *repair) isSettled() bool {
 	for _, rule := range r.stratum.Rules {
-		seen, ran := r.db.Marks(rule)
+		seen, ran := marksOf(r.db, rule)
 		for i, atom := range r.db.Program.Rules[rule].Query.Atoms {
-			if atom.Table == r.Tables[0].ID && (!ran || seen[i] < r.watched[0].Len() || r.db.Resume(rule) != nil) {
+			if atom.Table == r.Tables[0].ID && (!ran || seen[i] < r.watched[0].Len() || r.db.Rules[rule].Resume != nil) {
 				return false
 			}
 		}

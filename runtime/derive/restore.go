@@ -23,18 +23,18 @@ func (d *deriver) restore(s *stratum) (changed bool) {
 }
 
 func (r *repair) isPossible() bool {
-	if _, sound := r.db.Marks(r.Watch); !sound && !r.damaged || r.Volatile {
+	if _, sound := marksOf(r.db, r.Watch); !sound && !r.damaged || r.Volatile {
 		return false
 	}
 	// There is no telling which matches an interrupted rule has counted.
-	return !slices.ContainsFunc(r.Heads, func(h Head) bool { return r.Tables[h.Table].Method == Counted && r.db.Resume(h.Rule) != nil })
+	return !slices.ContainsFunc(r.Heads, func(h Head) bool { return r.Tables[h.Table].Method == Counted && r.db.Rules[h.Rule].Resume != nil })
 }
 
 // startOver has the rules match everything again.
 func (r *repair) startOver() {
 	r.spoil()
 	for _, rule := range r.stratum.Rules {
-		r.db.SetMarks(rule, nil, false)
+		setMarks(r.db, rule, nil, false)
 	}
 	if len(r.Feeds) == 0 {
 		for _, t := range r.watched[:len(r.Tables)] {

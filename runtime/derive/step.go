@@ -151,14 +151,14 @@ func (d *deriver) start(u *unit) (changed bool) {
 	if s == nil || len(s.Tables) == 0 {
 		return false
 	}
-	if marks, sound := d.db.Marks(s.Watch); sound && !s.hasGrownInside(marks) {
+	if marks, sound := marksOf(d.db, s.Watch); sound && !s.hasGrownInside(marks) {
 		s.seeInputs(marks)
 	} else if !d.isOver() {
 		changed = d.restore(s)
 	}
 	// The matches of a rule are found in the iteration in which it applies them.
 	if len(s.Feeds) > 0 && !d.isOver() && d.db.HasWork(s.Rules[0]) {
-		d.db.Activate(s.Rules[0])
+		d.db.Rules[s.Rules[0]].Active = true
 		changed = d.db.Iterate(s.Rules, nil) || changed
 		d.db.Bill(s.Rules[0], s.Feeds[0])
 	}

@@ -58,12 +58,12 @@ func (s *stratum) size() (rows int) {
 const leastChange = 256
 
 func (s *stratum) noteLoss(atom int, row uint32, inRebuild bool) {
-	marks, sound := s.db.Marks(s.Watch)
+	marks, sound := marksOf(s.db, s.Watch)
 	if !sound && !s.damaged || row >= marks[atom] && (!inRebuild || !s.owns(atom)) {
 		return
 	}
 	if sound {
-		s.db.SetMarks(s.Watch, marks, false)
+		setMarks(s.db, s.Watch, marks, false)
 		s.damaged, s.room = true, leastChange+s.size()/8
 	}
 	// Writes that a limit has left unmerged may come from the row.
@@ -87,7 +87,7 @@ func (s *stratum) dropLog() {
 // spoil makes the stratum stale.
 func (s *stratum) spoil() {
 	if s.dropLog(); len(s.Tables) > 0 {
-		s.db.SetMarks(s.Watch, nil, false)
+		setMarks(s.db, s.Watch, nil, false)
 	}
 }
 
@@ -101,7 +101,7 @@ func (s *stratum) needsRepair() bool {
 	if len(s.Tables) == 0 {
 		return false
 	}
-	marks, sound := s.db.Marks(s.Watch)
+	marks, sound := marksOf(s.db, s.Watch)
 	return !sound || s.hasGrownInside(marks)
 }
 
@@ -109,11 +109,22 @@ func (s *stratum) needsRepair() bool {
 func (s *stratum) catchUp(marks []uint32) {
 	s.dropLog()
 	s.seeInputs(marks)
-	s.db.SetMarks(s.Watch, marks, true)
+	setMarks(s.db, s.Watch, marks, true)
 }
 
 func (s *stratum) seeInputs(marks []uint32) {
 	for atom := len(s.Tables); atom < len(s.watched); atom++ {
 		marks[atom] = s.watched[atom].Visible()
 	}
+}
+
+// marksOf returns a rule's own marks, and whether they count.
+func marksOf(db *engine.DB, rule engine.RuleID) (marks []uint32, ran bool) {
+	return db.Rules[rule].Marks, db.Rules[rule].Ran
+}
+
+// setMarks replaces a rule's progress, and drops what an interruption has left of it.
+func setMarks(db *engine.DB, rule engine.RuleID, marks []uint32, ran bool) {
+	p := &db.Rules[rule]
+	p.Marks, p.Ran, p.Resume = marks, ran, nil
 }

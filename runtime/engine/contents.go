@@ -14,6 +14,7 @@ import (
 type contents struct {
 	Tables     []Table
 	Containers base.Containers
+	Rules      []Progress
 	Unmerged   []Unmerged // for the next run
 	Witness    Witness    // nil unless the program keeps reasons
 
@@ -22,9 +23,6 @@ type contents struct {
 	uses   table.Uses
 	rows   int
 	ids    *unionfind.Forest
-	rules  []ruleProgress
-	// refuted has, for each query that was last found to have no match, the rows that it saw.
-	refuted map[*Query][]uint32
 }
 
 // tableState is what the engine keeps beside a table's rows.
@@ -39,7 +37,7 @@ type tableState struct {
 }
 
 func emptyContents(p *Program) contents {
-	c := contents{Tables: make([]Table, len(p.Tables)), states: make([]tableState, len(p.Tables)), rules: make([]ruleProgress, len(p.Rules))}
+	c := contents{Tables: make([]Table, len(p.Tables)), states: make([]tableState, len(p.Tables)), Rules: make([]Progress, len(p.Rules))}
 	for i := range c.Tables {
 		t, layout := &c.Tables[i], p.Tables[i].Layout
 		t.ID, t.Keys, t.Stride = TableID(i), layout.Keys, layout.Stride
@@ -75,14 +73,14 @@ func (c *contents) copy(p *Program) contents {
 			clone.uses.Watch(t)
 		}
 	}
-	clone.rules = c.cloneRules()
+	clone.Rules = c.cloneRules()
 	return clone
 }
 
-func (c *contents) cloneRules() []ruleProgress {
-	rules := make([]ruleProgress, len(c.rules))
+func (c *contents) cloneRules() []Progress {
+	rules := make([]Progress, len(c.Rules))
 	for i := range rules {
-		rules[i] = c.rules[i].clone()
+		rules[i] = c.Rules[i].clone()
 	}
 	return rules
 }
@@ -99,14 +97,14 @@ func (c *contents) reset() {
 			indexes.Reset()
 		}
 	}
-	for i := range c.rules {
-		c.rules[i].reset()
+	for i := range c.Rules {
+		c.Rules[i].reset()
 	}
 	c.ids.Reset()
 	c.ids.Fresh(1)
 	c.uses.Reset()
 	c.Containers.Reset()
-	c.rows, c.refuted, c.Unmerged = 0, nil, nil
+	c.rows, c.Unmerged = 0, nil
 }
 
 func (c *contents) bytes() int64 {

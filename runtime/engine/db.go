@@ -25,9 +25,9 @@ type DB struct {
 	// BeforeIteration, if set, is given the run's memory limit. It may renumber words: see package collect.
 	BeforeIteration func(memory int64)
 	// Match is the place in its batch of the match whose action is running alone.
-	Match int
-	// AfterCompaction, if set, mends row numbers that are held outside the graph.
-	AfterCompaction func(TableID, *Ranks)
+	Match           int
+	AfterCompaction []func(TableID, *Ranks) // to mend row numbers that are held outside the graph
+	Holds           func(*Query) bool       // for Schedule.Until: see package checks
 	contents
 	saved   []scope // by Push
 	version uint64
@@ -59,6 +59,9 @@ type settings struct {
 	maxRows int
 }
 
+// Verify is set by package verify.
+var Verify func(*DB)
+
 // phase is what the graph is doing. An iteration goes back and forth between matching
 // and acting, and then commits. A commit that finds unions has passes of rebuilding.
 type phase uint8
@@ -79,8 +82,8 @@ const (
 
 // New returns an empty graph in which no table is declared and no rule is active.
 //
-// The environment variable JOINGEN_DEBUG may list "check", to verify the engine's
-// invariants after each iteration, and "eager", to split even tiny work across threads.
+// The environment variable JOINGEN_DEBUG may list "check", for package verify,
+// and "eager", to split even tiny work across threads.
 func New(p *Program, opts Options) *DB {
 	return newDB(p, opts, p.NewValues(), newContents(p))
 }
@@ -131,9 +134,6 @@ func (db *DB) Declare(t TableID) { db.states[t].declared = true }
 
 // Declared reports whether a table exists.
 func (db *DB) Declared(t TableID) bool { return db.states[t].declared }
-
-// Activate makes a rule run with its ruleset.
-func (db *DB) Activate(r RuleID) { db.rules[r].active = true }
 
 // Find returns the leader of an id's class.
 func (db *DB) Find(id uint32) uint32 { return db.ids.Peek(id) }
@@ -200,7 +200,7 @@ func (db *DB) Reset() {
 	db.reset()
 	db.Values.Reset()
 	db.note(Emptied)
-	db.runner.totals.reset(len(db.rules))
+	db.runner.totals.reset(len(db.Rules))
 	db.queries.reset()
 	db.changes.reset()
 	db.rebuilder.reset()

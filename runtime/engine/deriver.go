@@ -44,22 +44,10 @@ func (db *DB) Kill(t *Table, row uint32) {
 	db.kill(t, row)
 }
 
-// Active reports whether a rule runs with its ruleset.
-func (db *DB) Active(r RuleID) bool { return db.rules[r].active }
-
 // Naive reports whether a rule matches everything in every iteration.
 func (db *DB) Naive(r RuleID) bool { return db.runner.naive(r) }
 
 // HasWork reports whether a rule may have matches that it has not applied.
 func (db *DB) HasWork(r RuleID) bool {
-	return db.rules[r].resume != nil || db.rules[r].hasWork(db.Tables, &db.Program.Rules[r].Query, db.runner.marksOf(r))
-}
-
-// Marks returns a rule's own, and whether they count.
-func (db *DB) Marks(r RuleID) (marks []uint32, ran bool) { return db.rules[r].marks, db.rules[r].ran }
-
-// SetMarks replaces a rule's progress, and drops what an interruption has left of it.
-func (db *DB) SetMarks(r RuleID, marks []uint32, ran bool) {
-	db.rules[r].finish(marks)
-	db.rules[r].ran = ran
+	return db.Rules[r].Resume != nil || db.Rules[r].hasWork(db.Tables, &db.Program.Rules[r].Query, db.runner.marksOf(r))
 }

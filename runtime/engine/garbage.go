@@ -11,9 +11,6 @@ func (db *DB) Remembers() bool { return len(db.saved) > 0 || db.Witness != nil }
 // Checking reports whether JOINGEN_DEBUG lists "check".
 func (db *DB) Checking() bool { return db.checks }
 
-// Resume returns what is left of a rule's interrupted run, or nil.
-func (db *DB) Resume(r RuleID) *Resume { return db.rules[r].resume }
-
 // Reindex follows a renumbering of the words in all rows but the dead ones, which it drops.
 func (db *DB) Reindex() {
 	defer db.pool.Stop()

@@ -31,8 +31,8 @@ func (r *runner) iterate(rules []RuleID, bans Scheduler) bool {
 	if err != nil {
 		r.err = err
 	}
-	if db.checks {
-		db.verify()
+	if db.checks && Verify != nil {
+		Verify(db)
 	}
 	return updated
 }
@@ -42,11 +42,11 @@ func (r *runner) iterate(rules []RuleID, bans Scheduler) bool {
 func (r *runner) planRules(rules []RuleID, bans Scheduler) {
 	db, first := r.db, 0
 	for i, id := range rules {
-		if p := &db.rules[id]; p.resume != nil && p.active {
+		if p := &db.Rules[id]; p.Resume != nil && p.Active {
 			if first == 0 {
 				first = i + 1
 			}
-			r.planRule(id, r.marksOf(id), p.resume, join.Unlimited)
+			r.planRule(id, r.marksOf(id), p.Resume, join.Unlimited)
 		}
 	}
 	for i := range rules {
@@ -54,13 +54,13 @@ func (r *runner) planRules(rules []RuleID, bans Scheduler) {
 			i -= len(rules)
 		}
 		id := rules[i]
-		p, q := &db.rules[id], &db.Program.Rules[id].Query
-		if !p.active || q.Never {
+		p, q := &db.Rules[id], &db.Program.Rules[id].Query
+		if !p.Active || q.Never {
 			continue
 		}
 		marks := r.marksOf(id)
-		if p.resume != nil && !r.naive(id) {
-			marks = nonNil(p.resume.Ends)
+		if p.Resume != nil && !r.naive(id) {
+			marks = nonNil(p.Resume.Ends)
 		}
 		if p.hasWork(db.Tables, q, marks) && db.err == nil {
 			if bans == nil {
@@ -76,8 +76,8 @@ func (r *runner) naive(id RuleID) bool { return r.db.options.Naive || r.db.Progr
 
 // marksOf returns nil if the rule is to see everything.
 func (r *runner) marksOf(id RuleID) []uint32 {
-	if p := &r.db.rules[id]; p.ran && !r.naive(id) {
-		return nonNil(p.marks)
+	if p := &r.db.Rules[id]; p.Ran && !r.naive(id) {
+		return nonNil(p.Marks)
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func (r *runner) planRule(id RuleID, marks []uint32, resume *Resume, most int) {
 func (r *runner) execute(bans Scheduler) {
 	for _, j := range r.jobs {
 		if j.resume == nil && !r.db.queries.matcher.HasWork(j.Job) {
-			r.db.rules[j.rule].finish(j.Ends)
+			r.db.Rules[j.rule].finish(j.Ends)
 			continue
 		}
 		r.runJob(j, bans)
@@ -143,9 +143,9 @@ func (r *runner) runJob(j job, bans Scheduler) {
 		return
 	}
 	pending := s.finish(!j.held || bans.Admit(j.rule, s.Words/s.width))
-	if progress := &db.rules[j.rule]; db.incurable() || pending == nil && !matcher.HasWork(j.Job) {
+	if progress := &db.Rules[j.rule]; db.incurable() || pending == nil && !matcher.HasWork(j.Job) {
 		progress.finish(j.Ends)
 	} else {
-		progress.resume = &Resume{matcher.Rest(j.Job), pending, applied.frames()}
+		progress.Resume = &Resume{matcher.Rest(j.Job), pending, applied.frames()}
 	}
 }

@@ -1,20 +1,19 @@
 package engine
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/joingen/joingen/runtime/internal/join"
 	"github.com/joingen/joingen/runtime/internal/table"
 )
 
-// ruleProgress is how far a rule has got.
-type ruleProgress struct {
-	active bool
-	ran    bool
-	empty  int      // the atom whose table was last found empty
-	marks  []uint32 // by atom: the rows that it has seen
-	resume *Resume
+// Progress is how far a rule has got.
+type Progress struct {
+	Active bool // it runs with its ruleset
+	Ran    bool
+	Marks  []uint32 // by atom: the rows that it has seen. They may be missing unless it Ran.
+	Resume *Resume
+	empty  int // the atom whose table was last found empty
 }
 
 // Resume is what is left of a run of a rule that was interrupted. All of it is in
@@ -27,32 +26,22 @@ type Resume struct {
 	Applied []uint32
 }
 
-// RuleState is a rule's progress, for saving.
-type RuleState struct {
-	Ran    bool
-	Marks  []uint32 // by atom: how many row numbers the rule has seen
-	Resume *Resume
-}
-
-func (r *Resume) clone() *Resume {
-	if r == nil {
-		return nil
+func (p *Progress) clone() Progress {
+	clone := *p
+	if clone.Marks = slices.Clone(p.Marks); p.Resume != nil {
+		clone.Resume = &Resume{p.Resume.Clone(), slices.Clone(p.Resume.Pending), slices.Clone(p.Resume.Applied)}
 	}
-	return &Resume{r.Clone(), slices.Clone(r.Pending), slices.Clone(r.Applied)}
+	return clone
 }
 
-func (p *ruleProgress) clone() ruleProgress {
-	return ruleProgress{active: p.active, ran: p.ran, marks: slices.Clone(p.marks), resume: p.resume.clone()}
-}
-
-func (p *ruleProgress) reset() {
-	clear(p.marks)
-	p.ran, p.resume = false, nil
+func (p *Progress) reset() {
+	clear(p.Marks)
+	p.Ran, p.Resume = false, nil
 }
 
 // hasWork reports whether a rule may have matches beyond the marks. A quiet rule
 // costs a comparison per atom, and one that reads an empty table just one.
-func (p *ruleProgress) hasWork(tables []Table, q *Query, marks []uint32) bool {
+func (p *Progress) hasWork(tables []Table, q *Query, marks []uint32) bool {
 	if len(q.Atoms) == 0 {
 		return marks == nil
 	}
@@ -72,43 +61,8 @@ func (p *ruleProgress) hasWork(tables []Table, q *Query, marks []uint32) bool {
 }
 
 // finish records that a run has seen the rows up to ends.
-func (p *ruleProgress) finish(ends []uint32) {
-	p.ran, p.resume, p.marks = true, nil, append(p.marks[:0], ends...)
-}
-
-// RuleState returns a copy of a rule's progress.
-func (db *DB) RuleState(r RuleID) RuleState {
-	p := &db.rules[r]
-	marks := make([]uint32, len(db.Program.Rules[r].Query.Atoms))
-	copy(marks, p.marks)
-	return RuleState{Ran: p.ran, Marks: marks, Resume: p.resume.clone()}
-}
-
-// SetRuleState restores a rule's progress. The caller vouches for the words in frames.
-func (db *DB) SetRuleState(r RuleID, state RuleState) error {
-	q := &db.Program.Rules[r].Query
-	ends := state.Marks
-	if state.Resume != nil {
-		ends = state.Resume.Ends
-	}
-	if len(state.Marks) != len(q.Atoms) || len(ends) != len(q.Atoms) {
-		return errors.New("its marks do not fit the rule's atoms")
-	}
-	for i, atom := range q.Atoms {
-		if state.Marks[i] > ends[i] || ends[i] > db.Tables[atom.Table].Len() {
-			return errors.New("it has seen rows that do not exist")
-		}
-	}
-	if state.Resume != nil && !state.Resume.fits(q, db.queries.ofRule(r)) {
-		return errors.New("its interrupted run does not fit the rule")
-	}
-	p := &db.rules[r]
-	p.ran, p.marks, p.resume = state.Ran, slices.Clone(state.Marks), state.Resume.clone()
-	return nil
-}
-
-func (r *Resume) fits(q *Query, body *join.Body) bool {
-	return !q.Never && r.Fits(body) && len(r.Applied)%len(q.Frame) == 0 && len(r.Pending)%len(q.Frame) == 0
+func (p *Progress) finish(ends []uint32) {
+	p.Ran, p.Resume, p.Marks = true, nil, append(p.Marks[:0], ends...)
 }
 
 // reader is an atom of a rule.
@@ -117,26 +71,19 @@ type reader struct {
 	atom int
 }
 
-// renumberMarks moves the row numbers that rules and queries hold to their place after a compaction.
+// renumberMarks moves the row numbers that rules hold to their place after a compaction.
 func (db *DB) renumberMarks(id TableID, live *table.Ranks) {
 	for _, reader := range db.runner.readersOf(id) {
-		rule := &db.rules[reader.rule]
-		if len(rule.marks) > 0 {
-			rule.marks[reader.atom] = live.Rank(rule.marks[reader.atom])
+		rule := &db.Rules[reader.rule]
+		if len(rule.Marks) > 0 {
+			rule.Marks[reader.atom] = live.Rank(rule.Marks[reader.atom])
 		}
-		if rule.resume != nil {
-			rule.resume.Renumber(reader.atom, live)
+		if rule.Resume != nil {
+			rule.Resume.Renumber(reader.atom, live)
 		}
 	}
-	if db.AfterCompaction != nil {
-		db.AfterCompaction(id, live)
-	}
-	for query, marks := range db.refuted {
-		for i, atom := range query.Atoms {
-			if atom.Table == id {
-				marks[i] = live.Rank(marks[i])
-			}
-		}
+	for _, mend := range db.AfterCompaction {
+		mend(id, live)
 	}
 }
 

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/join"
 	"github.com/joingen/joingen/runtime/internal/trie"
@@ -12,9 +10,7 @@ import (
 type queries struct {
 	db      *DB
 	matcher join.Matcher
-	// The bodies are made when they first have rows to look at.
-	rules  []*join.Body
-	checks map[*Query]*join.Body
+	rules   []*join.Body // each made when it first has rows to look at
 }
 
 func (q *queries) init(db *DB) {
@@ -57,7 +53,6 @@ func (q *queries) reset() {
 			body.Forget()
 		}
 	}
-	q.checks = nil
 }
 
 func (q *queries) ofRule(id RuleID) *join.Body {
@@ -66,16 +61,6 @@ func (q *queries) ofRule(id RuleID) *join.Body {
 		q.rules[id] = q.db.main.Body(&rule.Query, rule.Reads)
 	}
 	return q.rules[id]
-}
-
-func (q *queries) ofCheck(query *Query) *join.Body {
-	if q.checks == nil {
-		q.checks = map[*Query]*join.Body{}
-	}
-	if q.checks[query] == nil {
-		q.checks[query] = q.db.main.Body(query, true)
-	}
-	return q.checks[query]
 }
 
 // Body prepares a query for a matcher whose first thread is w. An atom's table is negative if it is not the graph's.
@@ -136,29 +121,6 @@ func (c Call) asCondition(p *Program) Condition {
 	}}
 }
 
-// Holds reports whether a query has a match. An error counts as none.
-//
-// If it had none when it was last asked, only a new row can have changed that, so an
-// :until condition costs what each iteration adds.
-func (db *DB) Holds(query *Query) bool {
-	if query.Never || slices.ContainsFunc(query.Atoms, func(a Atom) bool { return db.Tables[a.Table].Visible() == 0 }) {
-		return false
-	}
-	q, marks := &db.queries, db.refuted[query]
-	defer db.BeginMatching()()
-	job := q.matcher.Add(join.Request{Body: q.ofCheck(query), Marks: marks, Most: 0})
-	for more := true; more; {
-		_, more = q.matcher.Next(job)
-	}
-	if !job.Exceeded && db.stop.Load() == 0 && len(query.Atoms) > 0 && !query.reads(db.Program) {
-		if db.refuted == nil {
-			db.refuted = map[*Query][]uint32{}
-		}
-		db.refuted[query] = append(marks[:0], job.Ends...)
-	}
-	return job.Exceeded
-}
-
 // BeginMatching lets queries run between iterations, until the function that it returns is called. That forgets any error.
 func (db *DB) BeginMatching() (end func()) {
 	db.queries.begin(false)
@@ -172,8 +134,3 @@ func (db *DB) BeginMatching() (end func()) {
 
 // Matcher returns the graph's own.
 func (db *DB) Matcher() *join.Matcher { return &db.queries.matcher }
-
-// reads reports whether a primitive of the query may look at tables, and so change its mind.
-func (q *Query) reads(p *Program) bool {
-	return q.Reads || slices.ContainsFunc(q.Calls, func(c Call) bool { return p.Primitives[c.Primitive].Reads })
-}

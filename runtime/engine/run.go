@@ -47,7 +47,7 @@ func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runt
 	r := &db.runner
 	r.err, r.saturated, r.matches = nil, false, 0
 	r.resumable = ctx.Done() != nil || limits.Rows > 0 || limits.Memory > 0 || db.Program.CanAbort
-	r.tally.reset(len(db.rules))
+	r.tally.reset(len(db.Rules))
 	r.lastRules = nil
 	r.start, r.lapStart, r.toldAt = time.Now(), 0, 0
 	limit := db.Within(ctx, limits, func() {

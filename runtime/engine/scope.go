@@ -12,7 +12,7 @@ type scope struct {
 	declared   []bool
 	ids        unionfind.Scope
 	containers base.Containers
-	rules      []ruleProgress
+	rules      []Progress
 	rows       int
 	unmerged   []Unmerged
 }
@@ -37,7 +37,7 @@ func (db *DB) Pop() {
 	db.note(Popped)
 	db.forgetLosses()
 	db.Unmerged = s.unmerged
-	db.Containers, db.rules, db.rows, db.refuted, db.uses.Keep = s.containers, s.rules, s.rows, nil, len(db.saved) > 0
+	db.Containers, db.Rules, db.rows, db.uses.Keep = s.containers, s.rules, s.rows, len(db.saved) > 0
 	for _, w := range db.workers {
 		w.Containers = db.Containers
 	}
@@ -59,8 +59,8 @@ func (db *DB) Pop() {
 // skipRows spares the rules that had seen all rows before the floor a look at the dead ones after it.
 func (db *DB) skipRows(t *Table, floor uint32) {
 	for _, reader := range db.runner.readersOf(t.ID) {
-		if rule := &db.rules[reader.rule]; len(rule.marks) > 0 && rule.resume == nil && rule.marks[reader.atom] == floor {
-			rule.marks[reader.atom] = t.Len()
+		if rule := &db.Rules[reader.rule]; len(rule.Marks) > 0 && rule.Resume == nil && rule.Marks[reader.atom] == floor {
+			rule.Marks[reader.atom] = t.Len()
 		}
 	}
 }

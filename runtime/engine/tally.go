@@ -56,7 +56,7 @@ func (t *tally) report(db *DB) runtime.Report {
 	report := runtime.Report{Iterations: t.iterations, Rows: db.rows, Elapsed: t.elapsed, Rebuild: t.rebuild}
 	report.Rules = make([]runtime.RuleReport, 0, len(t.byRule))
 	for id, work := range t.byRule {
-		if rule := &db.Program.Rules[id]; !rule.Internal && (work.listed || db.rules[id].active) {
+		if rule := &db.Program.Rules[id]; !rule.Internal && (work.listed || db.Rules[id].Active) {
 			report.Rules = append(report.Rules, runtime.RuleReport{
 				Name: rule.Name, Pos: rule.Pos, Ruleset: db.Program.Rulesets[rule.Ruleset].Name,
 				Matches: work.matches, Rows: work.rows, Unions: work.unions, Time: work.time,

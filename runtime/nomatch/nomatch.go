@@ -28,7 +28,7 @@ func Rule(db *engine.DB, source *clause.Source, name string) (*why.NoMatch, erro
 	rule := &db.Program.Rules[id]
 	answer := ask(db, clause.Parse(source.Rules[id]))
 	answer.Rule, answer.Pos, answer.Ruleset = rule.Name, rule.Pos, db.Program.Rulesets[rule.Ruleset].Name
-	answer.Ran = db.RuleState(id).Ran || db.Resume(id) != nil
+	answer.Ran = db.Rules[id].Ran || db.Rules[id].Resume != nil
 	return answer, nil
 }
 

@@ -24,8 +24,7 @@ const (
 // newWorker returns a worker whose one function target appends to a Vec and gives its length.
 func newWorker() *engine.Worker {
 	ints := []engine.SortID{engine.SortID(engine.I64), engine.SortID(engine.I64)}
-	var w *engine.Worker
-	engine.New(&engine.Program{
+	return engine.New(&engine.Program{
 		Contract: engine.NewestContract,
 		Sorts: []engine.Sort{
 			{Kind: engine.Vec, Args: ints}, {Kind: engine.Set, Args: ints}, {Kind: engine.MultiSet, Args: ints},
@@ -35,11 +34,7 @@ func newWorker() *engine.Worker {
 		Primitives: []engine.Primitive{{Call: func(w *engine.Worker, args []uint32) (uint32, bool) {
 			return uint32(Length(w, vec, VecPush(w, vec, args[0], args[1]))), true
 		}}},
-	}, engine.Options{}).Holds(&engine.Query{
-		Regs: 1, Constants: []uint32{0}, Frame: []engine.Reg{0}, Ground: []int{0},
-		Conditions: []engine.Condition{{Run: func(worker *engine.Worker, _ *engine.Matches) { w = worker }}},
-	})
-	return w
+	}, engine.Options{}).Worker()
 }
 
 func TestKnownResultsAllocateNothing(t *testing.T) {

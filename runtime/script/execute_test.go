@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/joingen/joingen/runtime/engine"
+	"github.com/joingen/joingen/runtime/internal/checks"
 )
 
 // ExecuteStopped runs one command as if -timeout had passed just after it
@@ -15,7 +16,7 @@ func ExecuteStopped(db *engine.DB, c *Command, stable bool) (printed string, lim
 	ctx, cancel := context.WithTimeout(context.Background(), 0)
 	defer cancel()
 	var text strings.Builder
-	r := &runner{args: &Args{stable: stable}, db: db, ctx: ctx, out: bufio.NewWriter(&text)}
+	r := &runner{args: &Args{stable: stable}, db: db, checker: checks.Attach(db), ctx: ctx, out: bufio.NewWriter(&text)}
 	limit = isLimit(errors.Join(r.execute(c), r.out.Flush()))
 	return text.String(), limit
 }

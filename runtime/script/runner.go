@@ -11,16 +11,19 @@ import (
 	"github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/checks"
 	"github.com/joingen/joingen/runtime/internal/collect"
 	_ "github.com/joingen/joingen/runtime/internal/container" // any script may use containers
 	_ "github.com/joingen/joingen/runtime/internal/rich"      // saves, exports and collects big numbers and containers
 	"github.com/joingen/joingen/runtime/printer"
+	_ "github.com/joingen/joingen/runtime/verify" // for JOINGEN_DEBUG=check
 )
 
 const outputBuffer = 1 << 16
 
 // runner is one execution of a script.
 type runner struct {
+	checker  *checks.Checker
 	script   *Script
 	args     *Args
 	db       *engine.DB
@@ -57,6 +60,7 @@ func newRunner(ctx context.Context, s *Script, args *Args, stdout, stderr io.Wri
 		script: s, args: args, ctx: ctx, ledger: readLedger(nil, nil), stderr: stderr, progress: newProgressLine(stderr),
 		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive}),
 	}
+	r.checker = checks.Attach(r.db)
 	collector := &collect.Collector{DB: r.db}
 	if s.Schedulers != nil {
 		r.schedulers = s.Schedulers(r.db)
@@ -183,7 +187,7 @@ func (r *runner) declare(c *Command) {
 		r.db.Declare(engine.TableID(t))
 	}
 	for rule := c.Rules.From; rule < c.Rules.To; rule++ {
-		r.db.Activate(engine.RuleID(rule))
+		r.db.Rules[engine.RuleID(rule)].Active = true
 	}
 }
 
@@ -254,6 +258,7 @@ func (r *runner) pop() error {
 		r.schedulers.Pop()
 	}
 	r.db.Pop()
+	r.checker.Forget()
 	r.depth--
 	return nil
 }

@@ -127,7 +127,7 @@ func (l *Loader) readRules() {
 	}
 	for range l.Count(13) {
 		key := ruleKey{string(l.Bytes()), string(l.Bytes()), l.fixed()}
-		state := engine.RuleState{Ran: l.Flag(), Marks: l.readMarks()}
+		state := engine.Progress{Ran: l.Flag(), Marks: l.readMarks()}
 		var frame []engine.SortID
 		if l.Flag() {
 			state.Resume, frame = l.readResume()
@@ -140,11 +140,34 @@ func (l *Loader) readRules() {
 			byKey[key] = ids[:len(ids)-1]
 			if state.Resume != nil && !slices.Equal(frame, l.program.Rules[id].Query.FrameSorts) {
 				l.Fail(fmt.Errorf("rule %.200q was interrupted, and the program has since changed what its matches hold; finish the run with the old program", key.name))
-			} else if err := l.db.SetRuleState(id, state); err != nil {
-				l.Corrupt(fmt.Sprintf("rule %.200q: %v", key.name, err))
+			} else if misfit := l.misfit(&l.program.Rules[id].Query, &state); misfit != "" {
+				l.Corrupt(fmt.Sprintf("rule %.200q: %s", key.name, misfit))
+			} else {
+				state.Active = l.db.Rules[id].Active
+				l.db.Rules[id] = state
 			}
 		}
 	}
+}
+
+// misfit says why a rule's progress cannot be that of its query, if so.
+func (l *Loader) misfit(q *engine.Query, p *engine.Progress) string {
+	ends := p.Marks
+	if p.Resume != nil {
+		ends = p.Resume.Ends
+	}
+	if len(p.Marks) != len(q.Atoms) || len(ends) != len(q.Atoms) {
+		return "its marks do not fit the rule's atoms"
+	}
+	for i, atom := range q.Atoms {
+		if p.Marks[i] > ends[i] || ends[i] > l.db.Tables[atom.Table].Len() {
+			return "it has seen rows that do not exist"
+		}
+	}
+	if r := p.Resume; r != nil && (q.Never || !r.Fits(l.db.Worker().Body(q, false)) || len(r.Applied)%len(q.Frame) != 0 || len(r.Pending)%len(q.Frame) != 0) {
+		return "its interrupted run does not fit the rule"
+	}
+	return ""
 }
 
 func (l *Loader) readMarks() []uint32 {

@@ -22,7 +22,7 @@ type Saver struct {
 
 type savedRule struct {
 	def   *engine.Rule
-	state engine.RuleState
+	state *engine.Progress
 }
 
 func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
@@ -80,7 +80,7 @@ func (s *Saver) gather() {
 	const usualCellBytes = 3
 	s.data = slices.Grow(s.data, usualCellBytes*cells)
 	for id := range s.program.Rules {
-		rule := savedRule{&s.program.Rules[id], s.db.RuleState(engine.RuleID(id))}
+		rule := savedRule{&s.program.Rules[id], &s.db.Rules[id]}
 		if rule.state.Ran || rule.state.Resume != nil {
 			s.rules = append(s.rules, rule)
 		}
@@ -205,8 +205,8 @@ func (s *Saver) writeRule(rule savedRule) {
 }
 
 func (s *Saver) writeMarks(atoms []engine.Atom, marks []uint32) {
-	s.Count(len(marks))
-	for i, mark := range marks {
+	s.Count(len(atoms))
+	for i, mark := range slices.Concat(marks, make([]uint32, len(atoms)-len(marks))) {
 		s.Number(uint64(s.rank(atoms[i].Table, mark)))
 	}
 }

@@ -131,7 +131,7 @@ func (g *Graph) open() {
 		g.db.Declare(table)
 	}
 	for _, rule := range g.pkg.Rules {
-		g.db.Activate(rule)
+		g.db.Rules[rule].Active = true
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/joingen/joingen/runtime"
+	_ "github.com/joingen/joingen/runtime/verify" // for JOINGEN_DEBUG=check
 )
 
 // player is one history under way.

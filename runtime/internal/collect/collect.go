@@ -174,7 +174,7 @@ func (c *Collector) visit(visit Visitor) {
 		Rows(db, late.Table, late.Rows, visit)
 	}
 	for id := range db.Program.Rules {
-		if resume, sorts := db.Resume(engine.RuleID(id)), db.Program.Rules[id].Query.FrameSorts; resume != nil {
+		if resume, sorts := db.Rules[engine.RuleID(id)].Resume, db.Program.Rules[id].Query.FrameSorts; resume != nil {
 			for _, frames := range [][]uint32{resume.Pending, resume.Applied} {
 				for i, word := range frames {
 					frames[i] = visit(sorts[i%len(sorts)], word)

@@ -9,6 +9,7 @@ import (
 	"github.com/joingen/joingen/internal/testing/tabletest"
 	"github.com/joingen/joingen/runtime/internal/par"
 	"github.com/joingen/joingen/runtime/internal/table"
+	"github.com/joingen/joingen/runtime/internal/tablecheck"
 )
 
 const maxKeys = 3
@@ -174,7 +175,7 @@ func (p *pair) goOnWithCopy() {
 
 func (p *pair) check() {
 	t := p.table
-	expect.NoError(p, t.Verify())
+	expect.NoError(p, tablecheck.Keys(t))
 	expect.Equal(p, "rows, visible rows and size", [3]int{int(t.Len()), int(t.Visible()), t.Size()}, [3]int{len(p.rows), int(p.visible), len(p.index)})
 	worst := table.Live
 	for i, want := range p.rows {
@@ -337,7 +338,7 @@ func TestVerifyNoticesAKeyThatIsLost(t *testing.T) {
 	subject := tabletest.New(1, 1, tabletest.Mixed)
 	tabletest.Add(subject, 4)
 	subject.Row(0)[0] = 5
-	expect.ErrorHas(t, subject.Verify(), "the key of row 0")
+	expect.ErrorHas(t, tablecheck.Keys(subject), "the key of row 0")
 }
 
 func TestRowsAreViewedOnlyAsTheirWords(t *testing.T) {

@@ -68,6 +68,9 @@ func (t *Table) Publish() { t.visible = t.Len() }
 // Size returns the number of rows that are not dead.
 func (t *Table) Size() int { return len(t.states) - t.dead }
 
+// Hidden returns how many rows are dead, and how many subsumed.
+func (t *Table) Hidden() (dead, subsumed int) { return t.dead, t.subsumed }
+
 // Row returns a row's stored words.
 func (t *Table) Row(r uint32) []uint32 {
 	start := int(r) * t.Stride

@@ -29,7 +29,7 @@ type set struct {
 func New(equated map[engine.RuleID][]engine.Reg) func(*engine.DB) script.Schedulers {
 	return func(db *engine.DB) script.Schedulers {
 		s := &set{db: db, equated: equated, current: map[int]*scheduler{}, searches: make([]*search, len(db.Program.Rules))}
-		db.AfterCompaction = s.renumber
+		db.AfterCompaction = append(db.AfterCompaction, s.renumber)
 		return s
 	}
 }

@@ -98,7 +98,7 @@ func (s *scheduler) runUncounted(id engine.RuleID) bool {
 func (s *scheduler) searches(id engine.RuleID) bool {
 	db, p := s.set.db, &s.rules[id]
 	q := &db.Program.Rules[id].Query
-	if !db.Active(id) || q.Never || p.count > 0 {
+	if !db.Rules[id].Active || q.Never || p.count > 0 {
 		return false
 	}
 	if q.Reads && db.Program.Rules[id].Naive {
