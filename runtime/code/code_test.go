@@ -47,7 +47,8 @@ func TestWrites(t *testing.T) {
 		op(code.OpDelete, table("Num"), word(2))+op(code.OpSubsume, table("Num"), word(3))+op(code.OpCommit))
 	_, found := g.Lookup(zoo.TableID("Num"), 2)
 	expect.Equal(t, "2 is there", found, false)
-	expect.Equal(t, "3 is subsumed", g.Subsumed(zoo.TableID("Num"), 3), true)
+	rows := &g.Tables[zoo.TableID("Num")]
+	expect.Equal(t, "the state of 3", rows.State(rows.Find([]uint32{3})), engine.Subsumed)
 	expect.Equal(t, "the class of 1", g.Make("Num", 1), g.Make("Num", 0))
 }
 

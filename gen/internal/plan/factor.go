@@ -19,7 +19,7 @@ type factoring struct {
 	mentions [][]int // by variable: edges
 	gone     []bool  // by edge: it is in a piece
 	root     int     // the edge that matching starts from
-	pinned   int     // an edge that must stay with the root, or -1
+	pinned   []int   // the edges that must stay with the root
 }
 
 // piece is some edges, and the variables that they share with the rest.
@@ -49,7 +49,7 @@ func (p *Program) factor(d *draft, sub *ir.Subquery, valueMayMove bool) (weights
 }
 
 func newFactoring(sub *ir.Subquery) *factoring {
-	f := &factoring{sub: sub, mentions: make([][]int, len(sub.Vars)), pinned: -1}
+	f := &factoring{sub: sub, mentions: make([][]int, len(sub.Vars))}
 	add := func(terms ...ir.Term) {
 		var vars []int
 		for _, term := range terms {
@@ -80,8 +80,8 @@ func (f *factoring) isAtom(edge int) bool { return edge < len(f.sub.Query.Atoms)
 
 // pin keeps a variable with the root, and starts from there if it can.
 func (f *factoring) pin(variable int) {
-	if f.pinned = f.mentions[variable][0]; f.isAtom(f.root) && f.isAtom(f.pinned) {
-		f.root = f.pinned
+	if f.pinned = append(f.pinned, f.mentions[variable][0]); f.isAtom(f.root) && f.isAtom(f.pinned[0]) {
+		f.root = f.pinned[0]
 	}
 }
 
@@ -115,7 +115,8 @@ func (f *factoring) piecesAt(hinge int) (pieces []piece) {
 				}
 			}
 		}
-		if !slices.Contains(c.edges, f.root) && !slices.Contains(c.edges, f.pinned) && f.multiplies(c) {
+		stays := func(edge int) bool { return edge == f.root || slices.Contains(f.pinned, edge) }
+		if !slices.ContainsFunc(c.edges, stays) && f.multiplies(c) {
 			pieces = append(pieces, c)
 		}
 	}
@@ -159,19 +160,21 @@ func (f *factoring) inlined() int {
 
 // largest takes out the largest piece, whose own pieces are found when it is planned.
 func (f *factoring) largest(inline int) (best piece, found bool) {
+	from := f.root
 	for hinge := range f.edges {
 		if f.gone[hinge] || !f.isAtom(hinge) && hinge != f.root {
 			continue
 		}
 		for _, c := range f.piecesAt(hinge) {
 			if len(c.edges) > len(best.edges) && (hinge != f.root || !slices.Contains(c.edges, inline)) {
-				best = c
+				best, from = c, hinge
 			}
 		}
 	}
 	for _, edge := range best.edges {
 		f.gone[edge] = true
 	}
+	f.pinned = append(f.pinned, from) // it binds the piece's key
 	return best, len(best.edges) > 0
 }
 
