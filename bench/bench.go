@@ -23,6 +23,7 @@ func Main() {
 	flag.StringVar(&config.Egglog, "egglog", "egglog", "the egglog `command`; empty to leave it out")
 	flag.StringVar(&config.Ascent, "ascent", "", "also time this `command`, built from bench/ascent, on the programs it has")
 	flag.StringVar(&config.DuckDB, "duckdb", "", "also time DuckDB, in this Python `command`, on each NAME.sql beside a NAME.egg")
+	flag.BoolVar(&config.Proofs, "baseline-proofs", false, "build the baseline with -proofs")
 	flag.StringVar(&config.Baseline, "baseline", "", "also time what this other joingen `command` builds")
 	flag.StringVar(&config.FactDir, "F", "", "the fact `directory`")
 	flag.StringVar(&config.WorkDir, "keep", "", "keep executables and their build times in `DIR`, and reuse them")

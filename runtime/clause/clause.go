@@ -18,6 +18,8 @@ type Source struct {
 	Actions string
 	// Idempotent lists the functions that ignore a value which they have merged before.
 	Idempotent []engine.TableID
+	// Evident lists the rules whose frames need not be kept, since each row that they write has the whole frame in it.
+	Evident []engine.RuleID
 	// Strata lists the derived tables, with those together that depend on each other.
 	Strata [][]engine.TableID
 }

@@ -23,7 +23,7 @@ func newGraph(db *engine.DB) *graph {
 
 func (g *graph) Rows(id engine.TableID) search.Rows {
 	t := &g.db.Tables[id]
-	return search.Rows{Words: t.Words(), Stride: t.Stride, N: t.Visible(), Def: g.db.Def(t), Indexes: &g.indexes[id]}
+	return search.Rows{Words: t.Words(), Stride: t.Stride, N: t.Visible(), Def: g.db.Def(t), Indexes: &g.indexes[id], Table: t}
 }
 
 func (g *graph) Usable(table engine.TableID, row uint32, subsumed bool) bool {

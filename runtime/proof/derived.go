@@ -3,7 +3,6 @@ package proof
 import (
 	"slices"
 
-	"github.com/joingen/joingen/runtime/clause"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/journal"
 	"github.com/joingen/joingen/runtime/internal/search"
@@ -79,25 +78,9 @@ func (x *explainer) presentSupport(e entry, first *record) (m *match, step int) 
 
 // findSupport returns a match of any rule that gives a derived row. No frame is kept for one that was derived again.
 func (x *explainer) findSupport(table engine.TableID, row []uint32, cause journal.Cause, accept func(*match) bool) *match {
-	for id, text := range x.source.Rules {
-		c := x.parse(text)
-		for _, step := range c.Steps {
-			if step.Op != clause.Construct && step.Op != clause.Set || engine.TableID(step.Of) != table {
-				continue
-			}
-			unify := func(m search.Match) bool {
-				for i, v := range step.Args {
-					if m.Values[v] != search.Free && m.Values[v] != row[i] {
-						return false
-					}
-					m.Values[v] = row[i]
-				}
-				return true
-			}
-			if m := x.findMatch(c, cause, unify, accept); m != nil {
-				m.rule = engine.RuleID(id)
-				return m
-			}
+	for rule := range x.source.Rules {
+		if m := x.findByHead(engine.RuleID(rule), table, row, cause, accept); m != nil {
+			return m
 		}
 	}
 	return nil

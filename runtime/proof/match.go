@@ -45,9 +45,9 @@ func (x *explainer) findMatch(c *clause.Clause, cause journal.Cause, start func(
 		return m
 	}
 	first := search.NewMatch(c)
-	for i, v := range c.Frame {
-		if v >= 0 && cause.Rule >= 0 {
-			first.Values[v] = x.past(cause.Time).Canonical(c.Vars[v].Sort, cause.Frame[i])
+	for i, word := range cause.Frame {
+		if v := c.Frame[i]; v >= 0 {
+			first.Values[v] = x.past(cause.Time).Canonical(c.Vars[v].Sort, word)
 		}
 	}
 	if start != nil && !start(first) {
@@ -154,9 +154,12 @@ func (x *explainer) findWriter(r *record) (step int) {
 	}
 	r.searched = true
 	for _, accept := range accepts {
-		if x.isDerived(r.table) && cause.Rule == journal.Caller {
+		switch {
+		case cause.Rule == journal.Caller && x.isDerived(r.table):
 			r.by = x.findSupport(r.table, row, cause, accept)
-		} else {
+		case cause.Rule >= 0 && len(cause.Frame) == 0:
+			r.by = x.findByHead(cause.Rule, r.table, row, cause, accept)
+		default:
 			r.by = x.findCause(cause, accept)
 		}
 		if r.by != nil {
@@ -186,4 +189,28 @@ func (m *match) nextWriter(step int) int {
 		}
 	}
 	return -1
+}
+
+// findByHead returns a match of a rule that has the values of a row where some action writes them.
+func (x *explainer) findByHead(rule engine.RuleID, table engine.TableID, row []uint32, cause journal.Cause, accept func(*match) bool) *match {
+	c := x.parse(x.source.Rules[rule])
+	for _, step := range c.Steps {
+		if step.Op != clause.Construct && step.Op != clause.Set || engine.TableID(step.Of) != table {
+			continue
+		}
+		unify := func(m search.Match) bool {
+			for i, v := range step.Args {
+				if m.Values[v] != search.Free && m.Values[v] != row[i] {
+					return false
+				}
+				m.Values[v] = row[i]
+			}
+			return true
+		}
+		if m := x.findMatch(c, cause, unify, accept); m != nil {
+			m.rule = rule
+			return m
+		}
+	}
+	return nil
 }

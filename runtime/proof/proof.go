@@ -42,7 +42,7 @@ func Keep(source *clause.Source) func(*engine.DB) engine.Witness {
 		if original, isClone := db.Witness.(*witness); isClone {
 			return &witness{Journal: original.Clone(db), db: db, source: source}
 		}
-		return &witness{Journal: journal.New(db, source.Idempotent), db: db, source: source}
+		return &witness{Journal: journal.New(db, source), db: db, source: source}
 	}
 }
 

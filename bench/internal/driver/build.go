@@ -15,19 +15,20 @@ import (
 type builder struct {
 	*Bench
 	command string
+	flags   []string
 	digest  cache.Digest
 	warm    bool
 }
 
-func (b *Bench) newBuilder(command string) (*builder, error) {
+func (b *Bench) newBuilder(command string, flags ...string) (*builder, error) {
 	digest, err := cache.SumFile(command)
-	return &builder{Bench: b, command: command, digest: digest}, err
+	return &builder{Bench: b, command: command, flags: flags, digest: digest}, err
 }
 
 // build returns a program's executable and what generating and building it
 // took, both from an earlier invocation if there was one with the same joingen.
 func (b *builder) build(program source) (executable string, took Usage, err error) {
-	key := cache.Key(b.digest.String(), program.String(), os.Getenv("JOINGEN_BUILD_TAGS"), os.Getenv("JOINGEN_BUILD_FLAGS"))
+	key := cache.Key(b.digest.String(), fmt.Sprint(b.flags), program.String(), os.Getenv("JOINGEN_BUILD_TAGS"), os.Getenv("JOINGEN_BUILD_FLAGS"))
 	stem := filepath.Join(b.WorkDir, key.String())
 	executable = stem + ".exe"
 	if saved, err := os.ReadFile(stem + ".json"); err == nil && json.Unmarshal(saved, &took) == nil {
@@ -59,7 +60,7 @@ func (b *builder) compile(program source, executable string) (Usage, error) {
 	if err != nil {
 		return Usage{}, err
 	}
-	j := b.job(b.command, "build", "-o", executable, path)
+	j := b.job(append([]string{b.command, "build", "-o", executable, path}, b.flags...)...)
 	j.Env = []string{"JOINGEN_CACHE=" + b.scratch}
 	return j.measure()
 }

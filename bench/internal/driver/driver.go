@@ -21,6 +21,7 @@ type Config struct {
 	Egglog   string // empty to leave it out
 	Ascent   string // empty to leave it out
 	DuckDB   string // a Python that has the module duckdb; empty to leave it out
+	Proofs   bool   // the baseline keeps reasons
 	Baseline string // another joingen; empty to leave it out
 	FactDir  string
 	WorkDir  string // where executables are kept
@@ -62,7 +63,11 @@ func New(config Config) (*Bench, error) {
 		return nil, err
 	}
 	if b.Baseline != "" {
-		if b.baseline, err = b.newBuilder(b.Baseline); err != nil {
+		var flags []string
+		if b.Proofs {
+			flags = []string{"-proofs"}
+		}
+		if b.baseline, err = b.newBuilder(b.Baseline, flags...); err != nil {
 			return nil, err
 		}
 	}

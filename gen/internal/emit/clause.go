@@ -39,18 +39,33 @@ func (e *Emitter) source(f *jen.File) {
 		all.add("Rules", rules.literal(jen.Index().String()))
 	}
 	if p.Proofs {
-		var idempotent []int
+		var idempotent, evident []int
 		for _, t := range p.Tables {
 			if t.Merge != nil && plan.Idempotent(t.Merge) {
 				idempotent = append(idempotent, t.Index)
 			}
 		}
+		for i, rule := range p.Rules {
+			if isEvident(rule, e.plan.Plans[i].Body) {
+				evident = append(evident, i)
+			}
+		}
+		all.list("Evident", engine("RuleID"), numbers(evident))
 		all.add("Actions", jen.Lit(e.actionClauses()))
 		all.list("Idempotent", engine("TableID"), numbers(idempotent))
 		all.list("Strata", jen.Index().Add(engine("TableID")), e.derivedStrata())
 	}
 	f.Line().Comment("jgSource describes the rules to the code that answers questions about them.")
 	f.Var().Id("jgSource").Op("=").Qual(clauses, "Source").Custom(onLines, all...)
+}
+
+// isEvident reports whether a rule only adds rows, each of which has all the variables of its frame.
+func isEvident(rule *ir.Rule, body *plan.Query) bool {
+	return !slices.ContainsFunc(rule.Actions, func(step ir.Step) bool {
+		return step.Op != ir.OpConstruct || slices.ContainsFunc(body.Frame, func(reg plan.Reg) bool {
+			return body.Regs[reg].Literal == nil && !slices.Contains(step.Args, ir.Term{Var: body.Regs[reg].Var})
+		})
+	})
 }
 
 func (e *Emitter) derivedStrata() (strata []jen.Code) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/joingen/joingen/runtime/clause"
 	"github.com/joingen/joingen/runtime/engine"
 )
 
@@ -14,6 +15,7 @@ import (
 type Journal struct {
 	db         *engine.DB
 	idempotent []bool // by table
+	evident    []bool // by rule: see clause.Source
 	history
 	scopes []mark
 
@@ -76,10 +78,13 @@ const (
 )
 
 // New returns the empty history of a graph.
-func New(db *engine.DB, idempotent []engine.TableID) *Journal {
-	j := &Journal{db: db, history: newHistory(db), idempotent: make([]bool, len(db.Tables))}
-	for _, t := range idempotent {
+func New(db *engine.DB, source *clause.Source) *Journal {
+	j := &Journal{db: db, history: newHistory(db), idempotent: make([]bool, len(db.Tables)), evident: make([]bool, len(db.Program.Rules))}
+	for _, t := range source.Idempotent {
 		j.idempotent[t] = true
+	}
+	for _, rule := range source.Evident {
+		j.evident[rule] = true
 	}
 	j.now.Epoch, j.batch.rule, db.Forest().Watch = LoadedEpoch+1, Caller, j.united
 	return j
@@ -87,8 +92,9 @@ func New(db *engine.DB, idempotent []engine.TableID) *Journal {
 
 // Clone returns a copy for a clone of the graph.
 func (j *Journal) Clone(db *engine.DB) *Journal {
-	clone := New(db, nil)
-	clone.idempotent, clone.now, clone.written, clone.ran = j.idempotent, j.now, j.written, j.ran
+	clone := New(db, &clause.Source{})
+	clone.idempotent, clone.evident = j.idempotent, j.evident
+	clone.now, clone.written, clone.ran = j.now, j.written, j.ran
 	clone.Unions, clone.containers, clone.places = j.Unions.clone(), j.containers.clone(), slices.Clone(j.places)
 	for _, t := range j.used {
 		for i, log := range clone.Table(t.id).logs() {
@@ -111,6 +117,14 @@ func (j *Journal) Table(id engine.TableID) *Table {
 // Idempotent reports whether a table ignores a value that it has merged before.
 func (j *Journal) Idempotent(id engine.TableID) bool {
 	return j.idempotent[id] || j.db.Program.Tables[id].Merge == nil
+}
+
+// keptSorts returns those of a rule's frame, or nil if that is not kept.
+func (j *Journal) keptSorts(rule engine.RuleID) []engine.SortID {
+	if rule < 0 || j.evident[rule] {
+		return nil
+	}
+	return j.db.Program.Rules[rule].Query.FrameSorts
 }
 
 // Now returns the time of a query that runs now, in a committed graph.

@@ -38,7 +38,7 @@ func (j *Journal) Loaded(in *snapshot.Loader, hasAnnex bool) {
 	j.ran = true
 	j.nextEpoch()
 	if hasAnnex {
-		l := &loader{Journal: &Journal{db: j.db, history: newHistory(j.db)}, Loader: in, lost: map[uint32]bool{}}
+		l := &loader{Journal: &Journal{db: j.db, history: newHistory(j.db), evident: j.evident}, Loader: in, lost: map[uint32]bool{}}
 		if l.read(); l.ok() {
 			j.history, j.now = l.history, Time{l.now.Epoch + 1, l.Unions.n}
 			return
@@ -92,7 +92,7 @@ func (l *loader) read() {
 	for range l.Count(2) {
 		id, known := ids[string(l.Loader.Bytes())]
 		frame := l.Resolve(l.SortList())
-		if !known || p.Rules[id].Internal || !slices.Equal(frame, p.Rules[id].Query.FrameSorts) {
+		if !known || p.Rules[id].Internal || !slices.Equal(frame, l.keptSorts(id)) {
 			id = Unknown
 		}
 		l.rules = append(l.rules, savedRule{id, frame})

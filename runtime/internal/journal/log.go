@@ -32,7 +32,7 @@ type Cause struct {
 	Time
 	Rule  engine.RuleID
 	Fresh bool     // the row got a new id
-	Frame []uint32 // of the rule's match; of a caller's union, the two ids that were named
+	Frame []uint32 // of the rule's match, if it is kept; of a caller's union, the two ids that were named
 }
 
 // Log is rows in the order and with the words that they were written with, and the cause of each.

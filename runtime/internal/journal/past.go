@@ -20,7 +20,15 @@ type Past struct {
 func (j *Journal) AsOf(at Time) *Past { return &Past{Journal: j, Time: at} }
 
 // Rows is part of search.World.
-func (p *Past) Rows(id engine.TableID) search.Rows { return p.Before(id, &p.Table(id).Rows) }
+func (p *Past) Rows(id engine.TableID) search.Rows {
+	history, live := p.Table(id), &p.db.Tables[id]
+	rows := p.Before(id, &history.Rows)
+	// A table without ids that has only ever grown is a copy of its log, and has an index already.
+	if live.Len() == history.Rows.n && live.Size() == int(live.Len()) && history.Deleted.n+history.Subsumed.n == 0 && !slices.Contains(live.IDMasks, ^uint32(0)) {
+		rows.Table = live
+	}
+	return rows
+}
 
 // Before returns what a log of a table had by then.
 func (p *Past) Before(id engine.TableID, log *Log) search.Rows {

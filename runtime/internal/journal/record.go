@@ -16,6 +16,7 @@ const MostOffers = 64
 type batch struct {
 	rule   engine.RuleID
 	sorts  []engine.SortID
+	kept   bool // its frames
 	pieces *[][]uint32
 	// The frames before a piece, since matches are mostly asked for in order.
 	piece, skipped int
@@ -35,7 +36,7 @@ func (b *batch) frame(match int) []uint32 {
 // Applying is part of engine.Witness.
 func (j *Journal) Applying(rule engine.RuleID, frames *[][]uint32) {
 	j.ran, j.built = true, j.built[:0]
-	j.batch = batch{rule: rule, sorts: j.db.Program.Rules[rule].Query.FrameSorts, pieces: frames}
+	j.batch = batch{rule: rule, sorts: j.db.Program.Rules[rule].Query.FrameSorts, kept: !j.evident[rule], pieces: frames}
 }
 
 // Cause returns that of the action that is running alone.
@@ -55,7 +56,7 @@ func (j *Journal) add(log *Log, def *engine.TableDef, row []uint32, match int, f
 	if def != nil {
 		j.noteRows(def, row, len(row))
 	}
-	if j.batch.rule >= 0 {
+	if j.batch.kept {
 		frame := j.batch.frame(match)
 		log.frames = append(arena.Reserve(log.frames, len(frame)), frame...)
 		j.noteContainers(j.batch.sorts, frame)
@@ -107,7 +108,7 @@ func (j *Journal) Wrote(t *engine.Table, in *engine.Write, added int) {
 		log, words := &j.Table(t.ID).Rows, t.Words()[(int(t.Len())-added)*t.Stride:]
 		j.written = true
 		log.add(words, added, j.now, j.batch.rule, in.Given == nil && t.HasOutput())
-		if j.noteRows(def, words, t.Stride); j.batch.rule >= 0 {
+		if j.noteRows(def, words, t.Stride); j.batch.kept {
 			j.addFrames(log, t, in, words, added)
 		}
 	}

@@ -69,8 +69,7 @@ func (j *Journal) eachCell(log *Log, run int, def *engine.TableDef, visit func(e
 			visit(def.Column(c), word)
 		}
 	}
-	if r.rule >= 0 {
-		sorts := j.db.Program.Rules[r.rule].Query.FrameSorts
+	if sorts := j.keptSorts(r.rule); sorts != nil {
 		for i, word := range log.frames[r.place/2 : frames] {
 			visit(sorts[i%len(sorts)], word)
 		}
@@ -103,7 +102,7 @@ func (s *saver) write() {
 	s.Count(len(p.Rules))
 	for id := range p.Rules {
 		s.Text(ruleKey(p, id))
-		s.SortList(p.Rules[id].Query.FrameSorts)
+		s.SortList(s.keptSorts(engine.RuleID(id)))
 	}
 	s.Count(len(s.places))
 	for _, at := range s.places {
