@@ -19,6 +19,10 @@ var analyzer = &analysis.Analyzer{
 	Run:  func(pass *analysis.Pass) (any, error) { return nil, lint(pass) },
 }
 
+var showLaws = new(bool)
+
+func init() { analyzer.Flags.BoolVar(showLaws, "laws", false, "show the laws behind each report") }
+
 func lint(pass *analysis.Pass) error {
 	graph := laws.New()
 	for file := range inspector.New(pass.Files).Root().Children() {
@@ -30,14 +34,14 @@ func lint(pass *analysis.Pass) error {
 		file.Inspect([]ast.Node{(*ast.BinaryExpr)(nil), (*ast.UnaryExpr)(nil)}, func(at inspector.Cursor) bool {
 			r := &reader{info: pass.TypesInfo, fset: pass.Fset}
 			before := r.read(at.Node().(ast.Expr))
-			after, err := simplify(graph, before)
+			after, justify, err := simplify(graph, before)
 			if err != nil {
 				failure = err
 			}
 			if after == nil || !after.constant() && r.racesWithEffect(at, before) {
 				return failure == nil // a part may still simplify
 			}
-			report(pass, syntax, at, before, after)
+			report(pass, syntax, at, before, after, justify)
 			return false
 		})
 		if failure != nil {
@@ -47,7 +51,7 @@ func lint(pass *analysis.Pass) error {
 	return nil
 }
 
-func report(pass *analysis.Pass, file *ast.File, at inspector.Cursor, before, after *node) {
+func report(pass *analysis.Pass, file *ast.File, at inspector.Cursor, before, after *node, justify func() []string) {
 	e := at.Node().(ast.Expr)
 	d := analysis.Diagnostic{Pos: e.Pos(), End: e.End(), Message: before.String() + " simplifies to " + after.String()}
 	hasComment := slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool { return e.Pos() < c.Pos() && c.Pos() < e.End() })
@@ -58,6 +62,11 @@ func report(pass *analysis.Pass, file *ast.File, at inspector.Cursor, before, af
 	case !hasComment && !dropsNeededName(pass, before, after):
 		edit := analysis.TextEdit{Pos: e.Pos(), End: e.End(), NewText: []byte(separator(pass, e) + replacement(at, before, after))}
 		d.SuggestedFixes = []analysis.SuggestedFix{{Message: "Simplify", TextEdits: []analysis.TextEdit{edit}}}
+	}
+	if *showLaws {
+		for _, line := range justify() {
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: e.Pos(), Message: line})
+		}
 	}
 	pass.Report(d)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis/analysistest"
@@ -27,4 +28,20 @@ func TestFixesSuitTheirSurroundings(t *testing.T) {
 	}
 	defer cleanup()
 	analysistest.RunWithSuggestedFixes(t, dir, analyzer, "hazards")
+}
+
+func TestLawsAreShown(t *testing.T) {
+	*showLaws = true
+	defer func() { *showLaws = false }()
+	factored := false
+	for _, d := range analysistest.Run(t, analysistest.TestData(), analyzer, "sample")[0].Action.Diagnostics {
+		if len(d.Related) == 0 {
+			t.Errorf("%s, by no law", d.Message)
+		} else if strings.HasPrefix(d.Message, "a * b + a * c ") {
+			factored = strings.HasPrefix(d.Related[0].Message, "a * b + a * c is a * (b + c), by (rewrite (Add (Mul a b) (Mul a c)) (Mul a (Add b c))) at laws.egg:")
+		}
+	}
+	if !factored {
+		t.Error("a*b + a*c lacks the law that factors it")
+	}
 }

@@ -103,7 +103,7 @@ func suggest(t *testing.T, graph *laws.Graph, intType, signature, text string) s
 		t.Fatal(source, err)
 	}
 	e := file.Decls[2].(*ast.FuncDecl).Body.List[0].(*ast.ReturnStmt).Results[0]
-	after, err := simplify(graph, (&reader{info: info, fset: fset}).read(ast.Unparen(e)))
+	after, _, err := simplify(graph, (&reader{info: info, fset: fset}).read(ast.Unparen(e)))
 	if err != nil {
 		t.Fatal(text, err)
 	}

@@ -20,21 +20,22 @@ type translation struct {
 }
 
 // simplify returns an equivalent with fewer nodes, or nil if it finds none.
-func simplify(graph *laws.Graph, before *node) (*node, error) {
+// Until the graph is used again, justify lists the laws that lead there.
+func simplify(graph *laws.Graph, before *node) (after *node, justify func() []string, err error) {
 	// People write s[i+0] on purpose, to line it up with s[i+1].
 	if before == nil || before.op == token.ADD && before.args[1].literal == "0" {
-		return nil, nil
+		return nil, nil, nil
 	}
 	graph.Reset()
 	t := translation{graph, slices.DeleteFunc(before.all(), func(n *node) bool { return len(n.args) > 0 })}
-	after, err := t.cheapest(before)
+	after, explain, err := t.cheapest(before)
 	if err != nil || len(after.all()) >= len(before.all()) || !behavesAlike(before, after) {
-		return nil, err
+		return nil, nil, err
 	}
-	return after, nil
+	return after, func() []string { return t.justify(explain()) }, nil
 }
 
-func (t translation) cheapest(n *node) (*node, error) {
+func (t translation) cheapest(n *node) (*node, func() *laws.Explanation, error) {
 	var number laws.Int
 	var truth laws.Bool
 	if isBoolean(n) {
@@ -43,21 +44,21 @@ func (t translation) cheapest(n *node) (*node, error) {
 		number = t.addInt(n)
 	}
 	if _, err := t.graph.Run(context.Background(), laws.Saturate(laws.DefaultRules), limits); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	extractor := t.graph.NewExtractor(laws.ExtractOptions{Cost: cost})
 	if isBoolean(n) {
 		best, _, err := extractor.ExtractBool(truth)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		return t.fromBool(best), nil
+		return t.fromBool(best), func() *laws.Explanation { return t.graph.ExplainBool(truth, t.graph.InsertBool(best)) }, nil
 	}
 	best, _, err := extractor.ExtractInt(number)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return t.fromInt(best), nil
+	return t.fromInt(best), func() *laws.Explanation { return t.graph.ExplainInt(number, t.graph.InsertInt(best)) }, nil
 }
 
 // cost counts nodes, and then prefers x-2 to x+254 and to x+-2.

@@ -4,6 +4,7 @@ package laws
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgproof "github.com/joingen/joingen/runtime/proof"
 	jgterms "github.com/joingen/joingen/runtime/terms"
 	jg "github.com/joingen/joingen/runtime/typed"
 	"iter"
@@ -255,6 +256,12 @@ func (t *NumNodes) jgEach(rows jg.Selection, yield func(NumNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *NumNodes) Explain(kind, value int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 0, c.IntWord(kind), c.IntWord(value))
+}
+
 // Delete removes a row, if it is present.
 func (t *NumNodes) Delete(kind, value int64) {
 	c := t.core.Remove()
@@ -382,6 +389,12 @@ func (t *VarNodes) jgEach(rows jg.Selection, yield func(VarNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *VarNodes) Explain(kind, operand int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 1, c.IntWord(kind), c.IntWord(operand))
+}
+
 // Delete removes a row, if it is present.
 func (t *VarNodes) Delete(kind, operand int64) {
 	c := t.core.Remove()
@@ -497,6 +510,12 @@ func (t *NegNodes) jgEach(rows jg.Selection, yield func(NegNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *NegNodes) Explain(x Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 2, c.IssuedID(x.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *NegNodes) Delete(x Int) {
 	c := t.core.Remove()
@@ -610,6 +629,12 @@ func (t *ComplNodes) jgEach(rows jg.Selection, yield func(ComplNode) bool) {
 	jg.Each(rows, func(row []uint32) ComplNode {
 		return ComplNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *ComplNodes) Explain(x Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 3, c.IssuedID(x.ofInt))
 }
 
 // Delete removes a row, if it is present.
@@ -737,6 +762,12 @@ func (t *AddNodes) jgEach(rows jg.Selection, yield func(AddNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *AddNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 4, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *AddNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -860,6 +891,12 @@ func (t *SubNodes) jgEach(rows jg.Selection, yield func(SubNode) bool) {
 	jg.Each(rows, func(row []uint32) SubNode {
 		return SubNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *SubNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 5, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
 }
 
 // Delete removes a row, if it is present.
@@ -987,6 +1024,12 @@ func (t *MulNodes) jgEach(rows jg.Selection, yield func(MulNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *MulNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 6, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *MulNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -1110,6 +1153,12 @@ func (t *BitAndNodes) jgEach(rows jg.Selection, yield func(BitAndNode) bool) {
 	jg.Each(rows, func(row []uint32) BitAndNode {
 		return BitAndNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *BitAndNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 7, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
 }
 
 // Delete removes a row, if it is present.
@@ -1237,6 +1286,12 @@ func (t *BitOrNodes) jgEach(rows jg.Selection, yield func(BitOrNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *BitOrNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 8, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *BitOrNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -1360,6 +1415,12 @@ func (t *XorNodes) jgEach(rows jg.Selection, yield func(XorNode) bool) {
 	jg.Each(rows, func(row []uint32) XorNode {
 		return XorNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Int{c.Value(row[2])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *XorNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 9, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
 }
 
 // Delete removes a row, if it is present.
@@ -1487,6 +1548,12 @@ func (t *AndNotNodes) jgEach(rows jg.Selection, yield func(AndNotNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *AndNotNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 10, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *AndNotNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -1600,6 +1667,12 @@ func (t *TruthNodes) jgEach(rows jg.Selection, yield func(TruthNode) bool) {
 	jg.Each(rows, func(row []uint32) TruthNode {
 		return TruthNode{c.Bool(row[0]), Bool{c.Value(row[1])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *TruthNodes) Explain(value bool) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 11, c.BoolWord(value))
 }
 
 // Delete removes a row, if it is present.
@@ -1719,6 +1792,12 @@ func (t *FlagNodes) jgEach(rows jg.Selection, yield func(FlagNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *FlagNodes) Explain(operand int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 12, c.IntWord(operand))
+}
+
 // Delete removes a row, if it is present.
 func (t *FlagNodes) Delete(operand int64) {
 	c := t.core.Remove()
@@ -1832,6 +1911,12 @@ func (t *NotNodes) jgEach(rows jg.Selection, yield func(NotNode) bool) {
 	jg.Each(rows, func(row []uint32) NotNode {
 		return NotNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *NotNodes) Explain(x Bool) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 13, c.IssuedID(x.ofBool))
 }
 
 // Delete removes a row, if it is present.
@@ -1959,6 +2044,12 @@ func (t *AndNodes) jgEach(rows jg.Selection, yield func(AndNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *AndNodes) Explain(x, y Bool) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 14, c.IssuedID(x.ofBool), c.IssuedID(y.ofBool))
+}
+
 // Delete removes a row, if it is present.
 func (t *AndNodes) Delete(x, y Bool) {
 	c := t.core.Remove()
@@ -2082,6 +2173,12 @@ func (t *OrNodes) jgEach(rows jg.Selection, yield func(OrNode) bool) {
 	jg.Each(rows, func(row []uint32) OrNode {
 		return OrNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}, Bool{c.Value(row[2])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *OrNodes) Explain(x, y Bool) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 15, c.IssuedID(x.ofBool), c.IssuedID(y.ofBool))
 }
 
 // Delete removes a row, if it is present.
@@ -2209,6 +2306,12 @@ func (t *SameNodes) jgEach(rows jg.Selection, yield func(SameNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *SameNodes) Explain(x, y Bool) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 16, c.IssuedID(x.ofBool), c.IssuedID(y.ofBool))
+}
+
 // Delete removes a row, if it is present.
 func (t *SameNodes) Delete(x, y Bool) {
 	c := t.core.Remove()
@@ -2332,6 +2435,12 @@ func (t *DifferNodes) jgEach(rows jg.Selection, yield func(DifferNode) bool) {
 	jg.Each(rows, func(row []uint32) DifferNode {
 		return DifferNode{Bool{c.Value(row[0])}, Bool{c.Value(row[1])}, Bool{c.Value(row[2])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *DifferNodes) Explain(x, y Bool) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 17, c.IssuedID(x.ofBool), c.IssuedID(y.ofBool))
 }
 
 // Delete removes a row, if it is present.
@@ -2459,6 +2568,12 @@ func (t *EqNodes) jgEach(rows jg.Selection, yield func(EqNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *EqNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 18, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *EqNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -2582,6 +2697,12 @@ func (t *NeNodes) jgEach(rows jg.Selection, yield func(NeNode) bool) {
 	jg.Each(rows, func(row []uint32) NeNode {
 		return NeNode{Int{c.Value(row[0])}, Int{c.Value(row[1])}, Bool{c.Value(row[2])}}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *NeNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 19, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
 }
 
 // Delete removes a row, if it is present.
@@ -2709,6 +2830,12 @@ func (t *LtNodes) jgEach(rows jg.Selection, yield func(LtNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *LtNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 20, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *LtNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -2834,6 +2961,12 @@ func (t *LeNodes) jgEach(rows jg.Selection, yield func(LeNode) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *LeNodes) Explain(x, y Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 21, c.IssuedID(x.ofInt), c.IssuedID(y.ofInt))
+}
+
 // Delete removes a row, if it is present.
 func (t *LeNodes) Delete(x, y Int) {
 	c := t.core.Remove()
@@ -2935,6 +3068,12 @@ func (t *KindTable) jgEach(rows jg.Selection, yield func(KindRow) bool) {
 	jg.Each(rows, func(row []uint32) KindRow {
 		return KindRow{Int{c.Value(row[0])}, c.Int(row[1])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *KindTable) Explain(arg0 Int) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 22, c.IssuedID(arg0.ofInt))
 }
 
 // Delete removes a row, if it is present.

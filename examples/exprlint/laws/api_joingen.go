@@ -8,8 +8,11 @@ import (
 	jgfmt "fmt"
 	runtime "github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
+	jgproof "github.com/joingen/joingen/runtime/proof"
 	jgterms "github.com/joingen/joingen/runtime/terms"
 	jg "github.com/joingen/joingen/runtime/typed"
+	jgwhy "github.com/joingen/joingen/runtime/why"
 	"io"
 	jgslices "slices"
 	jgstrings "strings"
@@ -374,6 +377,33 @@ func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
 		}
 	}
 	return &Extractor{core: g.core.NewExtractor(costs)}
+}
+
+// GraphNoMatch says how far a rule can be matched: see [Graph.GraphWhyNot].
+type GraphNoMatch = jgwhy.NoMatch
+
+// GraphWhyNot says why a rule has no match: which atom or condition is the first to leave none, and how far a match gets.
+// The rule goes by its name, as in a [RuleReport], or by its position, such as rules.egg:12. The error says that there is no such rule.
+func (g *Graph) GraphWhyNot(rule string) (*GraphNoMatch, error) {
+	c := g.core.Remove()
+	return jgnomatch.Rule(c.DB(), &jgSource, rule)
+}
+
+// Explanation is a claim, with its reason and the claims that it rests on. It prints as text, and outlives its graph.
+type Explanation = jgwhy.Explanation
+
+// ExplainInt returns a chain of steps from the term that a was built as to that of b.
+// It returns nil if they are not known to be equal.
+func (g *Graph) ExplainInt(a, b Int) *Explanation {
+	c := g.core.Remove()
+	return jgproof.Equality(c.DB(), 7, c.IssuedID(a.ofInt), c.IssuedID(b.ofInt))
+}
+
+// ExplainBool returns a chain of steps from the term that a was built as to that of b.
+// It returns nil if they are not known to be equal.
+func (g *Graph) ExplainBool(a, b Bool) *Explanation {
+	c := g.core.Remove()
+	return jgproof.Equality(c.DB(), 8, c.IssuedID(a.ofBool), c.IssuedID(b.ofBool))
 }
 
 // Globals has a method for each global that [New] defines.

@@ -3,9 +3,11 @@
 package laws
 
 import (
+	jgclause "github.com/joingen/joingen/runtime/clause"
 	jgcode "github.com/joingen/joingen/runtime/code"
 	"github.com/joingen/joingen/runtime/engine"
 	jgfold "github.com/joingen/joingen/runtime/fold"
+	jgproof "github.com/joingen/joingen/runtime/proof"
 )
 
 // A build error here means that this file and the runtime disagree: run go generate.
@@ -40,6 +42,141 @@ const (
 	jgTableSum    engine.TableID = 25
 	jgTableGrows  engine.TableID = 26
 )
+
+// jgSource describes the rules to the code that answers questions about them.
+var jgSource = jgclause.Source{
+	Rules: []string{
+		"0 0 3 7 ?e 2 ?k 2 ? 1 0 3 1 2 0 0 1 3 22 2 0 1 -1 2 0 1",                                                                                                // (rule ((= e (Num k _))) ((set (kind e) k)))
+		"0 0 3 7 ?e 2 ?k 2 ? 1 1 3 1 2 0 0 1 3 22 2 0 1 -1 2 0 1",                                                                                                // (rule ((= e (Var k _))) ((set (kind e) k)))
+		"0 0 3 7 ?e 7 ?a 2 ?k 2 2 2 1 0 22 2 1 2 0 1 3 22 2 0 2 -1 2 0 2",                                                                                        // (rule ((= e (Neg a)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 3 7 ?e 7 ?a 2 ?k 2 3 2 1 0 22 2 1 2 0 1 3 22 2 0 2 -1 2 0 2",                                                                                        // (rule ((= e (Compl a)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 4 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                  // (rule ((= e (Add a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 5 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                  // (rule ((= e (Sub a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 6 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                  // (rule ((= e (Mul a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 7 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                  // (rule ((= e (BitAnd a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 8 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                  // (rule ((= e (BitOr a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 9 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                  // (rule ((= e (Xor a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 4 7 ?e 7 ?a 7 ? 2 ?k 2 10 3 1 2 0 22 2 1 3 0 1 3 22 2 0 3 -1 2 0 3",                                                                                 // (rule ((= e (AndNot a _)) (= k (kind a))) ((set (kind e) k)))
+		"0 0 7 2 ?k 2 ?a 2 ?b 7 ? 2 ?n 7 ? 7 ? 3 0 3 0 1 5 0 3 0 2 6 4 3 5 6 3 1 0 3 0 1 2 4 0 1 3 0 3 0 4 3 -1 3 0 3 4",                                         // (rewrite (Add (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-add k a b))))
+		"0 0 7 2 ?k 2 ?a 2 ?b 7 ? 2 ?n 7 ? 7 ? 3 0 3 0 1 5 0 3 0 2 6 5 3 5 6 3 1 1 3 0 1 2 4 0 1 3 0 3 0 4 3 -1 3 0 3 4",                                         // (rewrite (Sub (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-sub k a b))))
+		"0 0 7 2 ?k 2 ?a 2 ?b 7 ? 2 ?n 7 ? 7 ? 3 0 3 0 1 5 0 3 0 2 6 6 3 5 6 3 1 2 3 0 1 2 4 0 1 3 0 3 0 4 3 -1 3 0 3 4",                                         // (rewrite (Mul (Num k a) (Num k b)) (Num k n) :when ((= n (wrapping-mul k a b))))
+		"0 0 6 2 ?k 2 ?a 7 ? 2 ?n 7 ? 2 0 2 0 3 0 1 4 2 2 4 2 1 1 3 0 5 1 3 0 1 3 0 3 0 3 2 -1 3 0 2 3",                                                          // (rewrite (Neg (Num k a)) (Num k n) :when ((= n (wrapping-sub k 0 a))))
+		"0 0 6 2 ?k 2 ?a 7 ? 2 ?n 7 ? 2 ? 2 0 3 0 1 4 3 2 4 2 2 3 1 1 5 0 4 2 0 5 3 0 1 3 0 3 0 3 2 -1 3 0 2 3",                                                  // (rewrite (Compl (Num k a)) (Num k n) :when ((= n (wrap k (not-i64 a)))))
+		"0 0 7 2 ?k 2 ?a 2 ?b 7 ? 7 ? 7 ? 2 ? 3 0 3 0 1 4 0 3 0 2 5 7 3 4 5 3 0 2 2 5 2 1 2 6 3 0 3 0 6 3 -1 4 0 1 2 3",                                          // (rewrite (BitAnd (Num k a) (Num k b)) (Num k (& a b)))
+		"0 0 7 2 ?k 2 ?a 2 ?b 7 ? 7 ? 7 ? 2 ? 3 0 3 0 1 4 0 3 0 2 5 8 3 4 5 3 0 2 2 6 2 1 2 6 3 0 3 0 6 3 -1 4 0 1 2 3",                                          // (rewrite (BitOr (Num k a) (Num k b)) (Num k (| a b)))
+		"0 0 7 2 ?k 2 ?a 2 ?b 7 ? 7 ? 7 ? 2 ? 3 0 3 0 1 4 0 3 0 2 5 9 3 4 5 3 0 2 2 7 2 1 2 6 3 0 3 0 6 3 -1 4 0 1 2 3",                                          // (rewrite (Xor (Num k a) (Num k b)) (Num k (^ a b)))
+		"0 0 8 2 ?k 2 ?a 2 ?b 7 ? 7 ? 7 ? 2 ? 2 ? 3 0 3 0 1 4 0 3 0 2 5 10 3 4 5 3 0 3 2 3 1 2 6 2 5 2 1 6 7 3 0 3 0 7 3 -1 4 0 1 2 3",                           // (rewrite (AndNot (Num k a) (Num k b)) (Num k (& a (not-i64 b))))
+		"0 0 7 2 ?k 2 ?a 2 ?b 8 ? 7 ? 7 ? 1 ? 3 0 3 0 1 4 0 3 0 2 5 18 3 4 5 3 0 2 2 8 2 1 2 6 3 11 2 6 3 -1 3 1 2 3",                                            // (rewrite (Eq (Num k a) (Num k b)) (Truth (bool-= a b)))
+		"0 0 7 2 ?k 2 ?a 2 ?b 8 ? 7 ? 7 ? 1 ? 3 0 3 0 1 4 0 3 0 2 5 20 3 4 5 3 0 2 2 9 3 0 1 2 6 3 11 2 6 3 -1 4 0 1 2 3",                                        // (rewrite (Lt (Num k a) (Num k b)) (Truth (less k a b)))
+		"0 0 3 7 ?a 7 ?b 7 ? 1 4 3 0 1 2 0 1 3 4 3 1 0 2 -1 3 0 1 2",                                                                                             // (rewrite (Add a b) (Add b a))
+		"0 0 3 7 ?a 7 ?b 7 ? 1 6 3 0 1 2 0 1 3 6 3 1 0 2 -1 3 0 1 2",                                                                                             // (rewrite (Mul a b) (Mul b a))
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 4 3 0 1 4 4 3 4 2 3 0 2 0 4 2 1 2 5 3 4 3 0 5 3 -1 4 0 1 2 3",                                                        // (rewrite (Add (Add a b) c) (Add a (Add b c)))
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 6 3 0 1 4 6 3 4 2 3 0 2 0 6 2 1 2 5 3 6 3 0 5 3 -1 4 0 1 2 3",                                                        // (rewrite (Mul (Mul a b) c) (Mul a (Mul b c)))
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 4 3 0 1 4 5 3 4 2 3 0 2 0 5 2 1 2 5 3 4 3 0 5 3 -1 4 0 1 2 3",                                                        // (birewrite (Sub (Add a b) c) (Add a (Sub b c)))=>
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 5 3 1 2 4 4 3 0 4 3 0 2 0 4 2 0 1 5 3 5 3 5 2 3 -1 4 0 1 2 3",                                                        // (birewrite (Sub (Add a b) c) (Add a (Sub b c)))<=
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 5 3 0 1 4 5 3 4 2 3 0 2 0 4 2 1 2 5 3 5 3 0 5 3 -1 4 0 1 2 3",                                                        // (birewrite (Sub (Sub a b) c) (Sub a (Add b c)))=>
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 4 3 1 2 4 5 3 0 4 3 0 2 0 5 2 0 1 5 3 5 3 5 2 3 -1 4 0 1 2 3",                                                        // (birewrite (Sub (Sub a b) c) (Sub a (Add b c)))<=
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 5 3 1 2 4 5 3 0 4 3 0 2 0 5 2 0 1 5 3 4 3 5 2 3 -1 4 0 1 2 3",                                                        // (birewrite (Sub a (Sub b c)) (Add (Sub a b) c))=>
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 5 3 0 1 4 4 3 4 2 3 0 2 0 5 2 1 2 5 3 5 3 0 5 3 -1 4 0 1 2 3",                                                        // (birewrite (Sub a (Sub b c)) (Add (Sub a b) c))<=
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 0 2 0 3 1 4 3 4 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                               // (rewrite (Add a (Num _ 0)) a)
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 0 2 0 3 1 4 3 5 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                               // (rewrite (Sub a (Num _ 0)) a)
+		"0 0 5 2 ? 7 ?a 7 ? 7 ? 2 0 2 0 3 0 4 3 5 3 3 1 2 0 1 3 2 2 1 2 -1 2 1 2",                                                                                // (rewrite (Sub (Num _ 0) a) (Neg a))
+		"0 0 4 7 ?a 7 ? 2 ?k 2 0 2 5 3 0 0 1 22 2 0 2 0 1 3 0 3 2 3 1 -1 2 1 2",                                                                                  // (rewrite (Sub a a) (Num k 0) :when ((= k (kind a))))
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 1 2 0 3 1 4 3 6 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                               // (rewrite (Mul a (Num _ 1)) a)
+		"0 0 5 7 ? 2 ?k 7 ? 7 ? 2 0 2 0 3 1 4 3 6 3 0 3 2 0 1 3 0 3 1 4 2 -1 2 1 2",                                                                              // (rewrite (Mul _ (Num k 0)) (Num k 0))
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 2147483648 2 0 3 1 4 3 6 3 0 3 2 0 1 3 2 2 0 2 -1 2 0 2",                                                                       // (rewrite (Mul a (Num _ -1)) (Neg a))
+		"0 0 3 7 ?a 7 ? 7 ? 2 2 2 0 2 2 2 2 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                           // (rewrite (Neg (Neg a)) a)
+		"0 0 4 7 ?a 7 ?b 7 ? 7 ? 2 5 3 0 1 3 2 2 3 2 0 1 3 5 3 1 0 2 -1 3 0 1 2",                                                                                 // (rewrite (Neg (Sub a b)) (Sub b a))
+		"0 0 4 7 ?a 7 ?b 7 ? 7 ? 2 2 2 1 3 4 3 0 3 2 0 1 3 5 3 0 1 2 -1 3 0 1 2",                                                                                 // (rewrite (Add a (Neg b)) (Sub a b))
+		"0 0 4 7 ?a 7 ?b 7 ? 7 ? 2 2 2 1 3 5 3 0 3 2 0 1 3 4 3 0 1 2 -1 3 0 1 2",                                                                                 // (rewrite (Sub a (Neg b)) (Add a b))
+		"0 0 5 7 ?a 7 ?b 7 ? 7 ? 7 ? 3 2 2 0 3 2 2 1 4 6 3 3 4 2 0 1 3 6 3 0 1 2 -1 3 0 1 2",                                                                     // (rewrite (Mul (Neg a) (Neg b)) (Mul a b))
+		"0 0 6 7 ?a 2 ? 7 ? 7 ? 7 ? 2 1 3 3 2 0 3 0 3 1 5 4 4 3 3 4 2 0 1 3 2 2 0 2 -1 2 0 2",                                                                    // (rewrite (Add (Compl a) (Num _ 1)) (Neg a))
+		"0 0 7 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 7 ? 3 6 3 0 1 4 6 3 0 2 5 4 3 4 5 3 0 2 0 4 2 1 2 6 3 6 3 0 6 3 -1 4 0 1 2 3",                                          // (rewrite (Add (Mul a b) (Mul a c)) (Mul a (Add b c)))
+		"0 0 7 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 7 ? 3 6 3 0 1 4 6 3 0 2 5 5 3 4 5 3 0 2 0 5 2 1 2 6 3 6 3 0 6 3 -1 4 0 1 2 3",                                          // (rewrite (Sub (Mul a b) (Mul a c)) (Mul a (Sub b c)))
+		"0 0 9 7 ?a 2 ?k 2 ?n 7 ? 2 ?m 7 ? 7 ? 7 ? 2 1 3 0 3 1 2 5 6 3 0 5 6 4 3 6 0 3 1 0 3 1 2 8 4 0 2 0 0 2 1 4 7 3 6 3 0 7 3 -1 4 0 1 3 4",                   // (rewrite (Add (Mul a (Num k n)) a) (Mul a (Num k m)) :when ((= m (wrapping-add k n 1))))
+		"0 0 9 7 ?a 2 ?k 2 ?n 7 ? 2 ?m 7 ? 7 ? 7 ? 2 1 3 0 3 1 2 5 6 3 0 5 6 5 3 6 0 3 1 1 3 1 2 8 4 0 2 0 0 2 1 4 7 3 6 3 0 7 3 -1 4 0 1 3 4",                   // (rewrite (Sub (Mul a (Num k n)) a) (Mul a (Num k m)) :when ((= m (wrapping-sub k n 1))))
+		"0 0 3 7 ?a 7 ?b 7 ? 1 7 3 0 1 2 0 1 3 7 3 1 0 2 -1 3 0 1 2",                                                                                             // (rewrite (BitAnd a b) (BitAnd b a))
+		"0 0 3 7 ?a 7 ?b 7 ? 1 8 3 0 1 2 0 1 3 8 3 1 0 2 -1 3 0 1 2",                                                                                             // (rewrite (BitOr a b) (BitOr b a))
+		"0 0 3 7 ?a 7 ?b 7 ? 1 9 3 0 1 2 0 1 3 9 3 1 0 2 -1 3 0 1 2",                                                                                             // (rewrite (Xor a b) (Xor b a))
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 7 3 0 1 4 7 3 4 2 3 0 2 0 7 2 1 2 5 3 7 3 0 5 3 -1 4 0 1 2 3",                                                        // (rewrite (BitAnd (BitAnd a b) c) (BitAnd a (BitAnd b c)))
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 8 3 0 1 4 8 3 4 2 3 0 2 0 8 2 1 2 5 3 8 3 0 5 3 -1 4 0 1 2 3",                                                        // (rewrite (BitOr (BitOr a b) c) (BitOr a (BitOr b c)))
+		"0 0 6 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 2 9 3 0 1 4 9 3 4 2 3 0 2 0 9 2 1 2 5 3 9 3 0 5 3 -1 4 0 1 2 3",                                                        // (rewrite (Xor (Xor a b) c) (Xor a (Xor b c)))
+		"0 0 2 7 ?a 7 ? 1 7 3 0 0 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                                     // (rewrite (BitAnd a a) a)
+		"0 0 2 7 ?a 7 ? 1 8 3 0 0 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                                     // (rewrite (BitOr a a) a)
+		"0 0 4 7 ?a 7 ? 2 ?k 2 0 2 9 3 0 0 1 22 2 0 2 0 1 3 0 3 2 3 1 -1 2 1 2",                                                                                  // (rewrite (Xor a a) (Num k 0) :when ((= k (kind a))))
+		"0 0 4 7 ?a 7 ? 2 ?k 2 0 2 10 3 0 0 1 22 2 0 2 0 1 3 0 3 2 3 1 -1 2 1 2",                                                                                 // (rewrite (AndNot a a) (Num k 0) :when ((= k (kind a))))
+		"0 0 5 7 ? 2 ?k 7 ? 7 ? 2 0 2 0 3 1 4 3 7 3 0 3 2 0 1 3 0 3 1 4 2 -1 2 1 2",                                                                              // (rewrite (BitAnd _ (Num k 0)) (Num k 0))
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 0 2 0 3 1 4 3 8 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                               // (rewrite (BitOr a (Num _ 0)) a)
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 0 2 0 3 1 4 3 9 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                               // (rewrite (Xor a (Num _ 0)) a)
+		"0 0 5 7 ?a 2 ? 7 ? 7 ? 2 0 2 0 3 1 4 3 10 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                              // (rewrite (AndNot a (Num _ 0)) a)
+		"0 0 6 7 ?a 2 ?k 2 ?n 7 ? 7 ? 2 2147483648 2 0 3 1 2 4 7 3 0 4 3 1 4 2 1 5 2 0 1 4 -1 2 3 0 -1 2 0 3",                                                    // (rewrite (BitAnd a (Num k n)) a :when ((= n (wrap k -1))))
+		"0 0 6 7 ? 2 ?k 2 ?n 7 ? 7 ? 2 2147483648 2 0 3 1 2 4 8 3 0 4 3 1 4 2 1 5 2 0 1 3 0 3 1 2 3 -1 3 1 2 3",                                                  // (rewrite (BitOr _ (Num k n)) (Num k n) :when ((= n (wrap k -1))))
+		"0 0 3 7 ?a 7 ? 7 ? 2 3 2 0 2 3 2 2 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                           // (rewrite (Compl (Compl a)) a)
+		"0 0 4 7 ?a 7 ?b 7 ? 7 ? 2 3 2 1 3 7 3 0 3 2 0 1 3 10 3 0 1 2 -1 3 0 1 2",                                                                                // (rewrite (BitAnd a (Compl b)) (AndNot a b))
+		"0 0 4 7 ?a 7 ?b 7 ? 7 ? 2 3 2 1 3 10 3 0 3 2 0 1 3 7 3 0 1 2 -1 3 0 1 2",                                                                                // (rewrite (AndNot a (Compl b)) (BitAnd a b))
+		"0 0 4 7 ?a 7 ? 7 ? 7 ? 2 8 3 0 1 3 7 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                                   // (rewrite (BitAnd a (BitOr a _)) a)
+		"0 0 4 7 ?a 7 ? 7 ? 7 ? 2 7 3 0 1 3 8 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                                   // (rewrite (BitOr a (BitAnd a _)) a)
+		"0 0 7 7 ?a 7 ?b 7 ?c 7 ? 7 ? 7 ? 7 ? 3 7 3 0 1 4 7 3 0 2 5 8 3 4 5 3 0 2 0 8 2 1 2 6 3 7 3 0 6 3 -1 4 0 1 2 3",                                          // (rewrite (BitOr (BitAnd a b) (BitAnd a c)) (BitAnd a (BitOr b c)))
+		"0 0 5 7 ?a 7 ?b 7 ? 7 ? 7 ? 3 7 3 0 1 3 10 3 0 1 4 8 3 3 4 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                   // (rewrite (BitOr (BitAnd a b) (AndNot a b)) a)
+		"0 0 5 7 ?a 7 ?b 7 ? 7 ? 7 ? 3 8 3 0 1 3 7 3 0 1 4 5 3 3 4 2 0 1 3 9 3 0 1 2 -1 3 0 1 2",                                                                 // (rewrite (Sub (BitOr a b) (BitAnd a b)) (Xor a b))
+		"0 0 5 7 ?a 7 ?b 7 ? 7 ? 7 ? 3 8 3 0 1 3 7 3 0 1 4 10 3 3 4 2 0 1 3 9 3 0 1 2 -1 3 0 1 2",                                                                // (rewrite (AndNot (BitOr a b) (BitAnd a b)) (Xor a b))
+		"0 0 5 7 ?a 7 ?b 7 ? 7 ? 7 ? 3 8 3 0 1 3 7 3 0 1 4 4 3 3 4 2 0 1 3 4 3 0 1 2 -1 3 0 1 2",                                                                 // (rewrite (Add (BitOr a b) (BitAnd a b)) (Add a b))
+		"0 0 3 7 ?a 7 ?b 8 ? 1 18 3 0 1 2 0 1 3 18 3 1 0 2 -1 3 0 1 2",                                                                                           // (rewrite (Eq a b) (Eq b a))
+		"0 0 4 7 ?a 7 ?b 8 ? 8 ? 2 18 3 0 1 3 13 2 3 2 0 1 3 19 3 0 1 2 -1 3 0 1 2",                                                                              // (birewrite (Not (Eq a b)) (Ne a b))=>
+		"0 0 4 7 ?a 7 ?b 8 ? 8 ? 1 19 3 0 1 2 0 2 0 18 2 0 1 3 3 13 2 3 2 -1 3 0 1 2",                                                                            // (birewrite (Not (Eq a b)) (Ne a b))<=
+		"0 0 4 7 ?a 7 ?b 8 ? 8 ? 2 20 3 0 1 3 13 2 3 2 0 1 3 21 3 1 0 2 -1 3 0 1 2",                                                                              // (birewrite (Not (Lt a b)) (Le b a))=>
+		"0 0 4 7 ?b 7 ?a 8 ? 8 ? 1 21 3 0 1 2 0 2 0 20 2 1 0 3 3 13 2 3 2 -1 3 0 1 2",                                                                            // (birewrite (Not (Lt a b)) (Le b a))<=
+		"0 0 4 7 ?a 7 ?b 8 ? 8 ? 2 19 3 0 1 3 13 2 3 2 0 1 3 18 3 0 1 2 -1 3 0 1 2",                                                                              // (rewrite (Not (Ne a b)) (Eq a b))
+		"0 0 4 7 ?a 7 ?b 8 ? 8 ? 2 21 3 0 1 3 13 2 3 2 0 1 3 20 3 1 0 2 -1 3 0 1 2",                                                                              // (rewrite (Not (Le a b)) (Lt b a))
+		"0 0 3 7 ?a 8 ? 1 1 1 18 3 0 0 1 0 1 3 11 2 2 1 -1 1 1",                                                                                                  // (rewrite (Eq a a) (Truth true))
+		"0 0 3 7 ?a 8 ? 1 0 1 20 3 0 0 1 0 1 3 11 2 2 1 -1 1 1",                                                                                                  // (rewrite (Lt a a) (Truth false))
+		"0 0 9 7 ? 2 ?k 8 ? 7 ? 1 ? 1 ? 0 ? 2 0 1 0 2 0 3 1 7 3 20 3 0 3 2 3 10 1 1 4 0 11 1 4 5 0 12 1 5 6 0 1 3 11 2 8 2 -1 1 2",                               // (rewrite (Lt _ (Num k 0)) (Truth false) :when ((guard (not (signed k)))))
+		"0 0 7 7 ?a 7 ?b 2 ? 8 ? 7 ? 7 ? 2 0 3 5 3 0 1 4 0 3 2 6 5 18 3 4 5 3 0 1 3 18 3 0 1 3 -1 3 0 1 3",                                                       // (rewrite (Eq (Sub a b) (Num _ 0)) (Eq a b))
+		"0 0 7 7 ?a 7 ?b 2 ? 8 ? 7 ? 7 ? 2 0 3 9 3 0 1 4 0 3 2 6 5 18 3 4 5 3 0 1 3 18 3 0 1 3 -1 3 0 1 3",                                                       // (rewrite (Eq (Xor a b) (Num _ 0)) (Eq a b))
+		"0 0 6 7 ?a 7 ?c 7 ?b 8 ? 7 ? 7 ? 3 4 3 0 1 4 4 3 2 1 5 18 3 4 5 3 0 1 3 18 3 0 2 3 -1 3 0 2 3",                                                          // (rewrite (Eq (Add a c) (Add b c)) (Eq a b))
+		"0 0 6 7 ?a 7 ?c 7 ?b 8 ? 7 ? 7 ? 3 5 3 0 1 4 5 3 2 1 5 18 3 4 5 3 0 1 3 18 3 0 2 3 -1 3 0 2 3",                                                          // (rewrite (Eq (Sub a c) (Sub b c)) (Eq a b))
+		"0 0 5 7 ?a 7 ?b 8 ? 7 ? 7 ? 3 2 2 0 3 2 2 1 4 18 3 3 4 2 0 1 3 18 3 0 1 2 -1 3 0 1 2",                                                                   // (rewrite (Eq (Neg a) (Neg b)) (Eq a b))
+		"0 0 10 7 ?a 2 ?k 2 ?m 2 ?n 8 ? 2 ?d 7 ? 7 ? 7 ? 7 ? 4 0 3 1 2 6 4 3 0 6 7 0 3 1 3 8 18 3 7 8 4 1 1 3 1 3 2 5 0 2 0 0 2 1 5 9 3 18 3 0 9 4 -1 4 0 1 4 5", // (rewrite (Eq (Add a (Num k m)) (Num k n)) (Eq a (Num k d)) :when ((= d (wrapping-sub k n m))))
+		"0 0 5 7 ?a 7 ?b 8 ? 8 ? 8 ? 3 20 3 0 1 3 18 3 0 1 4 15 3 3 4 2 0 1 3 21 3 0 1 2 -1 3 0 1 2",                                                             // (rewrite (Or (Lt a b) (Eq a b)) (Le a b))
+		"0 0 5 7 ?a 7 ?b 8 ? 8 ? 8 ? 3 20 3 0 1 3 20 3 1 0 4 15 3 3 4 2 0 1 3 19 3 0 1 2 -1 3 0 1 2",                                                             // (rewrite (Or (Lt a b) (Lt b a)) (Ne a b))
+		"0 0 5 7 ?a 7 ?b 8 ? 8 ? 8 ? 3 21 3 0 1 3 21 3 1 0 4 14 3 3 4 2 0 1 3 18 3 0 1 2 -1 3 0 1 2",                                                             // (rewrite (And (Le a b) (Le b a)) (Eq a b))
+		"0 0 5 7 ?a 7 ?b 8 ? 8 ? 8 ? 3 21 3 0 1 3 19 3 0 1 4 14 3 3 4 2 0 1 3 20 3 0 1 2 -1 3 0 1 2",                                                             // (rewrite (And (Le a b) (Ne a b)) (Lt a b))
+		"0 0 6 7 ?a 7 ?b 8 ? 8 ? 8 ? 1 0 3 20 3 0 1 3 20 3 1 0 4 14 3 3 4 2 0 1 3 11 2 5 2 -1 1 2",                                                               // (rewrite (And (Lt a b) (Lt b a)) (Truth false))
+		"0 0 11 7 ?a 2 ?k 2 ?m 2 ?n 8 ? 7 ? 8 ? 7 ? 8 ? 0 ? 1 0 5 0 3 1 2 5 18 3 0 5 6 0 3 1 3 7 18 3 0 7 8 14 3 6 8 4 1 13 2 2 3 9 0 1 3 11 2 10 4 -1 1 4",      // (rewrite (And (Eq a (Num k m)) (Eq a (Num k n))) (Truth false) :when ((!= m n)))
+		"0 0 11 7 ?a 2 ?k 2 ?m 2 ?n 8 ? 7 ? 8 ? 7 ? 8 ? 0 ? 1 1 5 0 3 1 2 5 19 3 0 5 6 0 3 1 3 7 19 3 0 7 8 15 3 6 8 4 1 13 2 2 3 9 0 1 3 11 2 10 4 -1 1 4",      // (rewrite (Or (Ne a (Num k m)) (Ne a (Num k n))) (Truth true) :when ((!= m n)))
+		"0 0 3 8 ?a 8 ?b 8 ? 1 14 3 0 1 2 0 1 3 14 3 1 0 2 -1 3 0 1 2",                                                                                           // (rewrite (And a b) (And b a))
+		"0 0 3 8 ?a 8 ?b 8 ? 1 15 3 0 1 2 0 1 3 15 3 1 0 2 -1 3 0 1 2",                                                                                           // (rewrite (Or a b) (Or b a))
+		"0 0 3 8 ?a 8 ?b 8 ? 1 16 3 0 1 2 0 1 3 16 3 1 0 2 -1 3 0 1 2",                                                                                           // (rewrite (Same a b) (Same b a))
+		"0 0 6 8 ?a 8 ?b 8 ?c 8 ? 8 ? 8 ? 2 14 3 0 1 4 14 3 4 2 3 0 2 0 14 2 1 2 5 3 14 3 0 5 3 -1 4 0 1 2 3",                                                    // (rewrite (And (And a b) c) (And a (And b c)))
+		"0 0 6 8 ?a 8 ?b 8 ?c 8 ? 8 ? 8 ? 2 15 3 0 1 4 15 3 4 2 3 0 2 0 15 2 1 2 5 3 15 3 0 5 3 -1 4 0 1 2 3",                                                    // (rewrite (Or (Or a b) c) (Or a (Or b c)))
+		"0 0 4 1 ?a 8 ? 8 ? 1 ? 2 11 2 0 2 13 2 2 1 0 2 2 11 1 0 3 3 11 2 3 1 -1 2 0 1",                                                                          // (rewrite (Not (Truth a)) (Truth (not a)))
+		"0 0 3 8 ?a 8 ? 8 ? 2 13 2 0 2 13 2 2 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                         // (rewrite (Not (Not a)) a)
+		"0 0 4 8 ?a 8 ? 8 ? 1 1 2 11 2 3 2 14 3 0 2 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                   // (rewrite (And a (Truth true)) a)
+		"0 0 4 8 ?a 8 ? 8 ? 1 0 2 11 2 3 2 15 3 0 2 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                   // (rewrite (Or a (Truth false)) a)
+		"0 0 4 8 ? 8 ? 8 ? 1 0 2 11 2 3 2 14 3 0 2 1 0 1 3 11 2 3 1 -1 1 1",                                                                                      // (rewrite (And _ (Truth false)) (Truth false))
+		"0 0 4 8 ? 8 ? 8 ? 1 1 2 11 2 3 2 15 3 0 2 1 0 1 3 11 2 3 1 -1 1 1",                                                                                      // (rewrite (Or _ (Truth true)) (Truth true))
+		"0 0 2 8 ?a 8 ? 1 14 3 0 0 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                                    // (rewrite (And a a) a)
+		"0 0 2 8 ?a 8 ? 1 15 3 0 0 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                                    // (rewrite (Or a a) a)
+		"0 0 4 8 ?a 8 ? 8 ? 1 0 2 13 2 0 2 14 3 0 2 1 0 1 3 11 2 3 1 -1 1 1",                                                                                     // (rewrite (And a (Not a)) (Truth false))
+		"0 0 4 8 ?a 8 ? 8 ? 1 1 2 13 2 0 2 15 3 0 2 1 0 1 3 11 2 3 1 -1 1 1",                                                                                     // (rewrite (Or a (Not a)) (Truth true))
+		"0 0 4 8 ?a 8 ? 8 ? 8 ? 2 15 3 0 1 3 14 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                                 // (rewrite (And a (Or a _)) a)
+		"0 0 4 8 ?a 8 ? 8 ? 8 ? 2 14 3 0 1 3 15 3 0 3 2 0 1 4 -1 2 2 0 -1 2 0 2",                                                                                 // (rewrite (Or a (And a _)) a)
+		"0 0 5 8 ?a 8 ?b 8 ? 8 ? 8 ? 3 13 2 0 3 15 3 3 1 4 14 3 0 4 2 0 1 3 14 3 0 1 2 -1 3 0 1 2",                                                               // (rewrite (And a (Or (Not a) b)) (And a b))
+		"0 0 5 8 ?a 8 ?b 8 ? 8 ? 8 ? 3 13 2 0 3 14 3 3 1 4 15 3 0 4 2 0 1 3 15 3 0 1 2 -1 3 0 1 2",                                                               // (rewrite (Or a (And (Not a) b)) (Or a b))
+		"0 0 7 8 ?a 8 ?b 8 ?c 8 ? 8 ? 8 ? 8 ? 3 14 3 0 1 4 14 3 0 2 5 15 3 4 5 3 0 2 0 15 2 1 2 6 3 14 3 0 6 3 -1 4 0 1 2 3",                                     // (rewrite (Or (And a b) (And a c)) (And a (Or b c)))
+		"0 0 7 8 ?a 8 ?b 8 ?c 8 ? 8 ? 8 ? 8 ? 3 15 3 0 1 4 15 3 0 2 5 14 3 4 5 3 0 2 0 14 2 1 2 6 3 15 3 0 6 3 -1 4 0 1 2 3",                                     // (rewrite (And (Or a b) (Or a c)) (Or a (And b c)))
+		"0 0 6 8 ?a 8 ?b 8 ? 8 ? 8 ? 8 ? 2 14 3 0 1 3 13 2 3 2 0 3 0 13 1 0 4 0 13 1 1 5 3 15 3 4 5 2 -1 3 0 1 2",                                                // (rewrite (Not (And a b)) (Or (Not a) (Not b)))
+		"0 0 6 8 ?a 8 ?b 8 ? 8 ? 8 ? 8 ? 2 15 3 0 1 3 13 2 3 2 0 3 0 13 1 0 4 0 13 1 1 5 3 14 3 4 5 2 -1 3 0 1 2",                                                // (rewrite (Not (Or a b)) (And (Not a) (Not b)))
+		"0 0 4 8 ?a 8 ?b 8 ? 8 ? 2 16 3 0 1 3 13 2 3 2 0 1 3 17 3 0 1 2 -1 3 0 1 2",                                                                              // (birewrite (Not (Same a b)) (Differ a b))=>
+		"0 0 4 8 ?a 8 ?b 8 ? 8 ? 1 17 3 0 1 2 0 2 0 16 2 0 1 3 3 13 2 3 2 -1 3 0 1 2",                                                                            // (birewrite (Not (Same a b)) (Differ a b))<=
+		"0 0 3 8 ?a 8 ? 1 1 1 16 3 0 0 1 0 1 3 11 2 2 1 -1 1 1",                                                                                                  // (rewrite (Same a a) (Truth true))
+		"0 0 4 8 ?a 8 ? 8 ? 1 1 2 11 2 3 2 16 3 0 2 1 0 1 4 -1 2 1 0 -1 2 0 1",                                                                                   // (rewrite (Same a (Truth true)) a)
+		"0 0 4 8 ?a 8 ? 8 ? 1 0 2 11 2 3 2 16 3 0 2 1 0 1 3 13 2 0 1 -1 2 0 1",                                                                                   // (rewrite (Same a (Truth false)) (Not a))
+		"0 0 7 8 ?a 8 ?b 8 ? 8 ? 8 ? 8 ? 8 ? 5 13 2 1 3 14 3 0 3 4 13 2 0 5 14 3 5 1 6 15 3 4 6 2 0 1 3 17 3 0 1 2 -1 3 0 1 2",                                   // (rewrite (Or (And a (Not b)) (And (Not a) b)) (Differ a b))
+		"0 0 7 8 ?a 8 ?b 8 ? 8 ? 8 ? 8 ? 8 ? 5 14 3 0 1 3 13 2 0 4 13 2 1 5 14 3 4 5 6 15 3 3 6 2 0 1 3 16 3 0 1 2 -1 3 0 1 2",                                   // (rewrite (Or (And a b) (And (Not a) (Not b))) (Same a b))
+	},
+	Actions: "0 1 3 2 ? 7 ? 2 0 0 0 3 1 23 0 0 0 1 2 0 2 1 3 24 1 1 -1 0\t\"laws.egg:194:1\"\n0 1 8 7 ? 2 ? 7 ? 7 ? 7 ? 7 ? 2 200 2 100 0 0 7 1 24 0 0 1 23 0 1 0 0 2 1 6 2 0 4 2 0 2 3 0 0 2 1 7 4 0 4 2 3 4 5 3 25 1 5 -1 0\t\"laws.egg:195:1\"\n0 1 6 7 ? 2 ? 7 ? 7 ? 8 ? 2 1 0 0 6 1 24 0 0 1 23 0 1 0 0 2 1 5 2 0 4 2 0 2 3 0 20 2 0 3 4 3 26 1 4 -1 0\t\"laws.egg:196:1\"\n",
+}
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
@@ -1842,6 +1979,7 @@ var jgProgram = engine.Program{
 		{Name: "guard", Arity: 1, Call: jgCallGuard},
 		{Name: "!=", Arity: 2, Call: jgCallIntNotEqual},
 	},
+	Witness:     jgproof.Keep(&jgSource),
 	Interpreter: jgcode.New,
 	Ints:        []int64{-1},
 }

@@ -18,7 +18,7 @@ func TestJoingenScript(t *testing.T) {
 	}
 }
 
-var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, Commands: []jgscript.Command{
+var jgScript = jgscript.Script{Program: &jgProgram, NoMatch: jgnomatch.Facts, WhyNot: jgnomatch.Asker(&jgSource), Commands: []jgscript.Command{
 	{Pos: "laws.egg:7:3", Op: jgscript.Do, Tables: jgscript.Range{From: 0, To: 23}, Rules: jgscript.Range{From: 0, To: 128}},
 	{Pos: "laws.egg:192:1", Op: jgscript.Push},
 	{Pos: "laws.egg:193:1", Op: jgscript.Do, Tables: jgscript.Range{From: 23, To: 27}, Key: 0x10165813467ec59c, Code: engine.Code("\x04\x17\x11\x00\x00\xc1\x01\x01\t\x00\x00\xc2\x01\x0e\x02\x17\x01\x01\x00\x01\x04\x18\x02\x00\x00\xc2\x01\x01\t\x00\x00\xc3\x01\x15\x02\x18\x00\x00\xc3\x01\x1d\x02\x17\x01\x00\x02\x91\x03\x01\x04\x00\x04\x01\x00\x02\xc9\x01\x01\x04\x06\b\x04\x19\n\x00\x00\xc3\x01\x01\t\x00\x00\xc4\x01\x11\x02\x18\x00\x00\xc4\x01!\x02\x17\x01\x00\x02\x03\x01\x04\x00\x04\x01\x14\x00\x06\x04\x1a\b\x00\x00\xc4\x01\x01\t")},

@@ -49,16 +49,16 @@ func check(pass *analysis.Pass, functions []*ssa.Function) error {
 }
 
 func (t *translator) report(finding flows.FindingsRow) {
-	call, origin := t.things[finding.Call].(*ssa.CallCommon), analysis.RelatedInformation{Message: "the data comes from here"}
+	call := t.things[finding.Call].(*ssa.CallCommon)
 	var from string
 	switch source := t.things[finding.Origin].(type) {
 	case *ssa.Parameter:
-		origin.Pos, from = source.Pos(), "the parameter "+source.Name()
+		from = "the parameter " + source.Name()
 	case *ssa.CallCommon:
-		origin.Pos, from = source.Pos(), calleeName(source)
+		from = calleeName(source)
 	}
 	t.pass.Report(analysis.Diagnostic{
-		Pos: call.Pos(), Category: finding.Kind, Related: []analysis.RelatedInformation{origin},
+		Pos: call.Pos(), Category: finding.Kind, Related: t.trace(finding),
 		Message: fmt.Sprintf("%s injection: data from %s reaches %s", finding.Kind, from, calleeName(call)),
 	})
 }

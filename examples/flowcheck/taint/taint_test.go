@@ -27,9 +27,24 @@ func TestShop(t *testing.T) {
 		t.Fatal(err, graph.Roots[0].Err)
 	}
 	found := map[int][]string{}
+	var trace []string
 	for _, d := range graph.Roots[0].Diagnostics {
 		line := loaded[0].Fset.Position(d.Pos).Line
 		found[line] = append(found[line], d.Message)
+		if !slices.ContainsFunc(d.Related[1:], func(step analysis.RelatedInformation) bool { return step.Pos == d.Pos }) {
+			t.Errorf("the trace of shop.go:%d does not lead from its source to its sink: %v", line, d.Related)
+		}
+		if strings.HasSuffix(d.Message, "os/exec.Command") && strings.Contains(d.Related[0].Message, "sanitisers") {
+			for _, step := range d.Related {
+				trace = append(trace, step.Message)
+			}
+		}
+	}
+	if want := []string{
+		"the data is the parameter r of sanitisers", "the data passes through (*net/http.Request).FormValue",
+		"the data passes through html.EscapeString", "the data becomes part of this value", "the data goes into os/exec.Command",
+	}; !slices.Equal(trace, want) {
+		t.Errorf("got the trace %q, want %q", trace, want)
 	}
 	source, err := os.ReadFile("testdata/shop/shop.go")
 	if err != nil {

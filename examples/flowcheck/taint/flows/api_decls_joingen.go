@@ -4,6 +4,7 @@ package flows
 
 import (
 	"github.com/joingen/joingen/runtime/engine"
+	jgproof "github.com/joingen/joingen/runtime/proof"
 	jgquery "github.com/joingen/joingen/runtime/query"
 	jg "github.com/joingen/joingen/runtime/typed"
 	"iter"
@@ -100,6 +101,12 @@ func (t *PolicyTable) jgEach(rows jg.Selection, yield func(PolicyRow) bool) {
 	jg.Each(rows, func(row []uint32) PolicyRow {
 		return PolicyRow{c.String(row[0]), c.String(row[1]), c.String(row[2]), c.Int(row[3])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *PolicyTable) Explain(role, kind, name string, slot int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 0, c.StringWord(role), c.StringWord(kind), c.StringWord(name), c.IntWord(slot))
 }
 
 // Delete removes a row, if it is present.
@@ -200,6 +207,12 @@ func (t *NamedTable) jgEach(rows jg.Selection, yield func(NamedRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *NamedTable) Explain(id int64, name string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 1, c.IntWord(id), c.StringWord(name))
+}
+
 // Delete removes a row, if it is present.
 func (t *NamedTable) Delete(id int64, name string) {
 	c := t.core.Remove()
@@ -298,6 +311,12 @@ func (t *FlowTable) jgEach(rows jg.Selection, yield func(FlowRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *FlowTable) Explain(from, to int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 2, c.IntWord(from), c.IntWord(to))
+}
+
 // Delete removes a row, if it is present.
 func (t *FlowTable) Delete(from, to int64) {
 	c := t.core.Remove()
@@ -385,6 +404,12 @@ func (t *GlobalTable) jgEach(rows jg.Selection, yield func(GlobalRow) bool) {
 	jg.Each(rows, func(row []uint32) GlobalRow {
 		return GlobalRow{c.Int(row[0])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *GlobalTable) Explain(value int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 3, c.IntWord(value))
 }
 
 // Delete removes a row, if it is present.
@@ -494,6 +519,12 @@ func (t *ParameterTable) jgEach(rows jg.Selection, yield func(ParameterRow) bool
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *ParameterTable) Explain(function, slot, value int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 4, c.IntWord(function), c.IntWord(slot), c.IntWord(value))
+}
+
 // Delete removes a row, if it is present.
 func (t *ParameterTable) Delete(function, slot, value int64) {
 	c := t.core.Remove()
@@ -601,6 +632,12 @@ func (t *OutcomeTable) jgEach(rows jg.Selection, yield func(OutcomeRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *OutcomeTable) Explain(function, slot, value int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 5, c.IntWord(function), c.IntWord(slot), c.IntWord(value))
+}
+
 // Delete removes a row, if it is present.
 func (t *OutcomeTable) Delete(function, slot, value int64) {
 	c := t.core.Remove()
@@ -695,6 +732,12 @@ func (t *CallsTable) jgEach(rows jg.Selection, yield func(CallsRow) bool) {
 	jg.Each(rows, func(row []uint32) CallsRow {
 		return CallsRow{c.Int(row[0]), c.Int(row[1])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *CallsTable) Explain(call, function int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 6, c.IntWord(call), c.IntWord(function))
 }
 
 // Delete removes a row, if it is present.
@@ -800,6 +843,12 @@ func (t *ArgumentTable) jgEach(rows jg.Selection, yield func(ArgumentRow) bool) 
 	jg.Each(rows, func(row []uint32) ArgumentRow {
 		return ArgumentRow{c.Int(row[0]), c.Int(row[1]), c.Int(row[2])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *ArgumentTable) Explain(call, slot, value int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 7, c.IntWord(call), c.IntWord(slot), c.IntWord(value))
 }
 
 // Delete removes a row, if it is present.
@@ -909,6 +958,12 @@ func (t *ReceivesTable) jgEach(rows jg.Selection, yield func(ReceivesRow) bool) 
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *ReceivesTable) Explain(call, slot, value int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 8, c.IntWord(call), c.IntWord(slot), c.IntWord(value))
+}
+
 // Delete removes a row, if it is present.
 func (t *ReceivesTable) Delete(call, slot, value int64) {
 	c := t.core.Remove()
@@ -996,6 +1051,12 @@ func (t *OpaqueTable) jgEach(rows jg.Selection, yield func(OpaqueRow) bool) {
 	jg.Each(rows, func(row []uint32) OpaqueRow {
 		return OpaqueRow{c.Int(row[0])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *OpaqueTable) Explain(function int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 9, c.IntWord(function))
 }
 
 // Delete removes a row, if it is present.
@@ -1114,6 +1175,12 @@ func (t *KnownPassesTable) jgEach(rows jg.Selection, yield func(KnownPassesRow) 
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *KnownPassesTable) Explain(function, from, to int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 10, c.IntWord(function), c.IntWord(from), c.IntWord(to), c.StringWord(kind))
+}
+
 // Delete removes a row, if it is present.
 func (t *KnownPassesTable) Delete(function, from, to int64, kind string) {
 	c := t.core.Remove()
@@ -1217,6 +1284,12 @@ func (t *KnownLeaksTable) jgEach(rows jg.Selection, yield func(KnownLeaksRow) bo
 	jg.Each(rows, func(row []uint32) KnownLeaksRow {
 		return KnownLeaksRow{c.Int(row[0]), c.Int(row[1]), c.String(row[2])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *KnownLeaksTable) Explain(function, slot int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 11, c.IntWord(function), c.IntWord(slot), c.StringWord(kind))
 }
 
 // Delete removes a row, if it is present.
@@ -1324,6 +1397,12 @@ func (t *KnownEmitsTable) jgEach(rows jg.Selection, yield func(KnownEmitsRow) bo
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *KnownEmitsTable) Explain(function, slot int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 12, c.IntWord(function), c.IntWord(slot), c.StringWord(kind))
+}
+
 // Delete removes a row, if it is present.
 func (t *KnownEmitsTable) Delete(function, slot int64, kind string) {
 	c := t.core.Remove()
@@ -1395,6 +1474,12 @@ func (t *DangerTable) jgEach(rows jg.Selection, yield func(DangerRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *DangerTable) Explain(kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 13, c.StringWord(kind))
+}
+
 // SanitiserRow is a row of [SanitiserTable].
 type SanitiserRow struct {
 	Function int64
@@ -1454,6 +1539,12 @@ func (t *SanitiserTable) jgEach(rows jg.Selection, yield func(SanitiserRow) bool
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *SanitiserTable) Explain(function int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 14, c.IntWord(function), c.StringWord(kind))
+}
+
 // SinkRow is a row of [SinkTable].
 type SinkRow struct {
 	Function int64
@@ -1504,6 +1595,12 @@ func (t *SinkTable) jgEach(rows jg.Selection, yield func(SinkRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *SinkTable) Explain(function int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 15, c.IntWord(function))
+}
+
 // UntrustedRow is a row of [UntrustedTable].
 type UntrustedRow struct {
 	Origin int64
@@ -1552,6 +1649,12 @@ func (t *UntrustedTable) jgEach(rows jg.Selection, yield func(UntrustedRow) bool
 	jg.Each(rows, func(row []uint32) UntrustedRow {
 		return UntrustedRow{c.Int(row[0])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *UntrustedTable) Explain(origin int64) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 16, c.IntWord(origin))
 }
 
 // CarriesRow is a row of [CarriesTable].
@@ -1620,6 +1723,12 @@ func (t *CarriesTable) jgEach(rows jg.Selection, yield func(CarriesRow) bool) {
 	jg.Each(rows, func(row []uint32) CarriesRow {
 		return CarriesRow{c.Int(row[0]), c.Int(row[1]), c.String(row[2])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *CarriesTable) Explain(value, origin int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 17, c.IntWord(value), c.IntWord(origin), c.StringWord(kind))
 }
 
 // MovesRow is a row of [MovesTable].
@@ -1699,6 +1808,12 @@ func (t *MovesTable) jgEach(rows jg.Selection, yield func(MovesRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *MovesTable) Explain(call, from, to int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 18, c.IntWord(call), c.IntWord(from), c.IntWord(to), c.StringWord(kind))
+}
+
 // TrustsRow is a row of [TrustsTable].
 type TrustsRow struct {
 	Call  int64
@@ -1765,6 +1880,12 @@ func (t *TrustsTable) jgEach(rows jg.Selection, yield func(TrustsRow) bool) {
 	jg.Each(rows, func(row []uint32) TrustsRow {
 		return TrustsRow{c.Int(row[0]), c.Int(row[1]), c.String(row[2])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *TrustsTable) Explain(call, value int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 19, c.IntWord(call), c.IntWord(value), c.StringWord(kind))
 }
 
 // PassesRow is a row of [PassesTable].
@@ -1844,6 +1965,12 @@ func (t *PassesTable) jgEach(rows jg.Selection, yield func(PassesRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *PassesTable) Explain(function, from, to int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 20, c.IntWord(function), c.IntWord(from), c.IntWord(to), c.StringWord(kind))
+}
+
 // LeaksRow is a row of [LeaksTable].
 type LeaksRow struct {
 	Function int64
@@ -1912,6 +2039,12 @@ func (t *LeaksTable) jgEach(rows jg.Selection, yield func(LeaksRow) bool) {
 	}, yield)
 }
 
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *LeaksTable) Explain(function, slot int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 21, c.IntWord(function), c.IntWord(slot), c.StringWord(kind))
+}
+
 // EmitsRow is a row of [EmitsTable].
 type EmitsRow struct {
 	Function int64
@@ -1978,6 +2111,12 @@ func (t *EmitsTable) jgEach(rows jg.Selection, yield func(EmitsRow) bool) {
 	jg.Each(rows, func(row []uint32) EmitsRow {
 		return EmitsRow{c.Int(row[0]), c.Int(row[1]), c.String(row[2])}
 	}, yield)
+}
+
+// Explain says why a row is present: a tree of rules down to facts. It returns nil if there is no such row.
+func (t *EmitsTable) Explain(function, slot int64, kind string) *Explanation {
+	c := t.core.Remove()
+	return jgproof.Row(c.DB(), 22, c.IntWord(function), c.IntWord(slot), c.StringWord(kind))
 }
 
 // FindingsRow is a result of [Graph.Findings].

@@ -8,7 +8,9 @@ import (
 	jgfmt "fmt"
 	runtime "github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
+	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jg "github.com/joingen/joingen/runtime/typed"
+	jgwhy "github.com/joingen/joingen/runtime/why"
 	"io"
 	jgslices "slices"
 	jgstrings "strings"
@@ -339,6 +341,19 @@ func (g *Graph) NewExtractor(options ExtractOptions) *Extractor {
 	g.core.Read()
 	return new(Extractor)
 }
+
+// GraphNoMatch says how far a rule can be matched: see [Graph.GraphWhyNot].
+type GraphNoMatch = jgwhy.NoMatch
+
+// GraphWhyNot says why a rule has no match: which atom or condition is the first to leave none, and how far a match gets.
+// The rule goes by its name, as in a [RuleReport], or by its position, such as rules.egg:12. The error says that there is no such rule.
+func (g *Graph) GraphWhyNot(rule string) (*GraphNoMatch, error) {
+	c := g.core.Remove()
+	return jgnomatch.Rule(c.DB(), &jgSource, rule)
+}
+
+// Explanation is a claim, with its reason and the claims that it rests on. It prints as text, and outlives its graph.
+type Explanation = jgwhy.Explanation
 
 // Globals has a method for each global that [New] defines.
 type Globals Graph

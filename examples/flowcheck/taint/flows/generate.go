@@ -1,4 +1,4 @@
 // Package flows follows untrusted data through the functions of one package, and summarises them for the next.
 package flows
 
-//go:generate go run github.com/joingen/joingen/cmd/joingen generate flows.egg
+//go:generate go run github.com/joingen/joingen/cmd/joingen generate -proofs flows.egg

@@ -3,8 +3,10 @@
 package flows
 
 import (
+	jgclause "github.com/joingen/joingen/runtime/clause"
 	jgcode "github.com/joingen/joingen/runtime/code"
 	"github.com/joingen/joingen/runtime/engine"
+	jgproof "github.com/joingen/joingen/runtime/proof"
 	jgsubquery "github.com/joingen/joingen/runtime/subquery"
 )
 
@@ -37,6 +39,39 @@ const (
 	jgTableLeaks       engine.TableID = 21
 	jgTableEmits       engine.TableID = 22
 )
+
+// jgSource describes the rules to the code that answers questions about them.
+var jgSource = jgclause.Source{
+	Rules: []string{
+		"0 0 8 4 ?role 4 ?k 4 ? 2 ? 7 ? 0 ? 20 ? 4 0 1 0 4 0 1 2 3 1 0 2 0 7 5 0 1 0 13 1 1 6 1 1",                                                                                                                                                                                       // danger
+		"0 0 8 4 ?k 4 ?name 2 ? 2 ?f 7 ? 8 ? 21 ? 4 1 2 0 4 7 0 1 2 1 2 3 1 0 1 0 14 2 3 0 6 2 0 3",                                                                                                                                                                                      // sanitiser
+		"0 0 10 4 ?name 2 ? 2 ?f 4 ?k 7 ? 8 ? 20 ? 21 ? 4 1 4 2 3 0 4 8 9 0 1 1 2 2 0 13 1 3 0 1 0 14 2 2 3 7 2 2 3",                                                                                                                                                                     // sanitiser for all
+		"0 0 8 4 ?k 4 ?name 2 ?i 2 ?f 7 ? 8 ? 28 ? 4 0 2 0 4 7 0 1 2 1 2 3 1 0 1 0 21 3 3 2 0 6 3 0 2 3",                                                                                                                                                                                 // sink
+		"0 0 8 4 ? 4 ?name 2 ? 2 ?f 7 ? 8 ? 22 ? 4 0 2 0 4 7 0 1 2 1 2 3 1 0 1 0 15 1 3 6 1 3",                                                                                                                                                                                           // is sink
+		"0 0 10 4 ? 4 ?name 2 ?i 2 ?f 4 ?k 7 ? 8 ? 20 ? 29 ? 4 3 3 0 4 9 0 1 2 1 2 3 1 13 1 4 0 1 0 22 3 3 2 4 8 3 2 3 4",                                                                                                                                                                // source
+		"0 0 8 4 ? 4 ?name 2 ? 2 ?p 7 ? 8 ? 23 ? 4 4 2 0 4 7 0 1 2 1 2 3 1 0 1 0 16 1 3 6 1 3",                                                                                                                                                                                           // source type
+		"0 0 12 4 ?k 4 ?name 2 ? 2 ?out 2 ?c 2 ?v 7 ? 8 ? 25 ? 0 ? 26 ? 4 5 3 0 4 11 0 1 2 1 2 3 1 18 4 4 5 3 0 1 1 2 5 3 9 0 1 0 19 3 4 5 0 10 3 0 4 5",                                                                                                                                 // sink type
+		"0 0 7 2 ? 2 ? 2 ?p 4 ?k 11 ? 20 ? 24 ? 2 4 3 0 1 2 13 1 3 0 1 0 17 3 2 2 3 6 2 2 3",                                                                                                                                                                                             // parameter
+		"0 0 8 2 ?a 2 ?o 4 ?k 2 ?b 24 ? 9 ? 0 ? 24 ? 2 17 3 0 1 2 2 2 0 3 1 -1 1 3 6 1 0 0 2 2 ?b 10 ? 1 3 1 0 0 0 0 absent 1 0 -1 1 0 17 3 3 1 2 7 3 1 2 3",                                                                                                                             // flow
+		"0 0 9 2 ?a 2 ?o 4 ?k 2 ?b 24 ? 9 ? 10 ? 23 ? 24 ? 4 17 3 0 1 2 2 2 0 3 3 1 3 16 1 1 0 1 0 17 3 3 1 2 8 3 1 2 3",                                                                                                                                                                 // flow to a global
+		"0 0 12 2 ?c 2 ?f 2 ?i 2 ?j 4 ?k 2 ?a 2 ?b 13 ? 27 ? 14 ? 15 ? 25 ? 4 6 2 0 1 20 4 1 2 3 4 7 3 0 2 5 8 3 0 3 6 0 1 0 18 4 0 5 6 4 11 4 0 4 5 6",                                                                                                                                  // call
+		"0 0 15 2 ?c 2 ?f 2 ?i 2 ?a 2 ?j 2 ?b 4 ?k 13 ? 16 ? 14 ? 15 ? 0 ? 20 ? 0 ? 25 ? 5 6 2 0 1 9 1 1 7 3 0 2 3 8 3 0 4 5 13 1 6 2 1 2 2 4 11 0 -1 2 1 6 13 1 0 0 3 2 ?f 4 ?k 21 ? 1 14 2 0 1 0 0 0 absent 2 0 1 -1 1 0 18 4 0 3 5 6 14 4 0 3 5 6",                                    // opaque call
+		"0 0 9 2 ?a 2 ?o 4 ?k 2 ? 2 ?b 24 ? 25 ? 0 ? 24 ? 2 17 3 0 1 2 18 4 3 0 4 2 1 -1 1 4 7 1 0 0 2 2 ?b 10 ? 1 3 1 0 0 0 0 absent 1 0 -1 1 0 17 3 4 1 2 8 3 1 2 4",                                                                                                                   // move
+		"0 0 10 2 ?a 2 ?o 4 ?k 2 ? 2 ?b 24 ? 25 ? 10 ? 23 ? 24 ? 4 17 3 0 1 2 18 4 3 0 4 2 3 1 4 16 1 1 0 1 0 17 3 4 1 2 9 3 1 2 4",                                                                                                                                                      // move to a global
+		"0 0 9 2 ?c 2 ?f 2 ?j 4 ?k 2 ?b 13 ? 29 ? 15 ? 24 ? 3 6 2 0 1 22 3 1 2 3 8 3 0 2 4 0 1 0 17 3 4 0 3 8 3 0 3 4",                                                                                                                                                                   // call of a source
+		"0 0 7 2 ?c 2 ?f 2 ? 4 ? 13 ? 29 ? 23 ? 2 6 2 0 1 22 3 1 2 3 0 1 0 16 1 0 6 1 0",                                                                                                                                                                                                 // untrusted call
+		"0 0 9 2 ?c 2 ?f 2 ?i 4 ?k 2 ?a 13 ? 28 ? 14 ? 26 ? 3 6 2 0 1 21 3 1 2 3 7 3 0 2 4 0 1 0 19 3 0 4 3 8 3 0 3 4",                                                                                                                                                                   // call of a sink
+		"0 0 13 2 ?f 2 ?i 2 ?p 2 ?j 2 ?v 4 ?k 11 ? 12 ? 0 ? 24 ? 0 ? 0 ? 27 ? 3 4 3 0 1 2 5 3 0 3 4 17 3 4 2 5 3 1 2 1 3 8 0 -1 2 0 5 10 1 0 0 3 2 ?f 4 ?k 21 ? 1 14 2 0 1 0 0 0 absent 2 0 1 -1 -1 1 0 11 1 0 0 2 2 ?f 22 ? 1 15 1 0 0 0 0 absent 1 0 -1 1 0 20 4 0 1 3 5 12 4 0 1 3 5", // passes
+		"0 0 13 2 ?f 2 ?i 2 ?p 2 ?v 4 ?k 2 ? 11 ? 24 ? 26 ? 0 ? 0 ? 0 ? 28 ? 3 4 3 0 1 2 17 3 3 2 4 19 3 5 3 4 3 -1 2 0 4 9 1 0 0 3 2 ?f 4 ?k 21 ? 1 14 2 0 1 0 0 0 absent 2 0 1 -1 -1 1 0 10 1 0 0 2 2 ?f 22 ? 1 15 1 0 0 0 0 absent 1 0 -1 -1 1 2 11 1 0 0 7 2 ?p 4 ?name 4 ? 2 ? 8 ? 7 ? 4 4 2 1 2 0 1 0 4 6 2 1 3 0 0 0 absent 1 0 -1 1 0 21 3 0 1 4 12 3 0 1 4", // leaks
+		"0 0 11 2 ?f 2 ?j 2 ?v 2 ?c 4 ?k 2 ? 12 ? 24 ? 13 ? 0 ? 29 ? 3 5 3 0 1 2 17 3 2 3 4 6 2 3 5 1 -1 2 0 4 9 1 0 0 3 2 ?f 4 ?k 21 ? 1 14 2 0 1 0 0 0 absent 2 0 1 -1 1 0 22 3 0 1 4 10 3 0 1 4",                                                                                                                                                                  // emits
+		"0 0 6 2 ?f 2 ?i 2 ?j 4 ?k 17 ? 27 ? 1 10 4 0 1 2 3 0 1 0 20 4 0 1 2 3 5 4 0 1 2 3", // known passes
+		"0 0 5 2 ?f 2 ?i 4 ?k 18 ? 28 ? 1 11 3 0 1 2 0 1 0 21 3 0 1 2 4 3 0 1 2",            // known leaks
+		"0 0 5 2 ?f 2 ?j 4 ?k 19 ? 29 ? 1 12 3 0 1 2 0 1 0 22 3 0 1 2 4 3 0 1 2",            // known emits
+	},
+	Evident: []engine.RuleID{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23},
+	Actions: "",
+	Strata:  [][]engine.TableID{{13}, {14}, {15}, {16, 17, 18, 20, 22}, {19, 21}},
+}
 
 // jgProgram describes the program to the engine. Nothing changes it.
 var jgProgram = engine.Program{
@@ -469,6 +504,7 @@ var jgProgram = engine.Program{
 		{Name: "min", Arity: 2, Call: jgCallIntMin},
 	},
 	Deriver:     jgUpkeep.New,
+	Witness:     jgproof.Keep(&jgSource),
 	Interpreter: jgcode.New,
 	Strings: []string{
 		"sink",
