@@ -90,6 +90,11 @@ func ask(db *engine.DB, c *clause.Clause) *why.NoMatch {
 			answer.Bindings = append(answer.Bindings, why.Binding{Name: v.Name, Value: g.term(v.Sort, example.Values[i])})
 		}
 	}
+	for _, item := range items[:matched] {
+		if _, value := c.Operands(db.Program, item); item < len(c.Atoms) && db.Program.Tables[c.Atoms[item].Table].Global {
+			answer.Bindings = append(answer.Bindings, why.Binding{Name: patterns.Applied(item), Value: g.term(c.Vars[value].Sort, example.Values[value])})
+		}
+	}
 	if matched < len(items) {
 		left = budget
 		answer.Detail = q.detail(items[matched], example, patterns)

@@ -1,7 +1,6 @@
 package why
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -188,6 +187,8 @@ func (n *NoMatch) verdict() string {
 		return "has no match"
 	case n.Ran:
 		return "has a match"
+	case n.Ruleset == "":
+		return "has a match, but has not run: it is in the default ruleset"
 	}
-	return "has a match, but has not run: its ruleset is " + cmp.Or(n.Ruleset, "the default one")
+	return "has a match, but has not run: it is in the ruleset " + n.Ruleset
 }

@@ -5,6 +5,7 @@ package audit
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,22 +24,27 @@ import (
 // samples is how many rows, and how many equalities, are explained at each stop.
 const samples = 24
 
-// mostStops bounds the runs and the pops at which the graph is sampled.
+// mostStops bounds the pushes and the pops at which the graph is sampled.
 const mostStops = 12
 
 type auditor struct {
 	*replay.Checker
 	random *rand.Rand
+	pushed []int    // how many ids there were at each open push
+	popped [][2]int // ranges of ids, which nobody can name any more
 }
 
 // Main is script.Main for a script whose rule file is the first argument. Its last line of output counts the steps.
 func Main(s *script.Script, args []string, stdout, stderr io.Writer) int {
+	if args[0] == Without {
+		return script.Main(withoutReasons(*s), args[1:], stdout, stderr)
+	}
 	program, err := lang.Load(args[:1], lang.Options{})
 	if err != nil {
 		_, _ = fmt.Fprintln(stderr, err)
 		return 1
 	}
-	a := auditor{replay.New(program), rand.New(rand.NewPCG(1, 2))}
+	a := &auditor{Checker: replay.New(program), random: rand.New(rand.NewPCG(1, 2))}
 	audited, stops := *s, 0
 	audited.Commands = nil
 	add := func(pos string, plugin func(*engine.DB) error) {
@@ -53,6 +59,9 @@ func Main(s *script.Script, args []string, stdout, stderr io.Writer) int {
 			add(c.Pos, a.copies)
 			stops++
 		}
+		if c.Op == script.Push || c.Op == script.Pop {
+			add(c.Pos, func(db *engine.DB) error { return a.follow(c.Op, db.IDs()) })
+		}
 		if audited.Commands = append(audited.Commands, c); c.Clause != "" {
 			add(c.Pos, func(db *engine.DB) error { return a.check(db, c) })
 		}
@@ -62,26 +71,46 @@ func Main(s *script.Script, args []string, stdout, stderr io.Writer) int {
 	return status
 }
 
+// Without, in place of the rule file, runs the script as if it had been built without reasons.
+const Without = "-without"
+
+func withoutReasons(s script.Script) *script.Script {
+	program := *s.Program
+	program.Witness, s.Program = nil, &program
+	s.Commands = slices.DeleteFunc(slices.Clone(s.Commands), func(c script.Command) bool { return c.Op == script.Prove || c.Op == script.ProveExists })
+	return &s
+}
+
 // Counts starts the line with the steps that were checked, and how often something was trusted.
 const Counts = "; steps and trust: "
 
-func (a auditor) check(db *engine.DB, c script.Command) error {
+func (a *auditor) follow(op script.Op, ids int) error {
+	if last := len(a.pushed) - 1; op == script.Pop {
+		a.pushed, a.popped = a.pushed[:last], append(a.popped, [2]int{a.pushed[last], ids})
+	} else {
+		a.pushed = append(a.pushed, ids)
+	}
+	return nil
+}
+
+func (a *auditor) check(db *engine.DB, c script.Command) error {
 	prover := db.Witness.(interface {
 		Prove(clause, facts string) fmt.Stringer
 	})
 	return a.CheckQuery(c.Pos, prover.Prove(c.Clause, c.Text).(*why.Explanation))
 }
 
-func (a auditor) copies(db *engine.DB) error {
-	var file bytes.Buffer
-	loaded := engine.New(db.Program, engine.Options{})
-	if err := snapshot.Save(db, &file); err != nil {
-		return err
+func (a *auditor) copies(db *engine.DB) error {
+	graphs := []*engine.DB{db, db.Clone()}
+	if len(a.pushed) == 0 { // a script saves no scope
+		var file bytes.Buffer
+		loaded := engine.New(db.Program, engine.Options{})
+		if err := cmp.Or(snapshot.Save(db, &file), snapshot.Load(loaded, &file)); err != nil {
+			return err
+		}
+		graphs = append(graphs, loaded)
 	}
-	if err := snapshot.Load(loaded, &file); err != nil {
-		return err
-	}
-	for i, graph := range []*engine.DB{db, db.Clone(), loaded} {
+	for i, graph := range graphs {
 		if err := a.sample(graph); err != nil {
 			return fmt.Errorf("in the %s: %w", []string{"graph", "clone", "saved graph"}[i], err)
 		}
@@ -89,7 +118,7 @@ func (a auditor) copies(db *engine.DB) error {
 	return nil
 }
 
-func (a auditor) sample(db *engine.DB) error {
+func (a *auditor) sample(db *engine.DB) error {
 	var tables []*engine.Table
 	sorts := map[uint32]engine.SortID{} // by leader
 	for id := range db.Tables {
@@ -115,7 +144,7 @@ func (a auditor) sample(db *engine.DB) error {
 	classes := map[uint32][]uint32{}
 	var losers []uint32
 	for id := range uint32(db.IDs()) {
-		if leader := db.Find(id); sorts[leader] != 0 {
+		if leader := db.Find(id); sorts[leader] != 0 && !slices.ContainsFunc(a.popped, func(r [2]int) bool { return r[0] <= int(id) && int(id) < r[1] }) {
 			if classes[leader] = append(classes[leader], id); id != leader {
 				losers = append(losers, id)
 			}

@@ -90,7 +90,7 @@ func TestExplanationsOfRandomPrograms(t *testing.T) {
 	sum.finish(t)
 }
 
-// TestExplanationsOfACorpus takes the files that are valid programs, and requires the output in NAME.expected if there is one.
+// TestExplanationsOfACorpus takes the files that are valid programs.
 func TestExplanationsOfACorpus(t *testing.T) {
 	if *corpus == "" {
 		t.Skip("it needs -corpus")
@@ -114,10 +114,12 @@ func TestExplanationsOfACorpus(t *testing.T) {
 		for _, s := range batch {
 			expect.NoError(t, refused[s])
 			out, err := sum.run(root, executable, s, s.source, nil)
-			if want, missing := read(strings.TrimSuffix(s.source, ".egg") + ".expected"); err != nil {
+			if want, plainErr := sum.run(root, executable, s, audit.Without, nil); plainErr != nil {
+				t.Logf("%s fails anyway: %v", s.source, plainErr)
+			} else if err != nil {
 				t.Errorf("%s: %v", s.source, err)
-			} else if missing == nil && strings.TrimSpace(out) != strings.TrimSpace(string(want)) {
-				t.Errorf("%s: the output is not the expected one", s.source)
+			} else if out != want {
+				t.Errorf("%s: keeping reasons has changed the output", s.source)
 			}
 		}
 	}

@@ -113,7 +113,7 @@ func (l *loader) read() {
 
 func (l *loader) readTable() {
 	name, columns := string(l.Loader.Bytes()), l.sorts()
-	for id := range l.db.Program.Tables {
+	for id := range slices.Backward(l.db.Program.Tables) { // an earlier one of that name went with a pop
 		if def := &l.db.Program.Tables[id]; def.Name == name && slices.Equal(columnsOf(def), columns) && l.Tables[id] == nil {
 			for _, log := range l.Table(engine.TableID(id)).logs() {
 				l.readLog(log, def)
