@@ -133,15 +133,19 @@ func upstream(tables []*ir.Table, running []*ir.Rule, all []*ir.Table) map[*ir.R
 	return found
 }
 
-// waits reports whether another rule with work to do can change what a rule looks at.
+// waits reports whether another rule with work to do can change what a rule looks at or,
+// if it keeps its conclusions, a derived table that it matches.
 // Two rules that could each wait for the other, which unions allow, do not.
 func (m *machine) waits(rule *ir.Rule, running []*ir.Rule, hasWork func(*ir.Rule) bool) bool {
 	above := func(r *ir.Rule) map[*ir.Rule]bool {
-		_, looked := reads(r)
+		matched, looked := reads(r)
+		if len(r.DerivedWrites()) == 0 {
+			looked = append(looked, slices.DeleteFunc(matched, func(t *ir.Table) bool { return !t.Derived })...)
+		}
+		if len(looked) == 0 {
+			return nil
+		}
 		return upstream(looked, running, m.tables)
-	}
-	if !rule.Query.HasSubqueries() {
-		return false
 	}
 	for other := range above(rule) {
 		if hasWork(other) && !above(other)[rule] {

@@ -169,7 +169,7 @@ func (s *search) result(c ir.Call, args []value) (value, error) {
 }
 
 // newMatches finds every match of rule, and keeps those that use a row stamped
-// since the rule last ran, or that an absent or an aggregate did not allow then.
+// since the rule last ran. If it has an absent or an aggregate, it keeps those that it did not have then.
 func (m *machine) newMatches(rule *ir.Rule, cache indexes) (matches [][]value, held map[string]bool, err error) {
 	since, hasRun := m.lastRun[rule]
 	seesAll, hasForms := rule.Naive || !hasRun, rule.Query.HasSubqueries()
@@ -186,8 +186,8 @@ func (m *machine) newMatches(rule *ir.Rule, cache indexes) (matches [][]value, h
 	}
 	s.found = func(isNew bool) error {
 		if hasForms {
-			key := keyOf(slices.DeleteFunc(slices.Clone(s.env), func(v value) bool { return v == nil }))
-			held[key], isNew = true, isNew || !m.held[rule][key]
+			key := keyOf(slices.DeleteFunc(slices.Clone(s.env), func(v value) bool { return v == nil || v.sort.Relation != nil }))
+			held[key], isNew = true, seesAll || !m.held[rule][key]
 		}
 		if isNew {
 			matches = append(matches, slices.Clone(s.env))

@@ -23,6 +23,7 @@ type datalog struct {
 	nodes            *table   // an input with one key column
 	option           string   // puts a rule in the ruleset of the tables that are being declared
 	interrupts       bool     // some runs stop early
+	wavers           bool     // the derived tables to come may hold a row for only part of a run
 	variables        int
 }
 
@@ -56,7 +57,7 @@ func newDatalog(seed uint64) *datalog {
 			g.option = lateOption
 		}
 		// What such a rule keeps depends on when it runs, so it needs runs that go to the end.
-		if g.option == "" && !g.interrupts && g.chance(25) {
+		if g.option == "" && !g.interrupts && g.chance(50) {
 			g.keepingRule("")
 		}
 		pick(g.generator, g.relations, g.relations, g.relations, g.lattice, g.lattice, g.total, g.aggregateTable)()
@@ -73,7 +74,7 @@ func (g *datalog) declare(name string, inputs []*sort, output *sort, options str
 	if output == nil {
 		g.emit("(relation %s (%s)%s)", name, sortNames(inputs), options)
 	} else {
-		t.kind = ir.Function
+		t.kind, g.wavers = ir.Function, g.wavers || strings.Contains(options, "merge (") && strings.Contains(options, ":derived")
 		g.emit("(function %s (%s) %s%s)", name, sortNames(inputs), output.name, options)
 	}
 	g.observed = append(g.observed, t)
@@ -97,6 +98,7 @@ func (g *datalog) declareInputs() {
 		g.readable, g.plain = append(g.readable, kept), append(g.plain, kept)
 	}
 	if g.classes && g.chance(50) { // and classes that do
+		g.wavers = true
 		g.emit("(rule ((in1 a b) (in2 b a) (in0 a)) ((union a b)))")
 	}
 }
@@ -133,7 +135,9 @@ func (g *datalog) relations() {
 			g.rule(b, g.option, actions...)
 		}
 	}
-	g.readable = append(g.readable, group...)
+	if g.readable = append(g.readable, group...); !g.wavers {
+		g.plain = append(g.plain, group...)
+	}
 }
 
 // lattice declares a function whose recursive rule gives more for more.
@@ -197,8 +201,9 @@ func (g *datalog) keepingRule(option string) {
 	if b.compares = option != ""; option == "" {
 		matched = g.plain
 	}
-	b.fill(matched, 1)
-	b.form(0)
+	if b.fill(matched, g.between(1, 2)); g.chance(70) {
+		b.form(0)
+	}
 	t := g.declare(g.plainName("kept"), g.columns(1, 2, 2), nil, "")
 	if g.rule(b, option, b.row(t)); option == "" {
 		g.readable, g.plain = append(g.readable, t), append(g.plain, t)

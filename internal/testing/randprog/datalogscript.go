@@ -10,6 +10,7 @@ import (
 // history loads the inputs and changes them in steps, and prints the tables after each.
 func (g *datalog) history() {
 	g.emit("%s", tickSchema)
+	g.countFirings()
 	for _, t := range g.inputs {
 		g.load(t, false)
 	}
@@ -39,6 +40,16 @@ func (g *datalog) history() {
 			b.form(0)
 			g.emit("(run tick 1 :until %s)\n(extract (ticks))", strings.Join(b.facts, " "))
 		}
+	}
+}
+
+// countFirings shows whether a rule fires just once for each match that comes to hold. After a union, either answer is right.
+func (g *datalog) countFirings() {
+	if !g.classes {
+		b := g.newBody(g.readable)
+		b.atoms(g.readable, 1)
+		b.form(0)
+		g.rule(b, " :ruleset report", call("set", b.row(g.declare("firings", g.columns(0, 1), g.number, " :merge (+ old new)")), "1"))
 	}
 }
 
