@@ -92,10 +92,11 @@ type Cursor struct {
 	// Row is the current row, valid until the graph is next used.
 	Row []uint32
 
-	rows   Selection
-	life   *life
-	next   uint32
-	copied copied // has a table once the cursor is detached
+	rows     Selection
+	life     *life
+	next     uint32
+	detached bool
+	copied   []uint32 // the rows to come, once detached
 }
 
 func (s Selection) open() *Cursor {
@@ -114,8 +115,8 @@ func (c *Cursor) Next() bool {
 	c.rows.g.resume(c.life)
 	for t := c.rows.table; c.next < c.rows.n; {
 		c.next++
-		if c.copied.tables != nil {
-			c.Row, c.copied.words = c.copied.words[:t.Stride], c.copied.words[t.Stride:]
+		if c.detached {
+			c.Row, c.copied = c.copied[:t.Stride], c.copied[t.Stride:]
 			return true
 		}
 		if r := c.rows.row(c.next - 1); !t.IsDead(r) {
@@ -129,63 +130,53 @@ func (c *Cursor) Next() bool {
 // Close ends the walk. A cursor that is never closed costs one copy, and keeps the values in it.
 //
 //go:noinline
-func (c *Cursor) Close() { c.rows.g.release(&c.copied) }
-
-func (g *Graph) release(rows *copied) {
+func (c *Cursor) Close() {
+	g := c.rows.g
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.cursors = slices.DeleteFunc(g.cursors, func(c *Cursor) bool { return &c.copied == rows })
-	g.copies = slices.DeleteFunc(g.copies, func(c *copied) bool { return c == rows })
+	g.cursors = slices.DeleteFunc(g.cursors, func(open *Cursor) bool { return open == c })
 }
 
 // resume checks that a walk which began in the given life may go on.
 func (g *Graph) resume(began *life) {
-	if g.state != reading {
-		g.require(idle)
-	}
-	if began != g.lineage.current {
+	if g.requireReadable(); began != g.lineage.current {
 		panic(Misuse("the graph was compacted or Reset during a loop over its rows"))
 	}
 }
 
 func (g *Graph) detachCursors() {
 	for _, c := range g.cursors {
-		var words []uint32
-		var rows uint32
-		for ; c.Next(); rows++ {
-			words = append(words, c.Row...)
+		if !c.detached {
+			var rows uint32
+			for ; c.Next(); rows++ {
+				c.copied = append(c.copied, c.Row...)
+			}
+			c.next, c.rows.n, c.detached = 0, rows, true
 		}
-		c.copied, g.copies = copied{[]engine.TableID{c.rows.table.ID}, words}, append(g.copies, &c.copied)
-		c.next, c.rows.n = 0, rows
 	}
-	g.cursors = nil
 }
 
 // Nodes calls yield with each constructor row that the class of v has now, in
 // order of constructor and then of row, until yield returns false.
 func (g *Graph) Nodes(sort engine.SortID, v Value, yield func(table engine.TableID, row []uint32) bool) {
-	class, began := g.Read().ValueWord(v), g.lineage.current
-	rows := new(copied)
-	for _, id := range g.constructors(sort) {
-		t := &g.db.Tables[id]
-		if t.Size() == 0 {
-			continue
+	class, cursors := g.Read().ValueWord(v), make([]*Cursor, 0, 8)
+	defer func() {
+		for _, c := range cursors {
+			c.Close()
 		}
-		for _, r := range g.db.RowsWith(id, t.Keys, class) {
-			if t.State(r) != engine.Dead {
-				rows.tables, rows.words = append(rows.tables, id), append(rows.words, t.Row(r)...)
+	}()
+	for _, id := range g.pkg.constructors(sort) {
+		if t := &g.db.Tables[id]; t.Size() > 0 {
+			if rows := g.Where(id, t.Keys, class); rows.n > 0 {
+				cursors = append(cursors, rows.open())
 			}
 		}
 	}
-	g.mu.Lock()
-	g.copies = append(g.copies, rows)
-	g.mu.Unlock()
-	defer g.release(rows)
-	for _, id := range rows.tables {
-		g.resume(began)
-		row := rows.words[:g.db.Tables[id].Stride]
-		if rows.tables, rows.words = rows.tables[1:], rows.words[len(row):]; !yield(id, row) {
-			return
+	for _, c := range cursors {
+		for c.Next() {
+			if !yield(c.rows.table.ID, c.Row) {
+				return
+			}
 		}
 	}
 }

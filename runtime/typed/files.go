@@ -15,33 +15,24 @@ type Root struct {
 }
 
 // WriteJSON writes the graph in the egraph-serialize format.
-func (g *Graph) WriteJSON(w io.Writer, roots []Root) error {
-	options := g.exportOptions(roots)
-	g.Lend()
-	defer g.Restore()
-	return export.JSON(g.db, w, options)
-}
+func (g *Graph) WriteJSON(w io.Writer, roots []Root) error { return g.export(export.JSON, w, roots) }
 
 // WriteDOT writes the graph for Graphviz.
-func (g *Graph) WriteDOT(w io.Writer, roots []Root) error {
-	options := g.exportOptions(roots)
-	g.Lend()
-	defer g.Restore()
-	return export.DOT(g.db, w, options)
-}
+func (g *Graph) WriteDOT(w io.Writer, roots []Root) error { return g.export(export.DOT, w, roots) }
 
-func (g *Graph) exportOptions(roots []Root) export.Options {
-	g.Read()
+func (g *Graph) export(format func(*engine.DB, io.Writer, export.Options) error, w io.Writer, roots []Root) error {
+	g.Read().Lend()
+	defer g.Restore()
 	var options export.Options
 	for _, root := range roots {
 		options.Roots = append(options.Roots, export.Value{Sort: root.Sort, Word: g.ValueWord(root.Value)})
 	}
-	return options
+	return format(g.db, w, options)
 }
 
 // Save writes the graph in the form that Load reads.
 func (g *Graph) Save(w io.Writer) error {
-	g.Read().require(idle)
+	g.Read().require(g.state == idle)
 	g.Lend()
 	defer g.Restore()
 	return snapshot.Save(g.db, w)
@@ -50,7 +41,6 @@ func (g *Graph) Save(w io.Writer) error {
 // Load makes g the graph saved in r, and defines the globals that the program has gained since.
 func (g *Graph) Load(pkg *Package, r io.Reader, options []Option) error {
 	g.configure(pkg, options)
-	g.open()
 	if err := snapshot.Load(g.db, r); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ type Handle struct {
 
 // attach makes db the graph's database. The user may hold any id under pinned.
 func (g *Graph) attach(db *engine.DB, pinned int) {
-	g.db, g.state, g.copies, g.littered = db, idle, nil, nil
+	g.db, g.state, g.cursors, g.littered = db, idle, nil, nil
 	g.collector = collect.Collector{DB: db, Pinned: uint32(pinned), Held: g.visitCopies}
 	db.BeforeIteration = g.collector.Tidy
 }
@@ -41,22 +41,9 @@ func (g *Graph) Compact(keep []Handle) {
 	}
 }
 
-// copied is rows that a loop has yet to yield, one after another.
-type copied struct {
-	tables []engine.TableID // of each row, or just one for all
-	words  []uint32
-}
-
+// visitCopies visits the rows that loops have yet to yield.
 func (g *Graph) visitCopies(visit collect.Visitor) {
-	for _, c := range g.copies {
-		words := c.words
-		for i, table := range c.tables {
-			n := g.db.Tables[table].Stride
-			if i == len(c.tables)-1 {
-				n = len(words)
-			}
-			collect.Rows(g.db, table, words[:n], visit)
-			words = words[n:]
-		}
+	for _, c := range g.cursors {
+		collect.Rows(g.db, c.rows.table.ID, c.copied, visit)
 	}
 }

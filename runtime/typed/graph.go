@@ -19,7 +19,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/collect"
 )
 
-// Package describes a generated package. It is immutable.
+// Package describes a generated package. What it describes never changes.
 type Package struct {
 	Program *engine.Program
 	// Tables and Rules are those declared outside push and pop, in order.
@@ -28,6 +28,9 @@ type Package struct {
 	Prelude []Step
 	// BeforeZero is how many steps stand before the f64 literal of zero.
 	BeforeZero int
+
+	once   sync.Once
+	bySort [][]engine.TableID // the constructors, once needed
 }
 
 // Step is part of what a new graph contains.
@@ -78,11 +81,9 @@ type Graph struct {
 
 	Queries atomic.Value // belongs to package query
 
-	mu       sync.Mutex         // between readers, guards the end of writing and what follows
-	copies   []*copied          // that loops are reading
-	cursors  []*Cursor          // that still read the tables in place
-	littered map[group]bool     // whose rows readers found mostly dead
-	bySort   [][]engine.TableID // the constructors, once needed
+	mu       sync.Mutex     // between readers, guards the end of writing and what follows
+	cursors  []*Cursor      // that are open
+	littered map[group]bool // whose rows readers found mostly dead
 }
 
 // Option configures a new graph.
@@ -108,10 +109,10 @@ func Threads(n int) Option {
 // Init makes g a new graph of pkg. It panics if the prelude fails.
 func (g *Graph) Init(pkg *Package, options []Option) {
 	g.configure(pkg, options)
-	g.open()
 	g.runPrelude()
 }
 
+// configure gives g its options and an empty database.
 func (g *Graph) configure(pkg *Package, options []Option) {
 	g.pkg, g.bans = pkg, map[*Scheduler]*bans{}
 	for _, option := range options {
@@ -122,6 +123,7 @@ func (g *Graph) configure(pkg *Package, options []Option) {
 		}
 	}
 	g.lineage.restart()
+	g.open()
 }
 
 // open gives g an empty database.
@@ -144,19 +146,18 @@ func (g *Graph) runPrelude() {
 	g.db.Values.ZeroUnseen = false
 }
 
-func (g *Graph) eval(code engine.Code) error {
-	defer g.breakIfRunning()
-	g.state = running
-	_, err := g.db.Eval(code)
-	g.state = idle
+func (g *Graph) eval(code engine.Code) (err error) {
+	g.work(func() { _, err = g.db.Eval(code) })
 	return err
 }
 
-// breakIfRunning is deferred around each call that lets the engine run user code.
-func (g *Graph) breakIfRunning() {
-	if g.state == running {
-		g.state = broken
-	}
+// work surrounds each call that lets the engine run user code.
+func (g *Graph) work(call func()) {
+	after := broken
+	defer func() { g.state = after }()
+	g.state = running
+	call()
+	after = idle
 }
 
 // Reset makes g new again, keeping its memory.
@@ -168,7 +169,7 @@ func (g *Graph) Reset() {
 		g.db.Reset()
 		g.attach(g.db, 0)
 	}
-	g.staged, g.cursors = false, nil
+	g.staged = false
 	clear(g.bans)
 	g.lineage.restart()
 	g.runPrelude()
@@ -176,7 +177,7 @@ func (g *Graph) Reset() {
 
 // CloneTo makes clone an independent copy of g.
 func (g *Graph) CloneTo(clone *Graph) {
-	g.Read().require(idle)
+	g.Read().require(g.state == idle)
 	*clone = Graph{pkg: g.pkg, options: g.options, lineage: g.lineage.fork(g.db.IDs()), bans: map[*Scheduler]*bans{}}
 	for scheduler, b := range g.bans {
 		clone.bans[scheduler] = &bans{Records: maps.Clone(b.Records)}
@@ -212,9 +213,7 @@ func (g *Graph) Read() *Graph {
 	if g.writing.Load() {
 		g.endWriting()
 	}
-	if g.state != reading {
-		g.require(idle)
-	}
+	g.requireReadable()
 	return g
 }
 
@@ -247,7 +246,7 @@ func (g *Graph) beginWriting() {
 	for at := range g.littered {
 		g.db.Purge(at.table, at.column, at.word)
 	}
-	g.littered = nil
+	clear(g.littered)
 	g.writing.Store(true)
 }
 
@@ -264,14 +263,13 @@ func (g *Graph) Write() *Graph {
 //go:noinline
 func (g *Graph) Remove() *Graph { return g.Build().Read() }
 
-func (g *Graph) requireWritable() {
-	if g.state != idle || g.lent.Load() > 0 {
-		panic(g.unavailable())
-	}
-}
+func (g *Graph) requireWritable() { g.require(g.state == idle && g.lent.Load() == 0) }
 
-func (g *Graph) require(want state) {
-	if g.state != want {
+func (g *Graph) requireReadable() { g.require(g.state == idle || g.state == reading) }
+
+// require panics unless the graph's state allows a call.
+func (g *Graph) require(allowed bool) {
+	if !allowed {
 		panic(g.unavailable())
 	}
 }
@@ -302,11 +300,8 @@ func must(err error) {
 	}
 }
 
-func (g *Graph) commit() error {
-	defer g.breakIfRunning()
-	g.state, g.staged = running, false
-	err := g.db.Commit()
-	g.state = idle
+func (g *Graph) commit() (err error) {
+	g.work(func() { err = g.db.Commit() })
 	return err
 }
 
@@ -317,16 +312,14 @@ func (g *Graph) Lend() { g.lent.Add(1) }
 func (g *Graph) Restore() { g.lent.Add(-1) }
 
 // constructors returns the constructors of a sort that generated code knows.
-func (g *Graph) constructors(sort engine.SortID) []engine.TableID {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.bySort == nil {
-		g.bySort = make([][]engine.TableID, len(g.pkg.Program.Sorts))
-		for _, id := range g.pkg.Tables {
-			if def := &g.pkg.Program.Tables[id]; def.Kind == engine.Constructor {
-				g.bySort[def.Output] = append(g.bySort[def.Output], id)
+func (p *Package) constructors(sort engine.SortID) []engine.TableID {
+	p.once.Do(func() {
+		p.bySort = make([][]engine.TableID, len(p.Program.Sorts))
+		for _, id := range p.Tables {
+			if def := &p.Program.Tables[id]; def.Kind == engine.Constructor {
+				p.bySort[def.Output] = append(p.bySort[def.Output], id)
 			}
 		}
-	}
-	return g.bySort[sort]
+	})
+	return p.bySort[sort]
 }

@@ -78,6 +78,7 @@ func (g *Graph) Until(s engine.Schedule, done func() bool) engine.Schedule {
 		step.Done = func() bool {
 			defer func(before state) { g.state = before }(g.state)
 			g.state = reading
+			defer g.detachCursors() // that the condition has left open
 			return done() || inner != nil && inner()
 		}
 	})
@@ -102,11 +103,8 @@ func Require(present bool, what string) {
 }
 
 // Run runs a schedule. It follows Write.
-func (g *Graph) Run(ctx context.Context, s engine.Schedule, limits runtime.Limits) (runtime.Report, error) {
+func (g *Graph) Run(ctx context.Context, s engine.Schedule, limits runtime.Limits) (report runtime.Report, err error) {
 	Require(ctx != nil, "the context")
-	defer g.breakIfRunning()
-	g.state = running
-	report, err := g.db.Run(ctx, &s, limits)
-	g.state = idle
+	g.work(func() { report, err = g.db.Run(ctx, &s, limits) })
 	return report, err
 }

@@ -35,10 +35,7 @@ func (g *Graph) Set(table engine.TableID, row ...uint32) error {
 // InsertAll adds n relation rows. It follows Write.
 //
 //go:noinline
-func (g *Graph) InsertAll(table engine.TableID, rows []uint32, n int) {
-	g.db.Insert(table, rows, n)
-	must(g.commit())
-}
+func (g *Graph) InsertAll(table engine.TableID, rows []uint32, n int) { must(g.SetAll(table, rows, n)) }
 
 // SetAll writes n function rows. It follows Write.
 //

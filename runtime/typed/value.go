@@ -2,6 +2,7 @@ package typed
 
 import (
 	"slices"
+	"sort"
 	"strconv"
 	"sync/atomic"
 )
@@ -44,12 +45,7 @@ func (l *lineage) issuer(id uint32) *life {
 	if id >= l.first {
 		return l.current
 	}
-	i, _ := slices.BinarySearchFunc(l.ancestors, id, func(a ancestor, id uint32) int {
-		if a.end <= id {
-			return -1
-		}
-		return 1
-	})
+	i := sort.Search(len(l.ancestors), func(i int) bool { return l.ancestors[i].end > id })
 	return l.ancestors[i].life
 }
 
