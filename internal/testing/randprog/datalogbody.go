@@ -13,11 +13,12 @@ type datalogBody struct {
 	complete []*table // what its forms may look at
 	vars     []variable
 	facts    []string
+	cycles   int  // how often, in percent, an atom shares a further variable
 	compares bool // it may ask whether two classes differ
 }
 
 func (g *datalog) newBody(complete []*table) *datalogBody {
-	return &datalogBody{datalog: g, complete: complete, compares: true}
+	return &datalogBody{datalog: g, complete: complete, cycles: 12, compares: true}
 }
 
 func (b *datalogBody) fresh(of *sort) variable {
@@ -63,7 +64,7 @@ func (b *datalogBody) row(t *table) string {
 func (b *datalogBody) pattern(t *table) string {
 	args, shared := make([]string, len(t.inputs)), false
 	for _, i := range b.Perm(len(args)) {
-		if !shared || b.chance(12) {
+		if !shared || b.chance(b.cycles) {
 			args[i] = b.known(t.inputs[i])
 			shared = shared || args[i] != ""
 		}
@@ -139,8 +140,8 @@ func (b *datalogBody) condition() {
 
 // inside returns the facts of a form, which can use the variables so far.
 func (b *datalogBody) inside(depth int) *datalogBody {
-	inner := &datalogBody{datalog: b.datalog, complete: b.complete, vars: slices.Clone(b.vars), compares: true}
-	if inner.atoms(b.complete, pick(b.generator, 1, 1, 1, 2, 2, 3)); depth < 2 && b.chance(20) {
+	inner := &datalogBody{datalog: b.datalog, complete: b.complete, vars: slices.Clone(b.vars), cycles: pick(b.generator, 10, 50), compares: true}
+	if inner.atoms(b.complete, pick(b.generator, 1, 1, 1, 2, 2, 3, 3, 4, 5)); depth < 2 && b.chance(20) {
 		inner.form(depth + 1)
 	}
 	return inner
@@ -148,7 +149,7 @@ func (b *datalogBody) inside(depth int) *datalogBody {
 
 // form adds an absent or an aggregate.
 func (b *datalogBody) form(depth int) {
-	if b.chance(55) {
+	if b.chance(45) {
 		b.facts = append(b.facts, call("absent", b.inside(depth).facts...))
 	} else if result := b.aggregate(depth); result.sort == b.number && b.chance(30) {
 		b.facts = append(b.facts, call(pick(b.generator, "<", ">"), result.name, fmt.Sprint(b.between(1, 3))))
