@@ -99,7 +99,7 @@ func TestProgramsCoverTheLanguage(t *testing.T) {
 		}
 	}
 	t.Logf("%d primitives, %d kinds of action, %d kinds of sort, %d atoms, %d columns", len(primitives), len(ops), len(kinds), longest, widest)
-	if len(primitives) < 110 || len(ops) < int(ir.OpPanic) || len(kinds) <= int(ir.Fn) || longest < 20 || widest < 33 {
+	if len(primitives) < 110 || len(ops) < int(ir.OpPanic) || len(kinds) < int(ir.Fn) || longest < 20 || widest < 33 { // all kinds but Go
 		t.Error("the programs cover too little")
 	}
 }
