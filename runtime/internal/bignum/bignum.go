@@ -2,6 +2,7 @@
 package bignum
 
 import (
+	"encoding/binary"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -16,10 +17,16 @@ import (
 type Store struct {
 	bigInts     []*big.Int
 	bigIntIndex base.Index
-	bigRats     []*big.Rat
+	bigRats     []fraction
 	bigRatIndex base.Index
 	heapedBytes int64
 	values      *base.Values // that Of was last given
+}
+
+// fraction is a BigRat or a Rational.
+type fraction struct {
+	num, denom int64    // 0 unless both fit
+	rat        *big.Rat // nil if it was made as a Rational, whose primitives need none
 }
 
 // Of returns the big numbers that go with values.
@@ -113,7 +120,18 @@ func (v *Store) findBigInt(n *big.Int, hash uint32) (uint32, bool) {
 }
 
 // BigRat returns the number that word stands for, which must not be modified.
-func (v *Store) BigRat(word uint32) *big.Rat { return v.bigRats[word] }
+func (v *Store) BigRat(word uint32) *big.Rat {
+	f := &v.bigRats[word]
+	if f.rat == nil {
+		return big.NewRat(f.num, f.denom)
+	}
+	return f.rat
+}
+
+// SmallFraction returns the parts of a number, which must fit.
+func (v *Store) SmallFraction(word uint32) (num, denom int64) {
+	return v.bigRats[word].num, v.bigRats[word].denom
+}
 
 // BigRatWord interns a copy of q.
 func (v *Store) BigRatWord(q *big.Rat) uint32 { return v.FractionWord(q.Num(), q.Denom()) }
@@ -127,16 +145,24 @@ func (v *Store) FractionWord(num, denom *big.Int) uint32 {
 	v.missIfFrozen()
 	q := new(big.Rat).SetInt(num)
 	q.Denom().Set(denom) // unlike SetFrac, this does not reduce again
-	v.bigRats = append(v.bigRats, q)
+	f := fraction{rat: q}
+	if num.IsInt64() && denom.IsInt64() {
+		f.num, f.denom = num.Int64(), denom.Int64()
+	}
+	v.bigRats = append(v.bigRats, f)
 	v.heapedBytes += sizeOfBig(num) + sizeOfBig(denom)
 	return v.bigRatIndex.Add(hash)
 }
 
-// SmallFractionWord is FractionWord for parts that fit an int64. It allocates only for a new number.
+// SmallFractionWord is FractionWord for parts that fit an int64.
 func (v *Store) SmallFractionWord(num, denom int64) uint32 {
-	var top, bottom big.Int
-	var digits [2][64 / bits.UintSize]big.Word
-	return v.FractionWord(top.SetBits(digits[0][:0]).SetInt64(num), bottom.SetBits(digits[1][:0]).SetInt64(denom))
+	hash := hashSmall(num, denom)
+	if word, ok := v.findSmall(num, denom, hash); ok {
+		return word
+	}
+	v.missIfFrozen()
+	v.bigRats = append(v.bigRats, fraction{num: num, denom: denom})
+	return v.bigRatIndex.Add(hash)
 }
 
 // FindBigRat returns the word of a BigRat, if it has one.
@@ -145,16 +171,38 @@ func (v *Store) FindBigRat(q *big.Rat) (uint32, bool) {
 }
 
 func (v *Store) findFraction(num, denom *big.Int, hash uint32) (uint32, bool) {
+	if num.IsInt64() && denom.IsInt64() {
+		return v.findSmall(num.Int64(), denom.Int64(), hash)
+	}
 	for word, at, ok := v.bigRatIndex.Next(hash, hash); ok; word, at, ok = v.bigRatIndex.Next(hash, at) {
 		// Both are in lowest terms, which spares the multiplications of Rat.Cmp.
-		if known := v.bigRats[word]; known.Num().Cmp(num) == 0 && known.Denom().Cmp(denom) == 0 {
+		if known := v.bigRats[word].rat; known != nil && known.Num().Cmp(num) == 0 && known.Denom().Cmp(denom) == 0 {
 			return word, true
 		}
 	}
 	return 0, false
 }
 
+func (v *Store) findSmall(num, denom int64, hash uint32) (uint32, bool) {
+	for word, at, ok := v.bigRatIndex.Next(hash, hash); ok; word, at, ok = v.bigRatIndex.Next(hash, at) {
+		if known := &v.bigRats[word]; known.num == num && known.denom == denom {
+			return word, true
+		}
+	}
+	return 0, false
+}
+
+func hashSmall(num, denom int64) uint32 {
+	var parts [16]byte
+	binary.LittleEndian.PutUint64(parts[:], uint64(num))
+	binary.LittleEndian.PutUint64(parts[8:], uint64(denom))
+	return uint32(xxhash.Sum64(parts[:]))
+}
+
 func hashFraction(num, denom *big.Int) uint32 {
+	if num.IsInt64() && denom.IsInt64() {
+		return hashSmall(num.Int64(), denom.Int64())
+	}
 	return uint32(hashBig(num) ^ bits.RotateLeft64(hashBig(denom), 32))
 }
 

@@ -59,6 +59,10 @@ func read(l *snapshot.Loader, db *engine.DB, sort engine.SortID) uint32 {
 			l.Corrupt("a denominator is not positive")
 			return 0
 		}
+		if isRational := sort != engine.SortID(engine.BigRat); isRational && (!numerator.IsInt64() || !denominator.IsInt64()) {
+			l.Corrupt("a part of a Rational does not fit an i64")
+			return 0
+		}
 		return bignum.Of(db.Values).BigRatWord(new(big.Rat).SetFrac(numerator, denominator))
 	}
 	return readContainer(l, db, sort)

@@ -15,8 +15,7 @@ import (
 )
 
 func parts(w *engine.Worker, a uint32) (num, denom int64) {
-	q := bignum.In(w.Values).BigRat(a)
-	return q.Num().Int64(), q.Denom().Int64()
+	return bignum.In(w.Values).SmallFraction(a)
 }
 
 // word interns a fraction that is in lowest terms.
