@@ -48,9 +48,7 @@ func New(p *ir.Program) *Graph {
 		if primitive.TargetTable != nil {
 			g.targets = append(g.targets, primitive.TargetTable)
 		}
-		if primitive.Body != nil {
-			g.targets = append(g.targets, primitive.Body.Tables()...)
-		}
+		g.targets = append(g.targets, primitive.DefinitionTables()...)
 		if primitive.TargetTable != nil || primitive.TargetPrimitive != nil {
 			g.holds(g.sort(primitive.Output), primitive.Inputs...)
 		}

@@ -17,11 +17,19 @@ type Definition struct {
 	Uses []*Primitive // those that it calls, at any depth, each once
 }
 
-// Tables returns the tables that the body itself calls.
-func (d *Definition) Tables() (tables []*Table) {
-	for _, step := range d.Steps {
-		if step.Table != nil {
-			tables = append(tables, step.Table)
+// DefinitionTables returns the tables that p calls if the program defines it, at any depth.
+func (p *Primitive) DefinitionTables() (tables []*Table) {
+	if p.Body == nil {
+		return nil
+	}
+	for _, part := range append([]*Primitive{p}, p.Body.Uses...) {
+		if part.Body == nil {
+			continue
+		}
+		for _, step := range part.Body.Steps {
+			if step.Table != nil && !slices.Contains(tables, step.Table) {
+				tables = append(tables, step.Table)
+			}
 		}
 	}
 	return tables

@@ -121,19 +121,50 @@ func (p *prelude) includeUsed(prog *ir.Program) diag.List {
 	}
 	for _, rule := range prog.Rules {
 		if !rule.Query.Never {
-			for _, atom := range rule.Query.Atoms {
-				check(&rule.Decl, "rule", atom.Table)
+			for _, table := range append(tablesOfQuery(&rule.Query), tablesOfSteps(rule.Actions)...) {
+				check(&rule.Decl, "rule", table)
 			}
 		}
 	}
 	for _, table := range prog.Tables {
 		if table.Merge != nil {
-			for _, step := range table.Merge.Steps {
-				check(&table.Decl, "function", step.Table)
+			for _, used := range tablesOfSteps(table.Merge.Steps) {
+				check(&table.Decl, "function", used)
 			}
 		}
 	}
+	for _, query := range prog.Queries {
+		for _, table := range tablesOfQuery(&query.Query) {
+			check(&query.Decl, "query", table)
+		}
+	}
 	return errors
+}
+
+// tablesOfQuery returns the tables that a query and its defined primitives name, at any depth.
+func tablesOfQuery(query *ir.Query) (tables []*ir.Table) {
+	for q := range query.Nested() {
+		for _, atom := range q.Atoms {
+			tables = append(tables, atom.Table)
+		}
+		for _, call := range q.Calls {
+			tables = append(tables, call.Primitive.DefinitionTables()...)
+		}
+	}
+	return tables
+}
+
+// tablesOfSteps does the same for actions, less the tables that they only write.
+func tablesOfSteps(steps []ir.Step) (tables []*ir.Table) {
+	for _, step := range steps {
+		switch step.Op {
+		case ir.OpLookup:
+			tables = append(tables, step.Table)
+		case ir.OpCall:
+			tables = append(tables, step.Primitive.DefinitionTables()...)
+		}
+	}
+	return tables
 }
 
 // description emits what runtime/typed needs in order to make a graph.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/joingen/joingen/internal/depend"
 	"github.com/joingen/joingen/internal/diag"
@@ -26,7 +27,9 @@ func (c *checker) refuseCycles() {
 	for command := range ir.Leaves(c.program.Commands...) {
 		switch command := command.(type) {
 		case *ir.DeclareRule:
-			active = append(active, command.Rule)
+			if !strings.HasPrefix(command.Rule.Ruleset.Name, forPrefix) { // which never sees its own results
+				active = append(active, command.Rule)
+			}
 		case *ir.Push:
 			scopes = append(scopes, len(active))
 		case *ir.Pop:

@@ -68,7 +68,9 @@ func (f *freshener) declare(first *syntax.Node) bool {
 		return false
 	}
 	for _, e := range variablesOf(f.query) {
-		f.key, table.Inputs = append(f.key, e.node), append(table.Inputs, e.sort())
+		if e.sort().Relation == nil { // a relation's row follows from its arguments, and Go has no type for it
+			f.key, table.Inputs = append(f.key, e.node), append(table.Inputs, e.sort())
+		}
 	}
 	if table.Inputs = append(table.Inputs, f.base(ir.I64)); len(table.Inputs) > limits.Arity {
 		f.errorf(first, "%s depends on all %d variables of the query, more than the limit of %d", freshForm, len(f.key), limits.Arity-1)

@@ -8,13 +8,16 @@ import (
 	"github.com/joingen/joingen/lang/internal/syntax"
 )
 
+// forPrefix starts the name of the ruleset of a for.
+const forPrefix = "@for"
+
 // forEach declares a rule in a ruleset of its own, and runs that once.
 func (c *checker) forEach(n *syntax.Node) {
 	if !c.outsideFail(n) || !c.shape(n, 2, 2, "(for (FACT...) (ACTION...))") {
 		return
 	}
 	c.fors++
-	name := "@for" + strconv.Itoa(c.fors)
+	name := forPrefix + strconv.Itoa(c.fors)
 	// It is scoped since nothing else may run it.
 	ruleset := c.addRuleset(&ir.Ruleset{Decl: ir.Decl{Name: name, Pos: n.Pos(), Scoped: true}})
 	c.rulesets[name] = ruleset
