@@ -18,7 +18,7 @@ type body struct {
 
 // Traps returns the advice about queries that are valid, but very likely match more than their author meant.
 func Traps(p *ir.Program) diag.List {
-	var advice diag.List
+	advice := deadUntils(p)
 	text, globals := &source{p.Sources, map[string][]*syntax.Node{}}, map[string]bool{}
 	for _, table := range p.Tables {
 		globals[table.Name] = globals[table.Name] || table.Global
