@@ -98,7 +98,7 @@ func (db *DB) describe(sort SortID, word uint32) string {
 	case String:
 		return fmt.Sprintf("%.80q", db.Values.String(word))
 	case Go:
-		return fmt.Sprintf("%.80s", s.Go.Detach(db.Values, word).AppendText(nil))
+		return fmt.Sprintf("%.80s", s.Go.Text(db.Values, word))
 	default:
 		return fmt.Sprintf("%s#%d", s.Name, word)
 	}

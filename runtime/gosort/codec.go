@@ -14,7 +14,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 )
 
 // codec turns the values of a type into the bytes of a saved graph, and back.
@@ -30,14 +30,14 @@ var errMisfit = errors.New("it does not fit the type")
 
 func (c *codec) fingerprint() uint32 { return uint32(xxhash.Sum64String(c.shape)) }
 
-// AppendBinary is part of base.GoValue.
+// AppendBinary is part of govalue.Value.
 func (l *loose[T]) AppendBinary(data []byte) ([]byte, error) {
 	c := &l.sort.codec
 	return c.write(binary.LittleEndian.AppendUint32(data, c.fingerprint()), l.reflected())
 }
 
-// Unmarshal is part of base.GoSort.
-func (s *Sort[T]) Unmarshal(data []byte) (base.GoValue, error) {
+// Unmarshal is part of govalue.Sort.
+func (s *Sort[T]) Unmarshal(data []byte) (govalue.Value, error) {
 	if len(data) < 4 || binary.LittleEndian.Uint32(data) != s.codec.fingerprint() {
 		return nil, errors.New("its Go type has changed")
 	}

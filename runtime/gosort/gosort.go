@@ -12,6 +12,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 	_ "github.com/joingen/joingen/runtime/internal/rich" // saves, exports and collects the values
 	"github.com/joingen/joingen/runtime/typed"
 )
@@ -24,6 +25,8 @@ type Sort[T comparable] struct {
 	layout   layout
 	codec    codec
 }
+
+var _ govalue.Sort = (*Sort[int])(nil)
 
 // NewSort describes a program's Go sort number slot. Its literals get the first words.
 func NewSort[T comparable](name string, slot int, literals ...T) *Sort[T] {
@@ -136,18 +139,18 @@ func (s *Sort[T]) NewValues() base.GoValues {
 	return st
 }
 
-// Copy is part of base.GoSort.
+// Copy is part of govalue.Sort.
 func (s *Sort[T]) Copy(to, from *base.Values, word uint32) uint32 {
 	return s.Word(to, s.Value(from, word))
 }
 
-// Detach is part of base.GoSort.
-func (s *Sort[T]) Detach(values *base.Values, word uint32) base.GoValue {
+// Detach is part of govalue.Sort.
+func (s *Sort[T]) Detach(values *base.Values, word uint32) govalue.Value {
 	return s.Loose(s.Value(values, word))
 }
 
 // Loose returns a value in the form that code which does not know T can print and intern.
-func (s *Sort[T]) Loose(v T) base.GoValue { return &loose[T]{s, v} }
+func (s *Sort[T]) Loose(v T) govalue.Value { return &loose[T]{s, v} }
 
 type loose[T comparable] struct {
 	sort  *Sort[T]

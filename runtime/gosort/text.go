@@ -9,12 +9,13 @@ import (
 	"unsafe"
 
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 )
 
 // hidden stands for a part whose text would be an address, and so differ between runs.
 const hidden = "_"
 
-// AppendText is part of base.GoValue. An integer is its digits, and anything else is
+// AppendText is part of govalue.Value. An integer is its digits, and anything else is
 // the sort's name with the value's own text or, failing that, with each of its fields.
 func (l *loose[T]) AppendText(text []byte) []byte {
 	v := l.reflected()
@@ -22,6 +23,11 @@ func (l *loose[T]) AppendText(text []byte) []byte {
 		return appendAtom(text, v)
 	}
 	return append(appendParts(append(append(text, '('), l.sort.name...), v, true), ')')
+}
+
+// Text is part of base.GoSort.
+func (s *Sort[T]) Text(values *base.Values, word uint32) string {
+	return string(s.Detach(values, word).AppendText(nil))
 }
 
 func isInteger(v reflect.Value) bool { return v.CanInt() || v.CanUint() }
@@ -118,8 +124,8 @@ func appendAtom(text []byte, v reflect.Value) []byte {
 	return append(text, hidden...)
 }
 
-// Parse is part of base.GoSort.
-func (s *Sort[T]) Parse(atoms []string) (base.GoValue, error) {
+// Parse is part of govalue.Sort.
+func (s *Sort[T]) Parse(atoms []string) (govalue.Value, error) {
 	l := &loose[T]{sort: s}
 	rest, err := parseParts(atoms, l.reflected())
 	if err == nil && len(rest) > 0 {

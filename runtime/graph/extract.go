@@ -7,6 +7,7 @@ import (
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
 	"github.com/joingen/joingen/runtime/gosort/goterm"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 	"github.com/joingen/joingen/runtime/internal/order"
 	"github.com/joingen/joingen/runtime/terms"
 )
@@ -123,7 +124,7 @@ func (b *Builder) flatten(ref Ref) {
 	case engine.BigRat:
 		b.flattenFraction(ref)
 	case engine.Go:
-		f.Extra(goterm.Node{GoValue: f.Program.Sorts[from.Sort].Go.Detach(b.g.DB().Values, from.Value)})
+		f.Extra(goterm.Node{Value: govalue.Of(&f.Program.Sorts[from.Sort]).Detach(b.g.DB().Values, from.Value)})
 	case engine.Eq:
 		f.AddCall(from.Table, from.Args...)
 	default:

@@ -33,7 +33,7 @@ func appendHead(text []byte, t *extract.Term, node *extract.Node) []byte {
 		}
 		return AppendBigRat(text, bignum.In(values).BigRat(node.Value))
 	case engine.Go:
-		return t.DB.Program.Sorts[node.Sort].Go.Detach(values, node.Value).AppendText(text)
+		return append(text, t.DB.Program.Sorts[node.Sort].Go.Text(values, node.Value)...)
 	case engine.Eq:
 		text = append(append(text, '('), t.DB.Program.Tables[node.Table].Name...)
 	case engine.Vec:

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/internal/collect"
+	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
 // This file runs the commands of egglog-experimental. The larger ones are in the
@@ -24,7 +24,7 @@ type Schedulers interface {
 	Push()
 	Pop()
 	// Visit passes the words that they hold to the collector.
-	Visit(collect.Visitor)
+	Visit(contents.Visitor)
 }
 
 // Scheduler is an engine.Scheduler that can get stuck.

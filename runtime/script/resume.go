@@ -18,7 +18,7 @@ func (r *runner) load() error {
 	var keys []uint64
 	file, err := os.Open(r.args.load)
 	if err == nil {
-		keys, err = snapshot.LoadScript(r.db, file)
+		keys, err = snapshot.Load(r.db, file)
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
@@ -46,7 +46,7 @@ func (r *runner) save() error {
 	if r.args.save == "" {
 		return nil
 	}
-	if err := staged.Replace(r.args.save, func(w io.Writer) error { return snapshot.SaveScript(r.db, w, r.ledger.keys()) }); err != nil {
+	if err := staged.Replace(r.args.save, func(w io.Writer) error { return snapshot.Save(r.db, w, r.ledger.keys()...) }); err != nil {
 		return fmt.Errorf("%s: cannot save: %w", r.args.save, staged.Reason(err))
 	}
 	return nil

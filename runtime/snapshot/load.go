@@ -164,7 +164,7 @@ func (l *Loader) misfit(q *engine.Query, p *engine.Progress) string {
 			return "it has seen rows that do not exist"
 		}
 	}
-	if r := p.Resume; r != nil && (q.Never || !r.Fits(l.db.Worker().Body(q, false)) || len(r.Applied)%len(q.Frame) != 0 || len(r.Pending)%len(q.Frame) != 0) {
+	if r := p.Resume; r != nil && (q.Never || !r.Fits(l.db.Worker().Body(q, false))) {
 		return "its interrupted run does not fit the rule"
 	}
 	return ""
@@ -197,7 +197,7 @@ func (l *Loader) readResume() (resume *engine.Resume, frame []engine.SortID) {
 		l.Corrupt("a rule's matches have no variables")
 		return resume, frame
 	}
-	resume.Applied, resume.Pending = l.readFrames(frame), l.readFrames(frame)
+	resume.Applied, resume.Pending = l.readTuples(frame), l.readTuples(frame)
 	return resume, frame
 }
 
@@ -224,8 +224,12 @@ func (l *Loader) readChunk(ends []uint32) []join.Box {
 	}
 }
 
-func (l *Loader) readFrames(frame []engine.SortID) []uint32 {
+// readTuples reads whole rows or frames.
+func (l *Loader) readTuples(frame []engine.SortID) []uint32 {
 	words := make([]uint32, l.Count(1))
+	if len(words)%len(frame) != 0 {
+		l.Corrupt("a match or an unmerged write is cut short")
+	}
 	for i := 0; i < len(words) && l.err == nil; i++ {
 		words[i] = l.Cell(frame[i%len(frame)])
 	}
@@ -243,21 +247,13 @@ func (l *Loader) readUnmerged() {
 		return
 	}
 	for range l.Count(2) {
-		place, words := l.Below(len(l.tables)), l.Count(1)
-		if l.err == nil && l.tables[place].id == editedRule {
+		place := l.Below(len(l.tables))
+		if l.err != nil || l.tables[place].id == editedRule || l.program.Tables[l.tables[place].id].Kind != engine.Function {
 			l.Corrupt("unmerged writes do not fit their table")
-		}
-		if l.err != nil {
 			return
 		}
-		late := engine.Unmerged{Table: l.tables[place].id, Rows: make([]uint32, words)}
-		def := &l.program.Tables[late.Table]
-		if def.Kind != engine.Function || words%def.Layout.Stride != 0 {
-			l.Corrupt("unmerged writes do not fit their table")
-		}
-		for i := 0; i < words && l.err == nil; i++ {
-			late.Rows[i] = l.Cell(def.Column(i % def.Layout.Stride))
-		}
+		columns := contents.Columns(l.db, l.tables[place].id)
+		late := engine.Unmerged{Table: l.tables[place].id, Rows: l.readTuples(columns)}
 		l.db.Unmerged = append(l.db.Unmerged, late)
 	}
 }

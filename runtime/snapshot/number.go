@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"slices"
-
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
@@ -10,16 +8,7 @@ import (
 // listValues gives the values that the graph mentions their places in the file's
 // list. Each sort's values keep their order, and elements precede their containers.
 func (s *Saver) listValues() []contents.Value {
-	values := s.values.List()
-	// A class may be led by a younger id than a container that holds it.
-	isLate := func(v contents.Value) bool {
-		sort := &s.program.Sorts[v.Sort]
-		return sort.HoldsIDs && sort.Kind != engine.Eq
-	}
-	if first := slices.IndexFunc(values, isLate); first >= 0 {
-		late := slices.DeleteFunc(slices.Clone(values[first:]), func(v contents.Value) bool { return !isLate(v) })
-		values = append(slices.DeleteFunc(values, isLate), late...)
-	}
+	values := ElementsFirst(s.program, s.values.List())
 	for i, v := range values {
 		*s.values.Entry(v.Sort, v.Word) = uint32(i)
 	}

@@ -15,14 +15,9 @@ type Saver struct {
 	db      *engine.DB
 	program *engine.Program
 	values  *contents.Census
-	tables  []*engine.Table // those with rows
-	rules   []savedRule
+	tables  []*engine.Table             // those with rows
+	rules   []int                       // those that have run
 	ranks   map[engine.TableID][]uint32 // of tables with dead rows: how many others precede each row
-}
-
-type savedRule struct {
-	def   *engine.Rule
-	state *engine.Progress
 }
 
 func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
@@ -43,8 +38,8 @@ func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
 		s.writeRows(table)
 	}
 	s.Count(len(s.rules))
-	for _, rule := range s.rules {
-		s.writeRule(rule)
+	for _, id := range s.rules {
+		s.writeRule(&s.program.Rules[id], &db.Rules[id])
 	}
 	s.Count(len(done))
 	for _, key := range done {
@@ -54,7 +49,7 @@ func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
 	for _, late := range db.Unmerged {
 		s.Count(slices.Index(s.tables, &db.Tables[late.Table]))
 		s.Count(len(late.Rows))
-		s.eachUnmerged(late, s.WriteCell)
+		contents.Tuples(contents.Columns(db, late.Table), late.Rows, s.writeWord)
 	}
 	if writeAnnex != nil {
 		s.data = append(s.data, annexTag...)
@@ -63,57 +58,28 @@ func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
 	return s.data, s.Err
 }
 
-// gather finds the tables, rules and values to save.
+// gather finds the tables and rules to save.
 func (s *Saver) gather() {
-	cells, unmerged := 0, map[engine.TableID]bool{}
-	for _, late := range s.db.Unmerged {
-		unmerged[late.Table] = true
-		s.eachUnmerged(late, s.values.Mention)
-	}
+	cells := 0
 	for id := range s.db.Tables {
-		if table := &s.db.Tables[id]; table.Size() > 0 || unmerged[table.ID] {
-			s.tables = append(s.tables, table)
-			cells += table.Size() * table.Stride
-			s.eachCell(table, s.values.Mention)
+		table := &s.db.Tables[id]
+		if table.Size() > 0 || slices.ContainsFunc(s.db.Unmerged, func(late engine.Unmerged) bool { return late.Table == table.ID }) {
+			s.tables, cells = append(s.tables, table), cells+table.Size()*table.Stride
 		}
 	}
 	const usualCellBytes = 3
 	s.data = slices.Grow(s.data, usualCellBytes*cells)
-	for id := range s.program.Rules {
-		rule := savedRule{&s.program.Rules[id], &s.db.Rules[id]}
-		if rule.state.Ran || rule.state.Resume != nil {
-			s.rules = append(s.rules, rule)
-		}
-		if resume := rule.state.Resume; resume != nil {
-			s.eachInFrames(rule.def, resume.Applied, s.values.Mention)
-			s.eachInFrames(rule.def, resume.Pending, s.values.Mention)
+	for id, state := range s.db.Rules {
+		if state.Ran || state.Resume != nil {
+			s.rules = append(s.rules, id)
 		}
 	}
 }
 
-func (s *Saver) eachCell(table *engine.Table, visit func(engine.SortID, uint32)) {
-	for r := range table.Len() {
-		if table.State(r) != engine.Dead {
-			for c, word := range table.Row(r) {
-				visit(s.db.Def(table).Column(c), word)
-			}
-		}
-	}
-}
-
-func (s *Saver) eachUnmerged(late engine.Unmerged, visit func(engine.SortID, uint32)) {
-	for i, word := range late.Rows {
-		sort := s.program.Tables[late.Table].Column(i % s.db.Tables[late.Table].Stride)
-		visit(sort, s.db.Canonical(sort, word))
-	}
-}
-
-// eachInFrames visits the values in matches of an interrupted rule.
-func (s *Saver) eachInFrames(rule *engine.Rule, frames []uint32, visit func(engine.SortID, uint32)) {
-	for i, word := range frames {
-		sort := rule.Query.FrameSorts[i%len(rule.Query.FrameSorts)]
-		visit(sort, s.db.Canonical(sort, word))
-	}
+// writeWord is the Visitor that writes a cell.
+func (s *Saver) writeWord(sort engine.SortID, word uint32) uint32 {
+	s.WriteCell(sort, s.db.Canonical(sort, word))
+	return word
 }
 
 func (s *Saver) writeSorts() {
@@ -142,11 +108,7 @@ func (s *Saver) writeValue(v contents.Value) {
 	case engine.I64:
 		s.fixed(uint64(values.Int(v.Word)))
 	case engine.F64:
-		f := values.Float(v.Word)
-		if math.IsNaN(f) {
-			f = math.NaN() // CPUs differ in the NaNs that they make
-		}
-		s.fixed(math.Float64bits(f))
+		s.fixed(math.Float64bits(values.Float(v.Word))) // package base keeps one NaN, whatever the CPU made
 	case engine.String:
 		s.Text(values.String(v.Word))
 	case engine.Eq:
@@ -157,17 +119,15 @@ func (s *Saver) writeValue(v contents.Value) {
 
 func (s *Saver) writeRows(table *engine.Table) {
 	s.Count(table.Size())
-	s.eachCell(table, s.WriteCell)
 	var subsumed []int
-	number := 0
+	columns := contents.Columns(s.db, table.ID)
 	for r := range table.Len() {
-		switch table.State(r) {
-		case engine.Dead:
-			continue
-		case engine.Subsumed:
-			subsumed = append(subsumed, number)
+		if table.State(r) == engine.Subsumed {
+			subsumed = append(subsumed, int(s.rank(table.ID, r)))
 		}
-		number++
+		if !table.IsDead(r) {
+			contents.Tuples(columns, table.Row(r), s.writeWord)
+		}
 	}
 	s.Count(len(subsumed))
 	for _, number := range subsumed {
@@ -175,13 +135,13 @@ func (s *Saver) writeRows(table *engine.Table) {
 	}
 }
 
-func (s *Saver) writeRule(rule savedRule) {
-	atoms, resume := rule.def.Query.Atoms, rule.state.Resume
-	s.Text(rule.def.Name)
-	s.Text(s.program.Rulesets[rule.def.Ruleset].Name)
-	s.fixed(rule.def.Fingerprint)
-	s.Flag(rule.state.Ran)
-	s.writeMarks(atoms, rule.state.Marks)
+func (s *Saver) writeRule(rule *engine.Rule, state *engine.Progress) {
+	atoms, resume := rule.Query.Atoms, state.Resume
+	s.Text(rule.Name)
+	s.Text(s.program.Rulesets[rule.Ruleset].Name)
+	s.fixed(rule.Fingerprint)
+	s.Flag(state.Ran)
+	s.writeMarks(atoms, state.Marks)
 	if s.Flag(resume != nil); resume == nil {
 		return
 	}
@@ -197,10 +157,10 @@ func (s *Saver) writeRule(rule savedRule) {
 			s.Number(uint64(s.rank(atoms[cut.Atom].Table, cut.To)))
 		}
 	}
-	s.SortList(rule.def.Query.FrameSorts)
+	s.SortList(rule.Query.FrameSorts)
 	for _, frames := range [][]uint32{resume.Applied, resume.Pending} {
 		s.Count(len(frames))
-		s.eachInFrames(rule.def, frames, s.WriteCell)
+		contents.Tuples(rule.Query.FrameSorts, frames, s.writeWord)
 	}
 }
 

@@ -126,12 +126,9 @@ func (l *Loader) changed(def *engine.TableDef, kind engine.TableKind, columns []
 }
 
 func signature(kind engine.TableKind, columns []string) string {
-	inputs, output := "("+strings.Join(columns[:len(columns)-1], " ")+")", columns[len(columns)-1]
-	switch kind {
-	case engine.Constructor:
-		return "constructor " + inputs + " " + output
-	case engine.Function:
-		return "function " + inputs + " " + output
+	text := [...]string{engine.Constructor: "constructor", engine.Relation: "relation", engine.Function: "function"}[kind]
+	if text += " (" + strings.Join(columns[:len(columns)-1], " ") + ")"; kind != engine.Relation {
+		text += " " + columns[len(columns)-1]
 	}
-	return "relation " + inputs
+	return text
 }

@@ -36,19 +36,8 @@ type Annexed interface {
 
 const annexTag = "reasons\x01"
 
-// Save writes db, which must have no staged writes, to w.
-func Save(db *engine.DB, w io.Writer) error { return SaveScript(db, w, nil) }
-
-// Load reads a graph from r into db, which must be empty: new, or just Reset.
-// It reads nothing past the graph's end. After an error db is still empty.
-// Tables and rules that the file does not have stay as they were.
-func Load(db *engine.DB, r io.Reader) error {
-	_, err := LoadScript(db, r)
-	return err
-}
-
-// SaveScript is Save for a script, which also records the keys of the commands that it has done.
-func SaveScript(db *engine.DB, w io.Writer, done []uint64) error {
+// Save writes db, which must have no staged writes, to w. A script adds the keys of the commands that it has done.
+func Save(db *engine.DB, w io.Writer, done ...uint64) error {
 	file := binary.LittleEndian.AppendUint32([]byte(magic), newestVersion)
 	file, err := appendBody(binary.LittleEndian.AppendUint64(file, 0), db, done)
 	if err != nil {
@@ -59,8 +48,10 @@ func SaveScript(db *engine.DB, w io.Writer, done []uint64) error {
 	return err
 }
 
-// LoadScript is Load that also returns the keys given to SaveScript.
-func LoadScript(db *engine.DB, r io.Reader) (done []uint64, err error) {
+// Load reads a graph from r into db, which must be empty: new, or just Reset. It returns
+// the keys given to Save, and reads nothing past the graph's end. After an error db is
+// still empty. Tables and rules that the file does not have stay as they were.
+func Load(db *engine.DB, r io.Reader) (done []uint64, err error) {
 	if db.Rows() > 0 {
 		return nil, errors.New("a saved graph can be loaded only into an empty one")
 	}

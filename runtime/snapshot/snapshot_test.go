@@ -3,6 +3,7 @@ package snapshot_test
 import (
 	"bytes"
 	"encoding/binary"
+	"io"
 	goruntime "runtime"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func TestProgramChanges(t *testing.T) {
 			program.Tables, program.Sorts = slices.Clone(program.Tables), slices.Clone(program.Sorts)
 			c.edit(&program)
 			f := zoo.New(t, &program)
-			err := snapshot.Load(f.DB, bytes.NewReader(file))
+			err := loadInto(f.DB, bytes.NewReader(file))
 			if c.want == "" {
 				expect.NoError(t, err)
 				expect.Text(t, zoo.Dump(t, f.DB), zoo.Testdata(t, "version1.txt"))
@@ -131,10 +132,10 @@ func TestProgramChanges(t *testing.T) {
 func TestLoadReadsNoFurther(t *testing.T) {
 	stream := strings.NewReader(zoo.Testdata(t, version1) + "rest")
 	f := zoo.New(t, zoo.Program)
-	if expect.NoError(t, snapshot.Load(f.DB, stream)); stream.Len() != len("rest") {
+	if expect.NoError(t, loadInto(f.DB, stream)); stream.Len() != len("rest") {
 		t.Errorf("%d bytes are left", stream.Len())
 	}
-	if err := snapshot.Load(f.DB, strings.NewReader(zoo.Testdata(t, version1))); err == nil || f.Rows() == 0 {
+	if err := loadInto(f.DB, strings.NewReader(zoo.Testdata(t, version1))); err == nil || f.Rows() == 0 {
 		t.Errorf("loading into a full graph gave %v and left %d rows", err, f.Rows())
 	}
 }
@@ -145,7 +146,7 @@ func TestEveryTruncationAndFlipIsRefused(t *testing.T) {
 		flipped := slices.Clone(file)
 		flipped[i] ^= 1 << (i % 8)
 		for _, bad := range [][]byte{file[:i], flipped} {
-			if err := snapshot.Load(f.DB, bytes.NewReader(bad)); err == nil || f.Rows() != 0 {
+			if err := loadInto(f.DB, bytes.NewReader(bad)); err == nil || f.Rows() != 0 {
 				t.Fatalf("damage at byte %d gave %v and %d rows", i, err, f.Rows())
 			}
 		}
@@ -167,7 +168,7 @@ func TestHugeCountsAllocateLittle(t *testing.T) {
 	goruntime.ReadMemStats(&before)
 	for i := range body {
 		file := sealed(slices.Concat(body[:i], binary.AppendUvarint(nil, 1<<29), body[i+1:]))
-		if snapshot.Load(f.DB, bytes.NewReader(file)) == nil {
+		if loadInto(f.DB, bytes.NewReader(file)) == nil {
 			f.Reset()
 		}
 	}
@@ -189,7 +190,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add(bodyOf(interrupted.Saved()))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		g := zoo.New(t, zoo.Program)
-		if err := snapshot.Load(g.DB, bytes.NewReader(sealed(body))); err != nil {
+		if err := loadInto(g.DB, bytes.NewReader(sealed(body))); err != nil {
 			if g.Rows() != 0 {
 				t.Fatalf("%v, but %d rows are left", err, g.Rows())
 			}
@@ -222,4 +223,9 @@ func BenchmarkMillionRows(b *testing.B) {
 			zoo.Loaded(b, zoo.Program, file)
 		}
 	})
+}
+
+func loadInto(db *engine.DB, r io.Reader) error {
+	_, err := snapshot.Load(db, r)
+	return err
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/joingen/joingen/runtime/internal/unionfind"
 )
 
-// Package rich sets these, for big numbers and containers. A program that can have such values imports it.
+// Package rich sets these, for big numbers, Go values and containers. A program that can have such values imports it.
 var (
-	WriteRich func(s *Saver, db *engine.DB, v contents.Value)
-	ReadRich  = func(l *Loader, db *engine.DB, sort engine.SortID) uint32 {
+	WriteRich     func(s *Saver, db *engine.DB, v contents.Value)
+	ElementsFirst = func(_ *engine.Program, values []contents.Value) []contents.Value { return values }
+	ReadRich      = func(l *Loader, db *engine.DB, sort engine.SortID) uint32 {
 		l.Fail(fmt.Errorf("the saved graph has values of sort %s, which the program does not use", db.Program.Sorts[sort].Name))
 		return 0
 	}

@@ -28,13 +28,7 @@ func (o *output) Count(n int) { o.Number(uint64(n)) }
 
 func (o *output) fixed(n uint64) { o.data = binary.LittleEndian.AppendUint64(o.data, n) }
 
-func (o *output) Flag(on bool) {
-	if on {
-		o.Number(1)
-	} else {
-		o.Number(0)
-	}
-}
+func (o *output) Flag(on bool) { o.Number(uint64(engine.BoolWord(on))) }
 
 func (o *output) Text(s string) {
 	o.Count(len(s))

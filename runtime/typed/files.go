@@ -41,7 +41,7 @@ func (g *Graph) Save(w io.Writer) error {
 // Load makes g the graph saved in r, and defines the globals that the program has gained since.
 func (g *Graph) Load(pkg *Package, r io.Reader, options []Option) error {
 	g.configure(pkg, options)
-	if err := snapshot.Load(g.db, r); err != nil {
+	if _, err := snapshot.Load(g.db, r); err != nil {
 		return err
 	}
 	for _, step := range pkg.Prelude {

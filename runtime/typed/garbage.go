@@ -26,7 +26,7 @@ func (g *Graph) Compact(keep []Handle) {
 	for i, h := range keep {
 		kept[i] = contents.Value{Sort: h.Sort, Word: g.ValueWord(*h.Value)}
 	}
-	g.collector = collect.Collector{DB: g.db, Held: func(visit collect.Visitor) {
+	g.collector = collect.Collector{DB: g.db, Held: func(visit contents.Visitor) {
 		for i, v := range kept {
 			kept[i].Word = visit(v.Sort, v.Word)
 		}
@@ -42,8 +42,8 @@ func (g *Graph) Compact(keep []Handle) {
 }
 
 // visitCopies visits the rows that loops have yet to yield.
-func (g *Graph) visitCopies(visit collect.Visitor) {
+func (g *Graph) visitCopies(visit contents.Visitor) {
 	for _, c := range g.cursors {
-		collect.Rows(g.db, c.rows.table.ID, c.copied, visit)
+		contents.Tuples(contents.Columns(g.db, c.rows.table.ID), c.copied, visit)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/bignum"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 )
 
 // literal returns the word of a base value.
@@ -60,7 +61,7 @@ func (p *parser) goValue(f typedForm) (uint32, error) {
 		}
 		atoms = append(atoms, part.text)
 	}
-	value, err := def.Go.Parse(atoms)
+	value, err := govalue.Of(def).Parse(atoms)
 	if err != nil {
 		return 0, p.errorAt(f.offset, "%w", err)
 	}

@@ -89,7 +89,7 @@ func jgGoEncodeWidth(c *jg.Graph, v Width) uint32 {
 }
 
 func jgGoDescribeWidth(f *jgterms.Flat, v Width) jgterms.Ref {
-	return f.Extra(jggoterm.Node{GoValue: jgSortWidth.Loose(v)})
+	return f.Extra(jggoterm.Node{Value: jgSortWidth.Loose(v)})
 }
 
 func jgGoBuildWidth(b *jgterms.Builder, ref jgterms.Ref) Width {
@@ -104,7 +104,7 @@ func jgGoEncodeUint64_(c *jg.Graph, v uint64) uint32 {
 }
 
 func jgGoDescribeUint64_(f *jgterms.Flat, v uint64) jgterms.Ref {
-	return f.Extra(jggoterm.Node{GoValue: jgSortUint64_.Loose(v)})
+	return f.Extra(jggoterm.Node{Value: jgSortUint64_.Loose(v)})
 }
 
 func jgGoBuildUint64_(b *jgterms.Builder, ref jgterms.Ref) uint64 {
@@ -119,7 +119,7 @@ func jgGoEncodeKnown(c *jg.Graph, v Known) uint32 {
 }
 
 func jgGoDescribeKnown(f *jgterms.Flat, v Known) jgterms.Ref {
-	return f.Extra(jggoterm.Node{GoValue: jgSortKnown.Loose(v)})
+	return f.Extra(jggoterm.Node{Value: jgSortKnown.Loose(v)})
 }
 
 func jgGoBuildKnown(b *jgterms.Builder, ref jgterms.Ref) Known {
@@ -134,7 +134,7 @@ func jgGoEncodeOp(c *jg.Graph, v Op) uint32 {
 }
 
 func jgGoDescribeOp(f *jgterms.Flat, v Op) jgterms.Ref {
-	return f.Extra(jggoterm.Node{GoValue: jgSortOp.Loose(v)})
+	return f.Extra(jggoterm.Node{Value: jgSortOp.Loose(v)})
 }
 
 func jgGoBuildOp(b *jgterms.Builder, ref jgterms.Ref) Op {

@@ -30,7 +30,7 @@ func (w *writer) goSort(s *ir.Sort) {
 	}
 	w.file.ImportAlias(goTermPath, "jggoterm")
 	w.function(helper("Describe", s), "", jen.Params(w.flatParam(), jen.Id("v").Add(valueType(s))).Add(w.top("Ref")),
-		jen.Return(call("f", "Extra", jen.Qual(goTermPath, "Node").Values(jen.Id("GoValue").Op(":").Add(method("Loose", v))))))
+		jen.Return(call("f", "Extra", jen.Qual(goTermPath, "Node").Values(jen.Id("Value").Op(":").Add(method("Loose", v))))))
 	w.function(helper("Build", s), "", jen.Params(w.builderParam(), jen.Id("ref").Add(w.top("Ref"))).Add(valueType(s)),
 		jen.Return(method("Value", values(jen.Id("b").Dot("Graph")), jen.Id("b").Dot("Found").Dot("Nodes").Index(jen.Id("ref")).Dot("Value"))))
 }

@@ -105,7 +105,10 @@ func (a *auditor) copies(db *engine.DB) error {
 	if len(a.pushed) == 0 { // a script saves no scope
 		var file bytes.Buffer
 		loaded := engine.New(db.Program, engine.Options{})
-		if err := cmp.Or(snapshot.Save(db, &file), snapshot.Load(loaded, &file)); err != nil {
+		if err := snapshot.Save(db, &file); err != nil {
+			return err
+		}
+		if _, err := snapshot.Load(loaded, &file); err != nil {
 			return err
 		}
 		graphs = append(graphs, loaded)

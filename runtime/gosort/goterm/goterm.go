@@ -5,13 +5,13 @@
 package goterm
 
 import (
-	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 	"github.com/joingen/joingen/runtime/terms"
 	"github.com/joingen/joingen/runtime/typed"
 )
 
 // Node is a value of a Go sort as a terms.Extra.
-type Node struct{ base.GoValue }
+type Node struct{ govalue.Value }
 
 // AppendPieces is part of terms.Extra.
 func (n Node) AppendPieces(pieces []terms.Piece, _ []terms.Ref) []terms.Piece {

@@ -5,6 +5,8 @@ package base
 import (
 	"math"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Miss is the panic value that says that a condition would have interned a new value
@@ -39,9 +41,9 @@ type Values struct {
 // FirstLargeInt is the word of the first i64 that is not its own word.
 const FirstLargeInt = 1 << 31
 
-// NewValues interns a program's literals, each list in order. The floats are bit patterns.
+// NewValues interns a program's literals, each list in order. The strings are distinct. The floats are bit patterns.
 func NewValues(ints []int64, floats []uint64, strings []string) *Values {
-	v := &Values{}
+	v := &Values{strings: slices.Clone(strings)}
 	v.ints.index.reserve(len(ints))
 	for _, n := range ints {
 		v.IntWord(n)
@@ -50,7 +52,10 @@ func NewValues(ints []int64, floats []uint64, strings []string) *Values {
 	for _, bits := range floats {
 		v.FloatWord(math.Float64frombits(bits))
 	}
-	v.addStringLiterals(strings)
+	v.stringIndex.reserve(len(strings))
+	for _, s := range strings {
+		v.stringIndex.Add(uint32(xxhash.Sum64String(s)))
+	}
 	v.literals = v.Mark()
 	return v
 }
@@ -208,12 +213,6 @@ func (v *Values) Clone() *Values {
 func (v *Values) Bytes() int64 {
 	const stringHeader = 16
 	return v.ints.bytes() + v.floats.bytes() + v.heapedBytes + v.pluggedBytes() + v.stringIndex.bytes() + stringHeader*int64(len(v.strings))
-}
-
-// Big holds a graph's BigInt and BigRat values. It is an interface so that a program without them need not vendor package bignum.
-type Big interface {
-	Clone() Big
-	Bytes() int64
 }
 
 func (v *Values) pluggedBytes() (total int64) {

@@ -18,8 +18,6 @@ type Containers interface {
 	Bytes() int64
 	Weight() int64
 	Functions(below uint32, visit func(sort int32, id uint32))
-	Drop()
-	Restore(sort int32, words []uint32, id uint32)
 }
 
 // NoContainers serves a program that has no container sort, and so never makes or reads a container.
@@ -32,4 +30,3 @@ func (NoContainers) Reset()                                {}
 func (NoContainers) Bytes() int64                          { return 0 }
 func (NoContainers) Weight() int64                         { return 0 }
 func (NoContainers) Functions(uint32, func(int32, uint32)) {}
-func (NoContainers) Drop()                                 {}

@@ -50,12 +50,7 @@ func (x *Index) reserve(extra int) {
 	arena.Release(x.slots)
 	x.slots = arena.Make[uint64](size, size)
 	x.hashes = arena.Reserve(x.hashes, size/2-len(x.hashes))
-	x.placeAll()
-}
-
-// placeAll fills empty slots in order of addition, which Truncate relies on.
-func (x *Index) placeAll() {
-	for entry := range x.hashes {
+	for entry := range x.hashes { // in order of addition, which Truncate relies on
 		x.place(entry)
 	}
 }

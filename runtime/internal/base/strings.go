@@ -36,18 +36,6 @@ func (v *Values) BytesWord(b []byte) uint32 {
 	return v.StringWord(unsafe.String(unsafe.SliceData(b), len(b)))
 }
 
-func (v *Values) addStringLiterals(literals []string) {
-	v.strings = make([]string, 0, len(literals))
-	v.stringIndex.reserve(len(literals))
-	for _, s := range literals {
-		hash := uint32(xxhash.Sum64String(s))
-		if _, ok := v.findString(s, hash); !ok {
-			v.strings = append(v.strings, s)
-			v.stringIndex.Add(hash)
-		}
-	}
-}
-
 func (v *Values) findString(s string, hash uint32) (uint32, bool) {
 	for word, at, ok := v.stringIndex.Next(hash, hash); ok; word, at, ok = v.stringIndex.Next(hash, at) {
 		if v.strings[word] == s {

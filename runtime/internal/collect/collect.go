@@ -10,9 +10,6 @@ import (
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
-// Visitor is given a word, and returns the one to stand in its place.
-type Visitor func(sort engine.SortID, word uint32) uint32
-
 // Collector collects the garbage of one committed graph. When it does so
 // follows from the graph's history alone, and not from time or threads.
 type Collector struct {
@@ -20,7 +17,7 @@ type Collector struct {
 	// Pinned is a bound on the ids that the user may hold. They keep their words.
 	Pinned uint32
 	// Held, if not nil, visits the words that are in use outside the graph.
-	Held func(Visitor)
+	Held func(contents.Visitor)
 
 	weight, rows int64 // after the last collection
 }
@@ -66,10 +63,9 @@ func (c *Collector) Tidy(memory int64) {
 func (c *Collector) Collect(least int64) {
 	db, census := c.DB, contents.NewCensus(c.DB)
 	pinned := db.Forest().Closure(max(1, c.Pinned))
-	c.visit(func(sort engine.SortID, word uint32) uint32 {
-		census.Mention(sort, db.Canonical(sort, word))
-		return word
-	})
+	if c.Held != nil {
+		c.Held(census.Keep)
+	}
 	db.Containers.Functions(pinned, func(sort int32, id uint32) { census.Mention(engine.SortID(sort), id) })
 	if zero, ok := db.Values.FindFloat(0); ok { // for its sign
 		census.Mention(engine.SortID(engine.F64), zero)
@@ -100,9 +96,7 @@ func weightOf(db *engine.DB, v contents.Value) int64 {
 func (c *Collector) move(census *contents.Census, live []contents.Value, pinned uint32) {
 	db, p := c.DB, c.DB.Program
 	values, ids := p.NewValues(), pinned
-	values.ZeroUnseen = true // so that it takes the sign that the zero has
-	var containers []contents.Value
-	var views []contents.View
+	values.ZeroUnseen = true             // so that it takes the sign that the zero has
 	rows := make([]uint32, len(p.Sorts)) // of containers that are not named by ids
 	for _, v := range live {
 		entry, sort := census.Entry(v.Sort, v.Word), &p.Sorts[v.Sort]
@@ -118,9 +112,6 @@ func (c *Collector) move(census *contents.Census, live []contents.Value, pinned 
 			*entry = ids
 			ids++
 		}
-		if sort.Kind > engine.Eq {
-			containers, views = append(containers, v), append(views, contents.Of(db, v.Sort, v.Word))
-		}
 	}
 	renumber := func(sort engine.SortID, word uint32) uint32 {
 		if entry := census.Entry(sort, db.Canonical(sort, word)); entry != nil {
@@ -128,21 +119,25 @@ func (c *Collector) move(census *contents.Census, live []contents.Value, pinned 
 		}
 		return word
 	}
-	c.visit(renumber)
-	db.Containers.Drop()
-	var words []uint32
-	for i, v := range containers {
-		words = views[i].AppendMapped(words[:0], renumber)
-		db.Containers.Restore(int32(v.Sort), words, renumber(v.Sort, v.Word))
+	db.Unmerged = slices.Clone(db.Unmerged) // clones of the graph share them
+	for i := range db.Unmerged {
+		db.Unmerged[i].Rows = slices.Clone(db.Unmerged[i].Rows)
 	}
+	if contents.Visit(db, renumber); c.Held != nil {
+		c.Held(renumber)
+	}
+	Refill(db, live, renumber)
 	values.ZeroUnseen = db.Values.ZeroUnseen
 	*db.Values = *values
 	db.Forest().Renew(pinned, ids)
 	db.Reindex()
 }
 
-// CopyRich is copyValue for a big number or a Go value. Package rich sets it, which a program that can have one imports.
-var CopyRich func(to, from *base.Values, sort *engine.Sort, word uint32) uint32
+// Package rich sets these, which a program imports if it can have a big number, a Go value or a container.
+var (
+	CopyRich func(to, from *base.Values, sort *engine.Sort, word uint32) uint32
+	Refill   = func(*engine.DB, []contents.Value, contents.Visitor) {} // with the live containers
+)
 
 func copyValue(to, from *base.Values, sort *engine.Sort, word uint32) uint32 {
 	switch sort.Kind {
@@ -154,44 +149,4 @@ func copyValue(to, from *base.Values, sort *engine.Sort, word uint32) uint32 {
 		return to.StringWord(from.String(word))
 	}
 	return CopyRich(to, from, sort, word)
-}
-
-// visit passes every word that is in use through a visitor.
-func (c *Collector) visit(visit Visitor) {
-	db := c.DB
-	for id := range db.Tables {
-		t := &db.Tables[id]
-		for r := range t.Len() {
-			if !t.IsDead(r) {
-				Rows(db, t.ID, t.Row(r), visit)
-			}
-		}
-	}
-	db.Unmerged = slices.Clone(db.Unmerged) // clones of the graph share them
-	for i := range db.Unmerged {
-		late := &db.Unmerged[i]
-		late.Rows = slices.Clone(late.Rows)
-		Rows(db, late.Table, late.Rows, visit)
-	}
-	for id := range db.Program.Rules {
-		if resume, sorts := db.Rules[engine.RuleID(id)].Resume, db.Program.Rules[id].Query.FrameSorts; resume != nil {
-			for _, frames := range [][]uint32{resume.Pending, resume.Applied} {
-				for i, word := range frames {
-					frames[i] = visit(sorts[i%len(sorts)], word)
-				}
-			}
-		}
-	}
-	if c.Held != nil {
-		c.Held(visit)
-	}
-}
-
-// Rows passes the words of whole rows of a table through a visitor.
-func Rows(db *engine.DB, table engine.TableID, words []uint32, visit Visitor) {
-	for def, stride := &db.Program.Tables[table], db.Tables[table].Stride; len(words) > 0; words = words[stride:] {
-		for c, word := range words[:stride] {
-			words[c] = visit(def.Column(c), word)
-		}
-	}
 }

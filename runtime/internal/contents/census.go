@@ -1,6 +1,8 @@
 package contents
 
 import (
+	"slices"
+
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
 )
@@ -20,9 +22,58 @@ type Value struct {
 	Word uint32
 }
 
-// NewCensus returns a census in which nothing is mentioned.
+// Visitor is given a word, and returns the one to stand in its place.
+type Visitor func(sort engine.SortID, word uint32) uint32
+
+// Visit passes a graph's rows, unmerged writes and interrupted matches through a visitor.
+func Visit(db *engine.DB, visit Visitor) {
+	for id := range db.Tables {
+		t, columns := &db.Tables[id], Columns(db, engine.TableID(id))
+		for r := range t.Len() {
+			if !t.IsDead(r) {
+				Tuples(columns, t.Row(r), visit)
+			}
+		}
+	}
+	for _, late := range db.Unmerged {
+		Tuples(Columns(db, late.Table), late.Rows, visit)
+	}
+	for id, rule := range db.Rules {
+		if sorts := db.Program.Rules[id].Query.FrameSorts; rule.Resume != nil {
+			Tuples(sorts, rule.Resume.Pending, visit)
+			Tuples(sorts, rule.Resume.Applied, visit)
+		}
+	}
+}
+
+// Columns returns the sorts of the words in a table's rows.
+func Columns(db *engine.DB, table engine.TableID) []engine.SortID {
+	def := &db.Program.Tables[table]
+	return append(slices.Clip(def.Inputs), def.Output)[:def.Layout.Stride]
+}
+
+// Tuples passes whole rows or frames through a visitor. It writes only the words that change, so a reader may call it.
+func Tuples(sorts []engine.SortID, words []uint32, visit Visitor) {
+	for ; len(words) > 0; words = words[len(sorts):] {
+		for c, sort := range sorts {
+			if word := visit(sort, words[c]); word != words[c] {
+				words[c] = word
+			}
+		}
+	}
+}
+
+// NewCensus returns a census of what Visit finds.
 func NewCensus(db *engine.DB) *Census {
-	return &Census{db: db, spaces: make([][]uint32, len(db.Program.Sorts)+1)}
+	c := &Census{db: db, spaces: make([][]uint32, len(db.Program.Sorts)+1)}
+	Visit(db, c.Keep)
+	return c
+}
+
+// Keep is the Visitor that mentions a value.
+func (c *Census) Keep(sort engine.SortID, word uint32) uint32 {
+	c.Mention(sort, c.db.Canonical(sort, word))
+	return word
 }
 
 // locate returns the entry of a value in spaces, or -1 if it is its own word.

@@ -16,7 +16,7 @@ func describe(db *engine.DB, v export.Value) (label string, children []export.Va
 	sort := &db.Program.Sorts[v.Sort]
 	switch sort.Kind {
 	case engine.Go:
-		return string(sort.Go.Detach(db.Values, v.Word).AppendText(nil)), nil, nil
+		return sort.Go.Text(db.Values, v.Word), nil, nil
 	case engine.BigInt:
 		return bignum.In(db.Values).BigInt(v.Word).String(), nil, nil
 	case engine.BigRat:

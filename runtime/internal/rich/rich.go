@@ -9,19 +9,20 @@ import (
 	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/collect"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 	"github.com/joingen/joingen/runtime/snapshot"
 )
 
 func init() {
-	snapshot.WriteRich, snapshot.ReadRich = write, read
+	snapshot.WriteRich, snapshot.ReadRich, snapshot.ElementsFirst = write, read, elementsFirst
 	export.Describe = describe
-	collect.CopyRich = copyValue
+	collect.CopyRich, collect.Refill = copyValue, refill
 }
 
 func copyValue(to, from *base.Values, sort *engine.Sort, word uint32) uint32 {
 	switch sort.Kind {
 	case engine.Go:
-		return sort.Go.Copy(to, from, word)
+		return govalue.Of(sort).Copy(to, from, word)
 	case engine.BigInt:
 		return bignum.Of(to).BigIntWord(bignum.In(from).BigInt(word))
 	}

@@ -12,6 +12,20 @@ import (
 	"github.com/joingen/joingen/runtime/snapshot"
 )
 
+// elementsFirst moves the containers of ids to the end, since a class may be led by a younger id than a container that holds it.
+func elementsFirst(p *engine.Program, values []contents.Value) []contents.Value {
+	isLate := func(v contents.Value) bool {
+		sort := &p.Sorts[v.Sort]
+		return sort.HoldsIDs && sort.Kind != engine.Eq
+	}
+	first := slices.IndexFunc(values, isLate)
+	if first < 0 {
+		return values
+	}
+	late := slices.DeleteFunc(slices.Clone(values[first:]), func(v contents.Value) bool { return !isLate(v) })
+	return append(slices.DeleteFunc(values, isLate), late...)
+}
+
 func write(s *snapshot.Saver, db *engine.DB, v contents.Value) {
 	switch db.Program.Sorts[v.Sort].Kind {
 	case engine.Go:

@@ -13,6 +13,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/base"
 	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/contents"
+	"github.com/joingen/joingen/runtime/internal/govalue"
 	"github.com/joingen/joingen/runtime/why"
 )
 
@@ -94,7 +95,7 @@ func (s *Terms) literal(sort *engine.Sort, word uint32) (text string, value any)
 		q := new(big.Rat).Set(bignum.Of(values).BigRat(word))
 		return fmt.Sprintf(`(bigrat (from-string "%d") (from-string "%d"))`, q.Num(), q.Denom()), q
 	case engine.Go:
-		v := sort.Go.Detach(values, word)
+		v := govalue.Of(sort).Detach(values, word)
 		return string(v.AppendText(nil)), v.Any()
 	}
 	return fmt.Sprintf("%s#%d", sort.Name, word), nil

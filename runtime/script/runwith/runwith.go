@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/internal/collect"
+	"github.com/joingen/joingen/runtime/internal/contents"
 	"github.com/joingen/joingen/runtime/script"
 )
 
@@ -61,7 +61,7 @@ func (s *set) Pop() {
 	s.saved = slices.Delete(s.saved, last, last+1)
 }
 
-func (s *set) Visit(visit collect.Visitor) {
+func (s *set) Visit(visit contents.Visitor) {
 	for _, scheduler := range s.current {
 		for id, p := range scheduler.rules {
 			sorts := s.db.Program.Rules[id].Query.FrameSorts
