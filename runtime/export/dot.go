@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -29,51 +28,39 @@ const dotHeader = `digraph egraph {
 // sort and headed by the globals that name it. Arrows lead from a node to the
 // classes of its arguments, and are numbered if there are several. Subsumed rows are grey.
 func DOT(db *engine.DB, w io.Writer, opts Options) error {
-	g, err := newGraph(db, opts)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(w)
-	text := []byte(dotHeader)
-	for c := range g.classes {
-		text = g.appendCluster(text, c)
-		if _, err := out.Write(text); err != nil {
-			return err
-		}
-		text = text[:0]
-	}
-	for n := range g.nodes {
-		text = g.appendArrows(text, n)
-		if _, err := out.Write(text); err != nil {
-			return err
-		}
-		text = text[:0]
-	}
-	if _, err := out.Write(append(text, "}\n"...)); err != nil {
-		return err
-	}
-	return out.Flush()
+	return write(db, w, opts, (*graph).writeDOT)
 }
 
-func (g *graph) appendCluster(text []byte, c int) []byte {
+func (g *graph) writeDOT() {
+	g.print(dotHeader)
+	for c := range g.classes {
+		g.writeCluster(c)
+	}
+	for n := range g.nodes {
+		g.writeArrows(n)
+	}
+	g.print("}\n")
+}
+
+func (g *graph) writeCluster(c int) {
 	class := &g.classes[c]
 	outline := "dashed"
 	if slices.Contains(g.roots, c) {
 		outline = "bold"
 	}
-	text = fmt.Appendf(text, "  subgraph cluster_%d {\n    graph [style=\"%s,rounded,filled\", fillcolor=\"/set312/%d\", label=%s, tooltip=%s]\n",
-		c, outline, class.Sort%sortColours+1, dotString(strings.Join(class.globals, ", ")), dotString(g.classID(c)))
+	g.print(fmt.Sprintf("  subgraph cluster_%d {\n    graph [style=\"%s,rounded,filled\", fillcolor=\"/set312/%d\", label=%s, tooltip=%s]\n",
+		c, outline, class.Sort%sortColours+1, dotString(strings.Join(class.globals, ", ")), dotString(g.classID(c))))
 	for _, n := range class.nodes {
-		text = fmt.Appendf(text, "    n%d [label=%s", n, dotString(g.nodes[n].op))
+		g.print(fmt.Sprintf("    n%d [label=%s", n, dotString(g.nodes[n].op)))
 		if g.nodes[n].subsumed {
-			text = append(text, ", fillcolor=lightgray, fontcolor=gray40"...)
+			g.print(", fillcolor=lightgray, fontcolor=gray40")
 		}
-		text = append(text, "]\n"...)
+		g.print("]\n")
 	}
-	return append(text, "  }\n"...)
+	g.print("  }\n")
 }
 
-func (g *graph) appendArrows(text []byte, n int) []byte {
+func (g *graph) writeArrows(n int) {
 	node := &g.nodes[n]
 	for i, c := range node.children {
 		var attributes []string
@@ -85,9 +72,8 @@ func (g *graph) appendArrows(text []byte, n int) []byte {
 		if len(node.children) > 1 {
 			attributes = append(attributes, fmt.Sprintf("label=\" %d\"", i+1))
 		}
-		text = fmt.Appendf(text, "  n%d -> n%d [%s]\n", n, target, strings.Join(attributes, ", "))
+		g.print(fmt.Sprintf("  n%d -> n%d [%s]\n", n, target, strings.Join(attributes, ", ")))
 	}
-	return text
 }
 
 // dotString quotes s so that Graphviz shows it as it is, with no escape or entity of its own.

@@ -5,7 +5,9 @@
 package export
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -49,6 +51,7 @@ func FilledTables(db *engine.DB) []engine.TableID {
 // graph is what both formats show. Every class has at least one node.
 type graph struct {
 	db      *engine.DB
+	out     *bufio.Writer
 	nodes   []node
 	classes []class
 	byValue map[Value]int
@@ -80,8 +83,9 @@ type node struct {
 	subsumed bool
 }
 
-func newGraph(db *engine.DB, opts Options) (*graph, error) {
-	g := &graph{db: db, byValue: map[Value]int{}}
+// write collects what the options ask for, and writes it in a format.
+func write(db *engine.DB, w io.Writer, opts Options, format func(*graph)) error {
+	g := &graph{db: db, out: bufio.NewWriter(w), byValue: map[Value]int{}}
 	unusedID := uint32(db.IDs()) // for the rows of relations that store no id
 	for i, id := range FilledTables(db) {
 		if opts.Limits != nil && i >= opts.Limits.Tables {
@@ -94,11 +98,18 @@ func newGraph(db *engine.DB, opts Options) (*graph, error) {
 	}
 	for c := 0; c < len(g.classes); c++ { // containers add classes
 		if err := g.addValue(c); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	g.nameGlobals()
-	return g, nil
+	format(g)
+	return g.out.Flush()
+}
+
+func (g *graph) print(texts ...string) {
+	for _, text := range texts {
+		_, _ = g.out.WriteString(text) // Flush reports the first error
+	}
 }
 
 func (g *graph) addRows(id engine.TableID, limits *Limits, unusedID *uint32) {

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bufio"
 	"io"
 	"strconv"
 	"strings"
@@ -16,43 +15,36 @@ const dummyCost = "1e300"
 
 // JSON writes the graph in the egraph-serialize format, one node or class to a line.
 func JSON(db *engine.DB, w io.Writer, opts Options) error {
-	g, err := newGraph(db, opts)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(w)
-	line := []byte("{\n  \"nodes\": {")
-	for n := range g.nodes {
-		line = g.appendNode(append(comma(line, n), "\n    "...), n)
-		if _, err := out.Write(line); err != nil {
-			return err
-		}
-		line = line[:0]
-	}
-	line = append(line, "\n  },\n  \"root_eclasses\": ["...)
-	for i, c := range g.roots {
-		line = jsontext.Append(comma(line, i), g.classID(c))
-	}
-	line = append(line, "],\n  \"class_data\": {"...)
-	for c := range g.classes {
-		line = g.appendClass(append(comma(line, c), "\n    "...), c)
-		if _, err := out.Write(line); err != nil {
-			return err
-		}
-		line = line[:0]
-	}
-	if _, err := out.Write(append(line, "\n  }\n}\n"...)); err != nil {
-		return err
-	}
-	return out.Flush()
+	return write(db, w, opts, (*graph).writeJSON)
 }
 
-// comma appends what stands before item i of a list.
-func comma(line []byte, i int) []byte {
-	if i == 0 {
-		return line
+func (g *graph) writeJSON() {
+	g.print("{\n  \"nodes\": {")
+	for n := range g.nodes {
+		g.writeNode(n)
 	}
-	return append(line, ',')
+	g.print("\n  },\n  \"root_eclasses\": [")
+	for i, c := range g.roots {
+		g.quote(item(i, ","), g.classID(c))
+	}
+	g.print("],\n  \"class_data\": {")
+	for c, class := range g.classes {
+		g.quote(item(c, ",\n    "), g.classID(c))
+		g.quote(`: {"type": `, g.sortName(c))
+		if len(class.globals) > 0 {
+			g.quote(`, "let": `, strings.Join(class.globals, ", "))
+		}
+		g.print("}")
+	}
+	g.print("\n  }\n}\n")
+}
+
+// item returns what stands before item i of a list: the first lacks the separator's comma.
+func item(i int, separator string) string { return separator[1-min(i, 1):] }
+
+// quote writes some text, and then a JSON string.
+func (g *graph) quote(before, s string) {
+	_, _ = g.out.Write(jsontext.Append(append(g.out.AvailableBuffer(), before...), s)) // as in print
 }
 
 func (g *graph) nodeID(n int) string {
@@ -66,29 +58,17 @@ func (g *graph) nodeID(n int) string {
 	}
 }
 
-func (g *graph) appendNode(line []byte, n int) []byte {
-	node := &g.nodes[n]
-	line = jsontext.Append(line, g.nodeID(n))
-	line = jsontext.Append(append(line, `: {"op": `...), node.op)
-	line = append(line, `, "children": [`...)
+func (g *graph) writeNode(n int) {
+	node, cost := &g.nodes[n], dummyCost
+	g.quote(item(n, ",\n    "), g.nodeID(n))
+	g.quote(`: {"op": `, node.op)
+	g.print(`, "children": [`)
 	for i, c := range node.children {
-		line = jsontext.Append(comma(line, i), g.nodeID(g.mention(c)))
+		g.quote(item(i, ","), g.nodeID(g.mention(c)))
 	}
-	line = jsontext.Append(append(line, `], "eclass": `...), g.classID(node.class))
-	line = append(line, `, "cost": `...)
-	if node.kind == dummyNode {
-		line = append(line, dummyCost...)
-	} else {
-		line = append(strconv.AppendUint(line, node.cost, 10), ".0"...)
+	g.quote(`], "eclass": `, g.classID(node.class))
+	if node.kind != dummyNode {
+		cost = strconv.FormatUint(node.cost, 10) + ".0"
 	}
-	return append(strconv.AppendBool(append(line, `, "subsumed": `...), node.subsumed), '}')
-}
-
-func (g *graph) appendClass(line []byte, c int) []byte {
-	line = jsontext.Append(line, g.classID(c))
-	line = jsontext.Append(append(line, `: {"type": `...), g.sortName(c))
-	if globals := g.classes[c].globals; len(globals) > 0 {
-		line = jsontext.Append(append(line, `, "let": `...), strings.Join(globals, ", "))
-	}
-	return append(line, '}')
+	g.print(`, "cost": `, cost, `, "subsumed": `, strconv.FormatBool(node.subsumed), "}")
 }

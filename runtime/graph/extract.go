@@ -126,7 +126,7 @@ func (b *Builder) flatten(ref Ref) {
 	case engine.Go:
 		f.Extra(goterm.Node{Value: govalue.Of(&f.Program.Sorts[from.Sort]).Detach(b.g.DB().Values, from.Value)})
 	case engine.Eq:
-		f.AddCall(from.Table, from.Args...)
+		f.Nodes = append(f.Nodes, terms.Node{Kind: engine.Eq, Table: from.Table, Args: slices.Clone(from.Args)})
 	default:
 		n := &containerNode{program: f.Program, sort: from.Sort}
 		for _, count := range from.Counts {

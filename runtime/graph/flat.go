@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/terms"
@@ -117,8 +118,21 @@ func (f *Flat) Closure(c Closure) Ref {
 		if f.imports == nil {
 			f.imports = map[*Flat]Ref{}
 		}
-		offset = f.Include(&c.flat.Flat)
+		offset = f.include(c.flat)
 		f.imports[c.flat] = offset
 	}
 	return offset + c.root
+}
+
+// include adds all nodes of another Flat, and returns the number that its first has here.
+func (f *Flat) include(other *Flat) Ref {
+	offset := Ref(len(f.Nodes))
+	for _, n := range other.Nodes {
+		n.Args = slices.Clone(n.Args)
+		for i := range n.Args {
+			n.Args[i] += offset
+		}
+		f.Nodes = append(f.Nodes, n)
+	}
+	return offset
 }

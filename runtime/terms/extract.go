@@ -94,11 +94,6 @@ func (x *Extractor) Lock() *sync.Mutex {
 	return &x.g.extracting
 }
 
-func (x *Extractor) unlock() *sync.Mutex {
-	x.g.extracting.Unlock()
-	return &x.g.extracting
-}
-
 // Search finds the best term of a class. It follows Lock, and the result is valid until the next call.
 func (x *Extractor) Search(sort engine.SortID, v typed.Value) (*Builder, error) {
 	return x.Find(func(g *typed.Graph, search *cheapest.Extractor) (*cheapest.Term, error) {
@@ -156,26 +151,10 @@ func (x *Extractor) attach() {
 	x.db = g.DB()
 }
 
-func (x *Extractor) searchCosts() (costs cheapest.Costs) {
-	if own := x.costs.Own; own != nil {
-		costs.Own = func(table engine.TableID, row []uint32, declared uint64) uint64 {
-			defer x.unlock().Lock()
-			return own(table, row, declared)
-		}
-	}
-	if base := x.costs.Base; base != nil {
-		costs.Base = func(sort engine.SortID, word uint32) uint64 {
-			defer x.unlock().Lock()
-			return base(sort, word)
-		}
-	}
+func (x *Extractor) searchCosts() cheapest.Costs {
+	costs := cheapest.Costs{Lock: &x.g.extracting, Own: x.costs.Own, Base: x.costs.Base}
 	if combine := x.costs.Combine; combine != nil {
-		var copied []uint64 // so that Combine may sort or change its arguments
-		costs.Whole = func(_ engine.TableID, _ []uint32, own uint64, args []uint64) uint64 {
-			copied = append(copied[:0], args...)
-			defer x.unlock().Lock()
-			return combine(own, copied)
-		}
+		costs.Whole = func(_ engine.TableID, _ []uint32, own uint64, args []uint64) uint64 { return combine(own, args) }
 	}
 	return costs
 }

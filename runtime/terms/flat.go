@@ -23,18 +23,19 @@ type Ref = uint32
 // struct at a time: its arguments first, and then Call.
 type Flat struct {
 	Program *engine.Program
-	nodes   []node
+	Nodes   []Node
 	terms   map[Term]Ref
 	queue   []Term // referred to, but not yet described
 	current Ref
 }
 
-type node struct {
-	kind  engine.Kind
-	table engine.TableID // of a call
+// Node is a call, a literal or an Extra.
+type Node struct {
+	Kind  engine.Kind
+	Table engine.TableID // of a call
 	bits  uint64         // a bool, an i64 or an f64
 	text  string
-	args  []Ref
+	Args  []Ref
 	extra Extra
 }
 
@@ -70,16 +71,16 @@ func (f *Flat) Describe(root Term, describe func(Term)) {
 	}
 }
 
-func (f *Flat) add(n node) Ref {
-	f.nodes = append(f.nodes, n)
-	return Ref(len(f.nodes) - 1)
+func (f *Flat) add(n Node) Ref {
+	f.Nodes = append(f.Nodes, n)
+	return Ref(len(f.Nodes) - 1)
 }
 
 // Missing adds a nil value.
-func (f *Flat) Missing() Ref { return f.add(node{kind: missing}) }
+func (f *Flat) Missing() Ref { return f.add(Node{Kind: missing}) }
 
 // Extra adds a node of another kind. It keeps args.
-func (f *Flat) Extra(e Extra, args ...Ref) Ref { return f.add(node{kind: extra, extra: e, args: args}) }
+func (f *Flat) Extra(e Extra, args ...Ref) Ref { return f.add(Node{Kind: extra, extra: e, Args: args}) }
 
 // Term returns the node of a subterm, which is described later.
 //
@@ -100,53 +101,35 @@ func (f *Flat) Term(term Term) Ref {
 //
 //go:noinline
 func (f *Flat) Call(table engine.TableID, args ...Ref) {
-	f.nodes[f.current] = node{kind: engine.Eq, table: table, args: slices.Clone(args)}
-}
-
-// AddCall adds a call that no term struct stands for.
-func (f *Flat) AddCall(table engine.TableID, args ...Ref) Ref {
-	return f.add(node{kind: engine.Eq, table: table, args: slices.Clone(args)})
+	f.Nodes[f.current] = Node{Kind: engine.Eq, Table: table, Args: slices.Clone(args)}
 }
 
 // Unit adds the unit value.
 //
 //go:noinline
-func (f *Flat) Unit(struct{}) Ref { return f.add(node{kind: engine.Unit}) }
+func (f *Flat) Unit(struct{}) Ref { return f.add(Node{Kind: engine.Unit}) }
 
 // Bool adds a bool.
 //
 //go:noinline
 func (f *Flat) Bool(b bool) Ref {
-	return f.add(node{kind: engine.Bool, bits: uint64(engine.BoolWord(b))})
+	return f.add(Node{Kind: engine.Bool, bits: uint64(engine.BoolWord(b))})
 }
 
 // Int adds an i64.
 //
 //go:noinline
-func (f *Flat) Int(n int64) Ref { return f.add(node{kind: engine.I64, bits: uint64(n)}) }
+func (f *Flat) Int(n int64) Ref { return f.add(Node{Kind: engine.I64, bits: uint64(n)}) }
 
 // Float adds an f64.
 //
 //go:noinline
-func (f *Flat) Float(x float64) Ref { return f.add(node{kind: engine.F64, bits: math.Float64bits(x)}) }
+func (f *Flat) Float(x float64) Ref { return f.add(Node{Kind: engine.F64, bits: math.Float64bits(x)}) }
 
 // String adds a String.
 //
 //go:noinline
-func (f *Flat) String(s string) Ref { return f.add(node{kind: engine.String, text: s}) }
-
-// Include adds all nodes of another Flat, and returns the number that its first has here.
-func (f *Flat) Include(other *Flat) Ref {
-	offset := Ref(len(f.nodes))
-	for _, n := range other.nodes {
-		n.args = slices.Clone(n.args)
-		for i := range n.args {
-			n.args[i] += offset
-		}
-		f.add(n)
-	}
-	return offset
-}
+func (f *Flat) String(s string) Ref { return f.add(Node{Kind: engine.String, text: s}) }
 
 // order returns the nodes that root reaches, each after its arguments. It reports false for a cycle.
 func (f *Flat) order(root Ref) ([]Ref, bool) {
@@ -156,11 +139,11 @@ func (f *Flat) order(root Ref) ([]Ref, bool) {
 		next int
 	}
 	var order []Ref
-	marks, path := make([]uint8, len(f.nodes)), []step{{ref: root}}
+	marks, path := make([]uint8, len(f.Nodes)), []step{{ref: root}}
 	marks[root] = open
 	for len(path) > 0 {
 		top := &path[len(path)-1]
-		args := f.nodes[top.ref].args
+		args := f.Nodes[top.ref].Args
 		if top.next == len(args) {
 			marks[top.ref] = done
 			order, path = append(order, top.ref), path[:len(path)-1]
@@ -186,22 +169,22 @@ func (g *Graph) InsertTerm(f *Flat) typed.Value {
 		panic(typed.Misuse("a term contains itself"))
 	}
 	for _, ref := range order {
-		typed.Require(f.nodes[ref].kind != missing, "part of a term")
+		typed.Require(f.Nodes[ref].Kind != missing, "part of a term")
 	}
-	words := make([]uint32, len(f.nodes))
+	words := make([]uint32, len(f.Nodes))
 	var args []uint32
 	for _, ref := range order {
 		args = args[:0]
-		for _, arg := range f.nodes[ref].args {
+		for _, arg := range f.Nodes[ref].Args {
 			args = append(args, words[arg])
 		}
-		words[ref] = g.insertNode(&f.nodes[ref], args)
+		words[ref] = g.insertNode(&f.Nodes[ref], args)
 	}
 	return g.Value(words[0])
 }
 
-func (g *Graph) insertNode(n *node, args []uint32) uint32 {
-	switch n.kind {
+func (g *Graph) insertNode(n *Node, args []uint32) uint32 {
+	switch n.Kind {
 	case engine.Unit, engine.Bool:
 		return uint32(n.bits)
 	case engine.I64:
@@ -211,7 +194,7 @@ func (g *Graph) insertNode(n *node, args []uint32) uint32 {
 	case engine.String:
 		return g.StringWord(n.text)
 	case engine.Eq:
-		return g.ValueWord(g.Construct(n.table, args...))
+		return g.ValueWord(g.Construct(n.Table, args...))
 	}
 	return n.extra.Insert(&g.Graph, args)
 }

@@ -29,9 +29,9 @@ func (f *Flat) TextOf(root Ref) string {
 		return cyclicText
 	}
 	var pieces []Piece
-	sizes, uses := make([]uint64, len(f.nodes)), make([]uint64, len(f.nodes))
+	sizes, uses := make([]uint64, len(f.Nodes)), make([]uint64, len(f.Nodes))
 	for _, ref := range order {
-		sizes[ref], pieces = 1, f.nodes[ref].appendPieces(pieces[:0])
+		sizes[ref], pieces = 1, f.Nodes[ref].appendPieces(pieces[:0])
 		for _, piece := range pieces {
 			if piece.Ref != NoRef {
 				sizes[ref] = min(sizes[ref]+sizes[piece.Ref], maxExpanded+1)
@@ -39,11 +39,11 @@ func (f *Flat) TextOf(root Ref) string {
 			}
 		}
 	}
-	p := printer{Flat: f, names: make([]int, len(f.nodes))}
+	p := printer{Flat: f, names: make([]int, len(f.Nodes))}
 	if sizes[root] > maxExpanded {
 		bound := 0
 		for _, ref := range order {
-			if uses[ref] > 1 && len(f.nodes[ref].args) > 0 {
+			if uses[ref] > 1 && len(f.Nodes[ref].Args) > 0 {
 				bound++
 				p.out = append(appendName(append(p.out, "(let "...), bound), ' ')
 				p.write(ref)
@@ -65,11 +65,11 @@ type Piece struct {
 const NoRef = math.MaxUint32
 
 // appendPieces appends the text of an extra node, or what follows the name of a call.
-func (n *node) appendPieces(pieces []Piece) []Piece {
-	if n.kind == extra {
-		return n.extra.AppendPieces(pieces, n.args)
+func (n *Node) appendPieces(pieces []Piece) []Piece {
+	if n.Kind == extra {
+		return n.extra.AppendPieces(pieces, n.Args)
 	}
-	for _, arg := range n.args {
+	for _, arg := range n.Args {
 		pieces = append(pieces, Piece{" ", arg})
 	}
 	return append(pieces, Piece{")", NoRef})
@@ -96,16 +96,16 @@ func (p *printer) write(root Ref) {
 		case p.names[next.Ref] != 0:
 			p.out = appendName(p.out, p.names[next.Ref])
 		default:
-			p.open(&p.nodes[next.Ref])
+			p.open(&p.Nodes[next.Ref])
 		}
 	}
 }
 
 // open writes the start of a node and leaves the rest in todo.
-func (p *printer) open(n *node) {
-	if n.kind == engine.Eq {
-		p.out = append(append(p.out, '('), p.Program.Tables[n.table].Name...)
-	} else if n.kind != extra {
+func (p *printer) open(n *Node) {
+	if n.Kind == engine.Eq {
+		p.out = append(append(p.out, '('), p.Program.Tables[n.Table].Name...)
+	} else if n.Kind != extra {
 		p.out = appendLiteral(p.out, n)
 		return
 	}
@@ -114,8 +114,8 @@ func (p *printer) open(n *node) {
 	slices.Reverse(p.todo[first:])
 }
 
-func appendLiteral(out []byte, n *node) []byte {
-	switch n.kind {
+func appendLiteral(out []byte, n *Node) []byte {
+	switch n.Kind {
 	case engine.Unit:
 		return append(out, "()"...)
 	case engine.Bool:

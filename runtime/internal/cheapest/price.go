@@ -3,6 +3,7 @@ package cheapest
 import (
 	"math"
 	"math/bits"
+	"sync"
 
 	"github.com/joingen/joingen/runtime/engine"
 )
@@ -13,9 +14,11 @@ const Forbidden = math.MaxUint64
 // Costs says how rows are priced. The zero value means the sum of the declared
 // costs. Sums are compared exactly, however large they are.
 //
-// A row holds its inputs and then its class. The functions may not keep or change
-// their slices, nor change the graph.
+// A row holds its inputs and then its class. The functions may not keep
+// their slices, nor change a row or the graph.
 type Costs struct {
+	// Lock, if set, is held by the caller, and is let go while a function runs.
+	Lock *sync.Mutex
 	// Static ignores the costs that the program sets for single rows.
 	Static bool
 	// Own replaces the declared cost of a row.
@@ -37,8 +40,7 @@ func (s *Solver) price(e *Edge, subterms bool) (total uint64, allowed bool) {
 		var cost uint64
 		switch {
 		case operand == BaseVertex && s.costs.Base != nil && (whole || subterms):
-			s.Watch.poll() // the caller's function may be slow
-			if cost = s.costs.Base(s.operand(e, i)); cost == Forbidden {
+			if cost = s.ask(func() uint64 { return s.costs.Base(s.operand(e, i)) }); cost == Forbidden {
 				return 0, false
 			}
 			if !whole {
@@ -50,8 +52,7 @@ func (s *Solver) price(e *Edge, subterms bool) (total uint64, allowed bool) {
 		s.children, total = append(s.children, cost), add(total, multiply(cost, s.repeats(e, i)))
 	}
 	if whole {
-		s.Watch.poll()
-		return s.costs.Whole(e.Table, s.Row(e), e.Own, s.children), true
+		return s.ask(func() uint64 { return s.costs.Whole(e.Table, s.Row(e), e.Own, s.children) }), true
 	}
 	return add(total, e.Own), true
 }
@@ -66,8 +67,16 @@ func (s *Solver) rowCost(def *engine.TableDef, e *Edge) uint64 {
 	if s.costs.Own == nil {
 		return cost
 	}
-	s.Watch.poll()
-	return s.costs.Own(e.Table, s.Row(e), cost)
+	return s.ask(func() uint64 { return s.costs.Own(e.Table, s.Row(e), cost) })
+}
+
+// ask calls one of the caller's functions, which may be slow.
+func (s *Solver) ask(cost func() uint64) uint64 {
+	if s.Watch.poll(); s.costs.Lock != nil {
+		s.costs.Lock.Unlock()
+		defer s.costs.Lock.Lock()
+	}
+	return cost()
 }
 
 // repeats returns how often an operand occurs, which is once except in a multiset.

@@ -32,16 +32,15 @@ type Node struct {
 	// value has its captured arguments. Package order puts sets, multisets
 	// and maps in the order in which they print.
 	Args []uint32
-	// Counts goes with the Args of a MultiSet, which are distinct.
+	// Counts goes with the Args of a MultiSet, which are distinct. Package order fills it in.
 	Counts []uint64
 }
 
 // builder turns a choice of edges into a Term.
 type builder struct {
-	term   Term
-	args   []uint32
-	counts []uint64
-	path   []step
+	term Term
+	args []uint32
+	path []step
 }
 
 // step is an edge whose operands before link have their nodes.
@@ -58,7 +57,7 @@ func (s *Solver) TermOf(root uint32, choices []uint32, cost uint64) *Term {
 func (s *Solver) Start(cost uint64) *Term {
 	b := &s.builder
 	b.term = Term{Nodes: b.term.Nodes[:0], Cost: cost, DB: s.DB, Context: s.Watch.ctx}
-	b.args, b.counts = b.args[:0], b.counts[:0]
+	b.args = b.args[:0]
 	for _, v := range s.built {
 		s.Vertices[v].Node = 0
 	}
@@ -108,12 +107,5 @@ func (b *builder) nodeOf(s *Solver, e *Edge) Node {
 		b.args = append(b.args, arg)
 	}
 	node.Args = b.args[firstArg:]
-	if s.DB.Program.Sorts[node.Sort].Kind == engine.MultiSet {
-		firstCount := len(b.counts)
-		for i := range node.Args {
-			b.counts = append(b.counts, s.repeats(e, i))
-		}
-		node.Counts = b.counts[firstCount:]
-	}
 	return node
 }

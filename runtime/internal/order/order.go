@@ -17,11 +17,12 @@ import (
 // stepsPerPoll is how many pairs of nodes are compared between two looks at the context.
 const stepsPerPoll = 1 << 12
 
-// Sort sorts each container of a term in place. It fails if the term's context ends meanwhile.
+// Sort sorts each container of a term in place, and gives each multiset its counts. It fails if the term's context ends meanwhile.
 func Sort(term *extract.Term) error {
 	t := sorter{Term: term}
 	for i := 0; i < len(t.Nodes) && t.err == nil; i++ { // arguments come first, so they are sorted when compared
-		if node := &t.Nodes[i]; node.Table == extract.NoTable && len(node.Args) > 1 {
+		if node := &t.Nodes[i]; node.Table == extract.NoTable && len(node.Args) > 0 {
+			t.count(node)
 			t.sortElements(node)
 		}
 	}
@@ -40,6 +41,17 @@ func (t *sorter) stopped() bool {
 		t.err = t.Context.Err()
 	}
 	return t.err != nil
+}
+
+// count gives a multiset its Counts, unless an earlier Sort has.
+func (t *sorter) count(node *extract.Node) {
+	if t.kind(node) != engine.MultiSet || node.Counts != nil {
+		return
+	}
+	elements := contents.Of(t.DB, node.Sort, node.Value)
+	for i := range node.Args {
+		node.Counts = append(node.Counts, elements.Count(i))
+	}
 }
 
 // sortElements puts a set, multiset or map in the structural order of its terms.
