@@ -22,14 +22,11 @@ var Describe func(db *engine.DB, v Value) (label string, elements []Value, err e
 
 // Options says what to write. The zero value means the whole graph.
 type Options struct {
-	// Limits, if not nil, cuts the graph short.
-	Limits *Limits
+	// Most, if not nil, has the number of rows to show of each table.
+	Most map[engine.TableID]int
 	// Roots become root_eclasses in JSON, and are outlined in a drawing.
 	Roots []Value
 }
-
-// Limits keeps the first Rows rows of the first Tables tables that have any.
-type Limits struct{ Tables, Rows int }
 
 // Value is a canonical word with its sort.
 type Value struct {
@@ -37,16 +34,8 @@ type Value struct {
 	Word uint32
 }
 
-// FilledTables returns the tables that an export without limits shows, in order.
-func FilledTables(db *engine.DB) []engine.TableID {
-	var ids []engine.TableID
-	for id := range db.Program.Tables {
-		if def := &db.Program.Tables[id]; !def.Global && !def.Internal && db.Tables[id].Size() > 0 {
-			ids = append(ids, engine.TableID(id))
-		}
-	}
-	return ids
-}
+// Shows reports whether an export has the rows of a table.
+func Shows(def *engine.TableDef) bool { return !def.Global && !def.Internal }
 
 // graph is what both formats show. Every class has at least one node.
 type graph struct {
@@ -87,11 +76,10 @@ type node struct {
 func write(db *engine.DB, w io.Writer, opts Options, format func(*graph)) error {
 	g := &graph{db: db, out: bufio.NewWriter(w), byValue: map[Value]int{}}
 	unusedID := uint32(db.IDs()) // for the rows of relations that store no id
-	for i, id := range FilledTables(db) {
-		if opts.Limits != nil && i >= opts.Limits.Tables {
-			break
+	for id := range engine.TableID(len(db.Tables)) {
+		if Shows(&db.Program.Tables[id]) {
+			g.addRows(id, opts.Most, &unusedID)
 		}
-		g.addRows(id, opts.Limits, &unusedID)
 	}
 	for _, root := range opts.Roots {
 		g.roots = append(g.roots, g.classOf(root.Sort, root.Word))
@@ -112,9 +100,9 @@ func (g *graph) print(texts ...string) {
 	}
 }
 
-func (g *graph) addRows(id engine.TableID, limits *Limits, unusedID *uint32) {
+func (g *graph) addRows(id engine.TableID, most map[engine.TableID]int, unusedID *uint32) {
 	table, def, number := &g.db.Tables[id], &g.db.Program.Tables[id], 0
-	for r := uint32(0); r < table.Len() && (limits == nil || number < limits.Rows); r++ {
+	for r := uint32(0); r < table.Len() && (most == nil || number < most[id]); r++ {
 		if table.State(r) == engine.Dead {
 			continue
 		}

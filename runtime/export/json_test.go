@@ -7,11 +7,12 @@ import (
 
 	"github.com/joingen/joingen/internal/testing/expect"
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
+	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/export"
 )
 
 func TestAClassWithoutRowsHasAFiniteCostAboveAllOthers(t *testing.T) {
-	for name, limits := range map[string]*export.Limits{"deleted": nil, "cut": {Tables: 1, Rows: 1}} {
+	for name, limits := range map[string]map[engine.TableID]int{"deleted": nil, "cut": {zoo.TableID("Neg"): 1}} {
 		g := zoo.New(t, zoo.Program)
 		g.Make("Neg", g.Make("Zero"))
 		g.Settle()
@@ -20,7 +21,7 @@ func TestAClassWithoutRowsHasAFiniteCostAboveAllOthers(t *testing.T) {
 			g.Settle()
 		}
 		var text bytes.Buffer
-		expect.NoError(t, export.JSON(g.DB, &text, export.Options{Limits: limits}))
+		expect.NoError(t, export.JSON(g.DB, &text, export.Options{Most: limits}))
 		var graph struct {
 			Nodes map[string]struct {
 				Op   string

@@ -55,13 +55,12 @@ func (r *runner) export(c *Command) error {
 	if !r.args.toJSON && !r.args.toDOT {
 		return nil
 	}
-	limits := &export.Limits{Tables: r.args.maxTables, Rows: r.args.maxRowsEach}
-	dropped, shortened := omitted(r.db, limits)
+	most, dropped, shortened := exportLimits(r.db, r.args.maxTables, r.args.maxRowsEach)
 	if len(dropped) > 0 {
-		say(r.stderr, "%s: warning: -max-functions %d leaves out %s\n", c.Text, limits.Tables, strings.Join(dropped, ", "))
+		say(r.stderr, "%s: warning: -max-functions %d leaves out %s\n", c.Text, r.args.maxTables, strings.Join(dropped, ", "))
 	}
 	if len(shortened) > 0 {
-		say(r.stderr, "%s: warning: -max-calls-per-function %d cuts short %s\n", c.Text, limits.Rows, strings.Join(shortened, ", "))
+		say(r.stderr, "%s: warning: -max-calls-per-function %d cuts short %s\n", c.Text, r.args.maxRowsEach, strings.Join(shortened, ", "))
 	}
 	for _, format := range []struct {
 		wanted    bool
@@ -75,21 +74,26 @@ func (r *runner) export(c *Command) error {
 		if path == c.Text {
 			return fmt.Errorf("cannot write %s: it is the rule file", path)
 		}
-		if err := staged.Replace(path, func(w io.Writer) error { return format.write(r.db, w, export.Options{Limits: limits}) }); err != nil {
+		if err := staged.Replace(path, func(w io.Writer) error { return format.write(r.db, w, export.Options{Most: most}) }); err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, staged.Reason(err))
 		}
 	}
 	return nil
 }
 
-// omitted names the tables that limits leave out, and those that they cut short.
-func omitted(db *engine.DB, limits *export.Limits) (dropped, shortened []string) {
-	for i, id := range export.FilledTables(db) {
-		if name := db.Program.Tables[id].Name; i >= limits.Tables {
-			dropped = append(dropped, name)
-		} else if db.Tables[id].Size() > limits.Rows {
-			shortened = append(shortened, name)
+// exportLimits keeps the first rows of the first tables that have any. It names the tables that this leaves out, and those that it cuts short.
+func exportLimits(db *engine.DB, tables, rows int) (most map[engine.TableID]int, dropped, shortened []string) {
+	most = map[engine.TableID]int{}
+	for id := range engine.TableID(len(db.Tables)) {
+		switch def, size := &db.Program.Tables[id], db.Tables[id].Size(); {
+		case size == 0 || !export.Shows(def):
+		case len(most) >= tables:
+			dropped = append(dropped, def.Name)
+		default:
+			if most[id] = rows; size > rows {
+				shortened = append(shortened, def.Name)
+			}
 		}
 	}
-	return dropped, shortened
+	return most, dropped, shortened
 }

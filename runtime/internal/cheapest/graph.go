@@ -95,8 +95,8 @@ func (s *Solver) reset(roots []engine.SortID) {
 			s.byID[v.Word] = 0
 		}
 	}
-	if len(s.byHandle) > keptHandles {
-		s.byHandle = nil
+	if s.byHandle == nil || len(s.byHandle) > keptHandles {
+		s.byHandle = map[handle]uint32{}
 	}
 	clear(s.byHandle)
 	s.exact = exactCosts{}
@@ -143,24 +143,22 @@ func (s *Solver) vertexOf(sort engine.SortID, word uint32) uint32 {
 	if def.HoldsIDs && uint(word) >= uint(len(s.byID)) && len(s.byHandle) >= s.DB.IDs()/idsPerHandle {
 		s.coverIDs()
 	}
-	next := uint32(len(s.Vertices))
-	if def.HoldsIDs && uint(word) < uint(len(s.byID)) {
-		if v := s.byID[word]; v != 0 {
-			return v
-		}
-		s.Vertices = push(&s.Watch, s.Vertices, Vertex{Sort: sort, Word: word})
-		s.byID[word] = next
-		return next
+	v, covered := uint32(0), def.HoldsIDs && uint(word) < uint(len(s.byID))
+	if covered {
+		v = s.byID[word]
+	} else {
+		v = s.byHandle[handle{sort, word}]
 	}
-	if v, ok := s.byHandle[handle{sort, word}]; ok {
+	if v != 0 {
 		return v
 	}
-	if s.byHandle == nil {
-		s.byHandle = map[handle]uint32{}
-	}
 	s.Vertices = push(&s.Watch, s.Vertices, Vertex{Sort: sort, Word: word})
-	s.byHandle[handle{sort, word}] = next
-	return next
+	if v = uint32(len(s.Vertices) - 1); covered {
+		s.byID[word] = v
+	} else {
+		s.byHandle[handle{sort, word}] = v
+	}
+	return v
 }
 
 // coverIDs gives every id a place in byID. That waits until the search has
@@ -194,6 +192,7 @@ func (s *Solver) expand(v uint32) {
 	s.Vertices[v].FirstEdge, s.Vertices[v].EndEdge = firstEdge, uint32(len(s.Edges))
 }
 
+// AddRow adds the edge of a row.
 func (s *Solver) AddRow(owner uint32, id engine.TableID, r uint32) {
 	table := &s.DB.Tables[id]
 	row, firstLink := table.Row(r), uint32(len(s.links))
@@ -204,8 +203,10 @@ func (s *Solver) AddRow(owner uint32, id engine.TableID, r uint32) {
 	s.Edges = push(&s.Watch, s.Edges, Edge{Table: id, row: r, firstLink: firstLink, endLink: uint32(len(s.links)), owner: owner})
 }
 
+// Operands returns the vertices of an edge's arguments.
 func (s *Solver) Operands(e *Edge) []uint32 { return s.links[e.firstLink:e.endLink] }
 
+// Row returns the words of an edge that is a row.
 func (s *Solver) Row(e *Edge) []uint32 { return s.DB.Tables[e.Table].Row(e.row) }
 
 // operand returns the value of an edge's operand.

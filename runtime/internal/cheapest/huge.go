@@ -120,22 +120,13 @@ func (x *exactCosts) drop(v uint32) {
 // missing, operands first, and counts the uses of each among them.
 func (s *Solver) unknownBelow(root uint32) (order []uint32, readers map[uint32]int) {
 	readers = map[uint32]int{root: 0}
-	start := func(v uint32) step { return step{s.Vertices[v].Best, s.Edges[s.Vertices[v].Best].firstLink} }
-	for path := []step{start(root)}; len(path) > 0; {
-		s.Watch.Spend(1)
-		top := &path[len(path)-1]
-		if e := &s.Edges[top.edge]; top.link == e.endLink {
-			order, path = push(&s.Watch, order, e.owner), path[:len(path)-1]
-			continue
+	s.walk(s.Vertices[root].Best, nil, func(v uint32) bool {
+		if s.Vertices[v].Cost != huge || s.exact.values[v] != nil {
+			return false
 		}
-		operand := s.links[top.link]
-		top.link++
-		if s.Vertices[operand].Cost == huge && s.exact.values[operand] == nil {
-			if readers[operand]++; readers[operand] == 1 {
-				path = push(&s.Watch, path, start(operand))
-			}
-		}
-	}
+		readers[v]++
+		return readers[v] == 1
+	}, func(e *Edge) { order = push(&s.Watch, order, e.owner) })
 	return order, readers
 }
 

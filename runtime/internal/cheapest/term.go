@@ -43,7 +43,7 @@ type builder struct {
 	path []step
 }
 
-// step is an edge whose operands before link have their nodes.
+// step is an edge whose operands before link have been visited.
 type step struct{ edge, link uint32 }
 
 // TermOf returns the term of an edge: see AppendTerm.
@@ -69,43 +69,41 @@ func (s *Solver) Start(cost uint64) *Term {
 // takes its edge in choices or, if that is nil, its best.
 func (s *Solver) AppendTerm(root uint32, choices []uint32) {
 	b := &s.builder
-	b.path = append(b.path[:0], step{root, s.Edges[root].firstLink})
-	for len(b.path) > 0 {
+	s.walk(root, choices, func(v uint32) bool { return v != BaseVertex && s.Vertices[v].Node == 0 }, func(e *Edge) {
+		firstArg := len(b.args)
+		for i, operand := range s.Operands(e) {
+			arg := s.Vertices[operand].Node - 1
+			if operand == BaseVertex {
+				sort, word := s.operand(e, i)
+				arg, b.term.Nodes = uint32(len(b.term.Nodes)), push(&s.Watch, b.term.Nodes, Node{Sort: sort, Table: NoTable, Value: word})
+			}
+			b.args = append(b.args, arg)
+		}
+		owner := &s.Vertices[e.owner]
+		b.term.Nodes = push(&s.Watch, b.term.Nodes, Node{Sort: owner.Sort, Table: e.Table, Value: owner.Word, Args: b.args[firstArg:]})
+		s.built = push(&s.Watch, s.built, e.owner)
+		owner.Node = uint32(len(b.term.Nodes))
+	})
+}
+
+// walk calls leave for an edge and, before it, for the edges of the vertices below it that enter accepts.
+func (s *Solver) walk(root uint32, choices []uint32, enter func(v uint32) bool, leave func(*Edge)) {
+	b := &s.builder
+	for b.path = append(b.path[:0], step{root, s.Edges[root].firstLink}); len(b.path) > 0; {
+		s.Watch.Spend(1)
 		top := &b.path[len(b.path)-1]
-		e := &s.Edges[top.edge]
-		if top.link == e.endLink {
+		if e := &s.Edges[top.edge]; top.link == e.endLink {
 			b.path = b.path[:len(b.path)-1]
-			node := b.nodeOf(s, e)
-			b.term.Nodes = push(&s.Watch, b.term.Nodes, node)
-			s.built = push(&s.Watch, s.built, e.owner)
-			s.Vertices[e.owner].Node = uint32(len(b.term.Nodes))
+			leave(e)
 			continue
 		}
 		operand := s.links[top.link]
-		top.link++
-		if v := &s.Vertices[operand]; operand != BaseVertex && v.Node == 0 {
-			s.Watch.Spend(1)
-			choice := v.Best
+		if top.link++; enter(operand) {
+			choice := s.Vertices[operand].Best
 			if choices != nil {
 				choice = choices[operand]
 			}
 			b.path = push(&s.Watch, b.path, step{choice, s.Edges[choice].firstLink})
 		}
 	}
-}
-
-func (b *builder) nodeOf(s *Solver, e *Edge) Node {
-	node := Node{Sort: s.Vertices[e.owner].Sort, Table: e.Table, Value: s.Vertices[e.owner].Word}
-	firstArg := len(b.args)
-	for i, operand := range s.Operands(e) {
-		s.Watch.Spend(1)
-		arg := s.Vertices[operand].Node - 1
-		if operand == BaseVertex {
-			sort, word := s.operand(e, i)
-			arg, b.term.Nodes = uint32(len(b.term.Nodes)), push(&s.Watch, b.term.Nodes, Node{Sort: sort, Table: NoTable, Value: word})
-		}
-		b.args = append(b.args, arg)
-	}
-	node.Args = b.args[firstArg:]
-	return node
 }
