@@ -44,23 +44,24 @@ func Traps(p *ir.Program) diag.List {
 		}
 		examine(query.Pos, b)
 	}
-	for _, command := range p.Commands {
-		for _, facts := range factsOf(command) {
-			examine(command.Position(), body{vars: facts.Vars, Query: facts.Query})
-		}
-	}
+	examineCommands(p.Commands, func(pos ir.Pos, facts *ir.Facts) { examine(pos, body{vars: facts.Vars, Query: facts.Query}) })
 	return advice
 }
 
-// factsOf returns the queries of a command. One under fail is meant to go wrong, and has none.
-func factsOf(command ir.Command) []*ir.Facts {
-	switch c := command.(type) {
-	case *ir.Check:
-		return []*ir.Facts{c.Facts}
-	case *ir.Run:
-		return untils(c.Schedule)
+// examineCommands visits the queries of commands, but not those under fail, which are meant to go wrong.
+func examineCommands(commands []ir.Command, examine func(ir.Pos, *ir.Facts)) {
+	for _, command := range commands {
+		switch c := command.(type) {
+		case *ir.Check:
+			examine(c.Position(), c.Facts)
+		case *ir.Run:
+			for _, facts := range untils(c.Schedule) {
+				examine(c.Position(), facts)
+			}
+		case *ir.Block:
+			examineCommands(c.Body, examine)
+		}
 	}
-	return nil
 }
 
 func untils(s *ir.Schedule) (all []*ir.Facts) {
