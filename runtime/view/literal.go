@@ -39,7 +39,7 @@ func (p *parser) literal(f typedForm) (uint32, error) {
 			return bignum.Of(values).BigIntWord(n), nil
 		}
 	case engine.BigRat:
-		if q := bigRat(f.form); q != nil {
+		if q := fraction(f); q != nil {
 			return bignum.Of(values).BigRatWord(q), nil
 		}
 	case engine.Go:
@@ -92,13 +92,29 @@ func bigInt(f *form) *big.Int {
 	return nil
 }
 
-func bigRat(f *form) *big.Rat {
-	if f.head() != "bigrat" || len(f.items) != 3 {
+// fraction reads a BigRat, or a Rational, which is the other sort of that kind.
+func fraction(f typedForm) *big.Rat {
+	head, part := "bigrat", bigInt
+	if f.sort != engine.SortID(engine.BigRat) {
+		head, part = "rational", smallInt
+	}
+	if f.head() != head || len(f.items) != 3 {
 		return nil
 	}
-	numerator, denominator := bigInt(f.items[1]), bigInt(f.items[2])
+	numerator, denominator := part(f.items[1]), part(f.items[2])
 	if numerator == nil || denominator == nil || denominator.Sign() == 0 {
 		return nil
 	}
-	return new(big.Rat).SetFrac(numerator, denominator)
+	q := new(big.Rat).SetFrac(numerator, denominator)
+	if head == "rational" && (!q.Num().IsInt64() || !q.Denom().IsInt64()) {
+		return nil
+	}
+	return q
+}
+
+func smallInt(f *form) *big.Int {
+	if n, ok := integer(f); ok {
+		return big.NewInt(n)
+	}
+	return nil
 }

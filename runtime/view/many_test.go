@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/joingen/joingen/internal/testing/expect"
@@ -60,4 +61,23 @@ func TestManyRootsFollowTheOptions(t *testing.T) {
 		expect.Equal(t, "result", fmt.Sprint(g.NewExtractor(options).All(a, b)), want)
 	}
 	expect.Equal(t, "no roots", fmt.Sprint(g.NewExtractor(arith.ExtractOptions{}).AllExpr()), "[] 0 <nil>")
+}
+
+// TestExtractorsBuildSideBySide says most under the race detector.
+func TestExtractorsBuildSideBySide(t *testing.T) {
+	g := arith.New()
+	a, b := rivals(t, g)
+	var readers sync.WaitGroup
+	costs := make([]uint64, 4)
+	for i := range costs {
+		readers.Go(func() {
+			x := g.NewExtractor(arith.ExtractOptions{ValueCost: func(any) uint64 { return 1 }})
+			_, costs[i], _ = arith.GraphBuild(x, func(v arith.GraphView[arith.ExprTerm]) arith.ExprTerm {
+				term, _, _ := g.ExtractExpr(v.Class.(arith.Expr))
+				return term
+			}, a, b)
+		})
+	}
+	readers.Wait()
+	expect.Same(t, "costs", costs, []uint64{11, 11, 11, 11})
 }
