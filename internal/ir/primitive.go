@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -69,7 +70,7 @@ type Host struct {
 
 	Test     bool      // it returns whether it holds, and its Output is Unit
 	Many     bool      // it returns an iterator over its results
-	Checked  bool      // its result may be refused: a nil or huge number, a huge slice, or a value of a Checked type
+	Checked  bool      // its Output is a Checked type
 	Receiver *Receiver // set if it is a method of something that each graph is given
 	OfFirst  bool      // it is a method of its first argument
 }
@@ -77,8 +78,11 @@ type Host struct {
 // SliceOf starts the name of a slice type.
 const SliceOf = "[]"
 
-// Fails reports whether a call may have no result.
-func (h *Host) Fails() bool { return h.Failure != NeverFails || h.Test || h.Many || h.Checked }
+// Fails reports whether a call may have no result. A nil or huge number and a huge slice are refused.
+func (h *Host) Fails() bool {
+	refusable := h.Checked || h.Output == "BigInt" || h.Output == "BigRat" || strings.HasPrefix(h.Output, SliceOf)
+	return h.Failure != NeverFails || h.Test || h.Many || refusable
+}
 
 // Receiver is a type, other than a sort, whose methods are primitives. Its methods share one Receiver.
 type Receiver struct {

@@ -130,8 +130,7 @@ func (m *Marked) readResults(host *ir.Host, results *types.Tuple, texts []string
 	case host.Output == "":
 		return fmt.Sprintf("its result has type %s, want %s, or an iter.Seq of one", texts[0], supportedTypes)
 	}
-	host.Checked = host.Output == "BigInt" || host.Output == "BigRat" || strings.HasPrefix(host.Output, ir.SliceOf) ||
-		slices.ContainsFunc(m.Types, func(t *ir.GoType) bool { return t.Name == host.Output && t.Checked })
+	host.Checked = slices.ContainsFunc(m.Types, func(t *ir.GoType) bool { return t.Name == host.Output && t.Checked })
 	return ""
 }
 

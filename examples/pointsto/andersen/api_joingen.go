@@ -156,6 +156,7 @@ func (s *jgSchedule) jgPlan(g *Graph) engine.Schedule {
 	return s.plan(g)
 }
 
+// String is part of [Schedule].
 func (s *jgSchedule) String() string {
 	words := []string{s.head}
 	for _, part := range s.parts {

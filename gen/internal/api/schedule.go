@@ -81,7 +81,7 @@ func (w *writer) compositeType() {
 		jen.Id("head").String(), jen.Id("parts").Index().Id("Schedule"), jen.Id("plan").Func().Add(planSignature())))
 	receiver := func() jen.Code { return jen.Id("s").Add(pointer("jgSchedule")) }
 	w.method(receiver(), "jgPlan", "", planSignature(), jen.Return(call("s", "plan", jen.Id("g"))))
-	w.method(receiver(), "String", "", jen.Params().String(),
+	w.method(receiver(), "String", "is part of [Schedule].", jen.Params().String(),
 		jen.Id("words").Op(":=").Index().String().Values(jen.Id("s").Dot("head")),
 		jen.For(jen.List(jen.Id("_"), jen.Id("part")).Op(":=").Range().Id("s").Dot("parts")).Block(
 			appendTo("words", jen.Qual("cmp", "Or").Call(call("part", "String"), jen.Lit("(run)")))),
