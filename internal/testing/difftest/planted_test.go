@@ -37,9 +37,9 @@ func TestPlantedBugs(t *testing.T) {
 			if !*plant {
 				return
 			}
-			cmd := exec.Command("go", "test", "-trimpath", "-vet=off", "-timeout=0", overlay, "-failfast", "-run=Saved|Random", ".",
+			cmd := exec.Command("go", "test", "-trimpath", "-vet=off", "-timeout=0", overlay, "-failfast", "-run=Saved|TestRandom|Histories", ".",
 				"-goflags="+overlay, "-optimize=false", "-batch=6", "-reruns=2", fmt.Sprint("-programs=", *programs), fmt.Sprint("-joins=", *joinPrograms),
-				fmt.Sprint("-budget=", *budget))
+				fmt.Sprint("-datalog=", *datalogPrograms), fmt.Sprint("-histories=", *historyPrograms), fmt.Sprint("-budget=", *budget))
 			cmd.Env = append(os.Environ(), "TMPDIR="+dir)
 			said, _ := cmd.CombinedOutput() // only a difference counts, not any failure
 			if found := difference.Find(said); found != nil {
