@@ -51,23 +51,7 @@ const (
 )
 
 func (s StopReason) String() string {
-	switch s {
-	case Finished:
-		return "finished"
-	case Saturated:
-		return "saturated"
-	case IterationLimit:
-		return "iteration limit"
-	case RowLimit:
-		return "row limit"
-	case MemoryLimit:
-		return "memory limit"
-	case Canceled:
-		return "canceled"
-	case Failed:
-		return "failed"
-	}
-	return "unknown"
+	return [...]string{"finished", "saturated", "iteration limit", "row limit", "memory limit", "canceled", "failed", "unknown"}[min(s, Failed+1)]
 }
 
 // Report describes a run that has ended.

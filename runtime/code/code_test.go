@@ -45,7 +45,7 @@ func TestWrites(t *testing.T) {
 	}
 	eval(t, g, nums+op(code.OpUnion, result(0), result(1))+op(code.OpCommit)+
 		op(code.OpDelete, table("Num"), word(2))+op(code.OpSubsume, table("Num"), word(3))+op(code.OpCommit))
-	_, found := g.Lookup(zoo.TableID("Num"), 2)
+	_, found := g.Worker().Lookup(zoo.TableID("Num"), 2)
 	expect.Equal(t, "2 is there", found, false)
 	rows := &g.Tables[zoo.TableID("Num")]
 	expect.Equal(t, "the state of 3", rows.State(rows.Find([]uint32{3})), engine.Subsumed)

@@ -107,28 +107,19 @@ func (w *Worker) Subsume(table TableID, key ...uint32) {
 	}
 }
 
-// Construct is [Worker.Construct] at top level.
+// The same actions at top level.
+
 func (db *DB) Construct(t TableID, key ...uint32) uint32 { return db.main.Construct(t, key...) }
+func (db *DB) Set(t TableID, row ...uint32)              { db.main.Set(t, row...) }
+func (db *DB) Delete(t TableID, key ...uint32)           { db.main.Delete(t, key...) }
+func (db *DB) Subsume(t TableID, key ...uint32)          { db.main.Subsume(t, key...) }
 
-// Lookup is [Worker.Lookup] at top level.
-func (db *DB) Lookup(t TableID, key ...uint32) (uint32, bool) { return db.main.Lookup(t, key...) }
-
-// Set is [Worker.Set] at top level.
-func (db *DB) Set(t TableID, row ...uint32) { db.main.Set(t, row...) }
-
-// Union is [Worker.Union] at top level.
 func (db *DB) Union(a, b uint32) {
 	if db.Witness != nil {
 		db.Witness.Uniting(a, b)
 	}
 	db.main.Union(a, b)
 }
-
-// Delete is [Worker.Delete] at top level.
-func (db *DB) Delete(t TableID, key ...uint32) { db.main.Delete(t, key...) }
-
-// Subsume is [Worker.Subsume] at top level.
-func (db *DB) Subsume(t TableID, key ...uint32) { db.main.Subsume(t, key...) }
 
 // MarkSubsumed hides a row in place.
 func (db *DB) MarkSubsumed(table TableID, row uint32) {

@@ -10,19 +10,14 @@ func (db *DB) Insert(table TableID, rows []uint32, n int) {
 		return
 	}
 	db.reserveForLoad(t, n)
-	db.inBatches(rows, n, t.Keys, func(b *Batch, key []Col) { b.Construct(table, key...) })
+	db.InBatches(rows, n, t.Keys, func(b *Batch, key []Col) { b.Construct(table, key...) })
 }
 
 // Assign stages n whole rows at top level.
 func (db *DB) Assign(table TableID, rows []uint32, n int) {
 	t := &db.Tables[table]
 	db.reserveForLoad(t, n)
-	db.inBatches(rows, n, t.Stride, func(b *Batch, row []Col) { b.Set(table, row...) })
-}
-
-// Remove stages the deletion of n keys at top level.
-func (db *DB) Remove(table TableID, keys []uint32, n int) {
-	db.inBatches(keys, n, db.Tables[table].Keys, func(b *Batch, key []Col) { b.Delete(table, key...) })
+	db.InBatches(rows, n, t.Stride, func(b *Batch, row []Col) { b.Set(table, row...) })
 }
 
 // Clear stages the deletion of every row at top level.
@@ -41,7 +36,8 @@ func (db *DB) reserveForLoad(t *Table, n int) {
 	}
 }
 
-func (db *DB) inBatches(rows []uint32, n, width int, step func(b *Batch, cols []Col)) {
+// InBatches runs a step of actions on n tuples at top level.
+func (db *DB) InBatches(rows []uint32, n, width int, step func(b *Batch, cols []Col)) {
 	defer db.pool.Stop()
 	for lo := 0; lo < n; lo += batchMatches {
 		step(&db.batch, db.batch.Load([][]uint32{rows[lo*width : n*width]}, min(batchMatches, n-lo), width, db.pool))

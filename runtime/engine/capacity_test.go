@@ -35,7 +35,7 @@ func TestRunningOutOfIDsIsAnError(t *testing.T) {
 	if err := db.Commit(); err == nil || !strings.HasPrefix(err.Error(), "n.egg:1:1: Num is full") {
 		t.Errorf("Commit: %v", err)
 	}
-	if id, found := db.Lookup(0, 18); db.IDs() != 20 || db.Rows() != 19 || !found || id != 19 {
+	if id, found := db.Worker().Lookup(0, 18); db.IDs() != 20 || db.Rows() != 19 || !found || id != 19 {
 		t.Errorf("%d ids, %d rows, and the last row has id %d (%v)", db.IDs(), db.Rows(), id, found)
 	}
 }

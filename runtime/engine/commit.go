@@ -50,10 +50,7 @@ func (db *DB) commit() (updated bool, err *Error) {
 	}
 	db.rebuilder.run()
 	for _, t := range db.changes.touched {
-		if t.WantsCompaction() {
-			db.compact(t)
-		}
-		t.Publish()
+		db.publish(t)
 		db.states[t.ID].touched = false
 	}
 	db.changes.reset()
@@ -68,6 +65,13 @@ func (db *DB) commit() (updated bool, err *Error) {
 		db.Witness.Committed(err)
 	}
 	return updated, err
+}
+
+func (db *DB) publish(t *Table) {
+	if t.WantsCompaction() {
+		db.compact(t)
+	}
+	t.Publish()
 }
 
 // compact drops a table's dead rows, and mends everything that holds its row numbers.

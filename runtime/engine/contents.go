@@ -13,6 +13,7 @@ import (
 // contents is the facts of a graph, and how far its rules have got.
 type contents struct {
 	Tables     []Table
+	Declared   []bool // by table: it exists
 	Containers base.Containers
 	Rules      []Progress
 	Unmerged   []Unmerged // for the next run
@@ -30,14 +31,14 @@ type tableState struct {
 	indexes atomic.Pointer[trie.Indexes] // made when a query first reads the table
 	staged  *Staged
 
-	declared bool
 	holdsIDs bool
 	touched  bool // listed in changes.touched
 	queued   bool // listed in changes.queued
 }
 
 func emptyContents(p *Program) contents {
-	c := contents{Tables: make([]Table, len(p.Tables)), states: make([]tableState, len(p.Tables)), Rules: make([]Progress, len(p.Rules))}
+	n := len(p.Tables)
+	c := contents{Tables: make([]Table, n), Declared: make([]bool, n), states: make([]tableState, n), Rules: make([]Progress, len(p.Rules))}
 	for i := range c.Tables {
 		t, layout := &c.Tables[i], p.Tables[i].Layout
 		t.ID, t.Keys, t.Stride = TableID(i), layout.Keys, layout.Stride
@@ -63,21 +64,20 @@ func (c *contents) copy(p *Program) contents {
 	ids := c.ids.Clone()
 	clone.ids, clone.rows, clone.Unmerged, clone.Witness = &ids, c.rows, c.Unmerged, c.Witness
 	clone.Containers = c.Containers.Clone(clone.ids)
-	for i := range c.states {
-		clone.states[i] = tableState{declared: c.states[i].declared, holdsIDs: c.states[i].holdsIDs}
-	}
+	copy(clone.Declared, c.Declared)
 	for _, source := range c.used {
 		t := &clone.Tables[source.ID]
 		t.CopyFrom(source)
-		if clone.used = append(clone.used, t); c.states[t.ID].holdsIDs {
+		if clone.used, clone.states[t.ID].holdsIDs = append(clone.used, t), c.states[t.ID].holdsIDs; c.states[t.ID].holdsIDs {
 			clone.uses.Watch(t)
 		}
 	}
-	clone.Rules = c.cloneRules()
+	clone.Rules = c.CloneRules()
 	return clone
 }
 
-func (c *contents) cloneRules() []Progress {
+// CloneRules returns a copy of Rules.
+func (c *contents) CloneRules() []Progress {
 	rules := make([]Progress, len(c.Rules))
 	for i := range rules {
 		rules[i] = c.Rules[i].clone()

@@ -14,6 +14,7 @@ import (
 type Options struct {
 	Threads   int   // 0 or 1 for one
 	Naive     bool  // every rule matches everything in every iteration
+	Totals    bool  // a report covers all runs so far
 	Receivers []any // of the Go primitives that are methods
 }
 
@@ -29,7 +30,7 @@ type DB struct {
 	AfterCompaction []func(TableID, *Ranks) // to mend row numbers that are held outside the graph
 	Holds           func(*Query) bool       // for Schedule.Until: see package checks
 	contents
-	saved   []scope // by Push
+	scopes  int // that are open
 	version uint64
 	settings
 
@@ -101,7 +102,7 @@ func newDB(p *Program, opts Options, values *base.Values, c contents) *DB {
 		db.machine, db.mergeMachine = interpreter(), interpreter()
 	}
 	db.runner.db, db.rebuilder.db = db, db
-	db.runner.totals.reset(len(p.Rules))
+	db.runner.tally.reset(len(p.Rules))
 	db.queries.init(db)
 	if db.SetThreads(opts.Threads); p.Witness != nil {
 		db.Witness = p.Witness(db)
@@ -126,14 +127,11 @@ func (db *DB) SetThreads(n int) {
 	db.queries.matcher.SetPool(db.pool)
 }
 
+// Worker returns the worker that acts.
+func (db *DB) Worker() *Worker { return db.main }
+
 // Pool returns the graph's threads. Whoever uses them stops them before returning to the user.
 func (db *DB) Pool() *par.Pool { return db.pool }
-
-// Declare makes a table exist.
-func (db *DB) Declare(t TableID) { db.states[t].declared = true }
-
-// Declared reports whether a table exists.
-func (db *DB) Declared(t TableID) bool { return db.states[t].declared }
 
 // Find returns the leader of an id's class.
 func (db *DB) Find(id uint32) uint32 { return db.ids.Peek(id) }
@@ -188,7 +186,7 @@ func (db *DB) Clone() *DB {
 func (db *DB) Shadow() *DB {
 	ids := db.ids.Clone()
 	shadow := &DB{Program: db.Program, Values: db.Values.Clone(), settings: db.settings}
-	shadow.contents = contents{Tables: db.Tables, states: db.states, ids: &ids, Containers: db.Containers.Clone(&ids)}
+	shadow.contents = contents{Tables: db.Tables, Declared: db.Declared, states: db.states, ids: &ids, Containers: db.Containers.Clone(&ids)}
 	shadow.Values.MarkStored()
 	shadow.queries.init(shadow)
 	shadow.SetThreads(1)
@@ -200,12 +198,11 @@ func (db *DB) Reset() {
 	db.reset()
 	db.Values.Reset()
 	db.note(Emptied)
-	db.runner.totals.reset(len(db.Rules))
 	db.queries.reset()
 	db.changes.reset()
 	db.rebuilder.reset()
 	db.forgetLosses()
-	db.saved, db.err, db.phase, db.main.aborted = nil, nil, idle, nil
+	db.scopes, db.err, db.phase, db.main.aborted = 0, nil, idle, nil
 	db.stop.Store(0)
 	db.version++
 }

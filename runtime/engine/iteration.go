@@ -130,7 +130,7 @@ func (r *runner) runJob(j job, bans Scheduler) {
 	}
 	for frames, ok := matcher.Next(j.Job); ok; frames, ok = matcher.Next(j.Job) {
 		if matcher.Marked {
-			frames = applied.remove(frames)
+			frames = applied.take(frames, false)
 		}
 		if s.Add(frames); !j.held {
 			s.applyFullBatches()
@@ -146,6 +146,6 @@ func (r *runner) runJob(j job, bans Scheduler) {
 	if progress := &db.Rules[j.rule]; db.incurable() || pending == nil && !matcher.HasWork(j.Job) {
 		progress.finish(j.Ends)
 	} else {
-		progress.Resume = &Resume{matcher.Rest(j.Job), pending, applied.frames()}
+		progress.Resume = &Resume{matcher.Rest(j.Job), pending, applied.take(applied.all, true)}
 	}
 }

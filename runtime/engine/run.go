@@ -24,6 +24,7 @@ type runner struct {
 	limit     runtime.StopReason // the limit that was hit, or Finished
 	err       *Error
 	saturated bool // the latest iteration had nothing to change
+	steps     int  // iterations
 	matches   int64
 	tally     tally
 
@@ -34,7 +35,6 @@ type runner struct {
 	jobs      []job    // of the current one
 	stream    stream
 
-	totals  tally      // of all runs
 	readers [][]reader // by table
 }
 
@@ -45,10 +45,11 @@ const progressInterval = 100 * time.Millisecond
 // However it ends, the graph is consistent and the next run carries on.
 func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runtime.Report, error) {
 	r := &db.runner
-	r.err, r.saturated, r.matches = nil, false, 0
+	r.err, r.saturated, r.steps, r.matches, r.lastRules = nil, false, 0, 0, nil
 	r.resumable = ctx.Done() != nil || limits.Rows > 0 || limits.Memory > 0 || db.Program.CanAbort
-	r.tally.reset(len(db.Rules))
-	r.lastRules = nil
+	if !db.options.Totals {
+		r.tally.reset(len(db.Rules))
+	}
 	r.start, r.lapStart, r.toldAt = time.Now(), 0, 0
 	limit := db.Within(ctx, limits, func() {
 		if len(db.Unmerged) > 0 && r.mayContinue() {
@@ -57,8 +58,7 @@ func (db *DB) Run(ctx context.Context, s *Schedule, limits runtime.Limits) (runt
 		r.follow(s)
 	})
 
-	r.tally.elapsed = time.Since(r.start)
-	r.totals.add(&r.tally)
+	r.tally.iterations, r.tally.elapsed = r.tally.iterations+r.steps, r.tally.elapsed+time.Since(r.start)
 	report := r.tally.report(db)
 	switch {
 	case r.err != nil:
@@ -141,6 +141,6 @@ func (r *runner) mayContinue() bool {
 func (r *runner) tell() {
 	if r.limits.Progress != nil {
 		r.toldAt = time.Since(r.start)
-		r.limits.Progress(runtime.Progress{Iterations: r.tally.iterations, Rows: r.db.rows, Matches: r.matches, Elapsed: r.toldAt})
+		r.limits.Progress(runtime.Progress{Iterations: r.steps, Rows: r.db.rows, Matches: r.matches, Elapsed: r.toldAt})
 	}
 }

@@ -91,7 +91,7 @@ func (r *runner) followAll(body []Schedule) bool {
 
 // step runs one iteration, if the limits allow.
 func (r *runner) step(s *Schedule, scheduler Scheduler) (updated, withheld bool) {
-	if limit := r.limits.Iterations; limit > 0 && r.tally.iterations >= limit && !r.interrupted() {
+	if limit := r.limits.Iterations; limit > 0 && r.steps >= limit && !r.interrupted() {
 		r.limit = runtime.IterationLimit
 	}
 	if r.db.BeforeIteration != nil && !r.interrupted() {
@@ -110,8 +110,22 @@ func (r *runner) step(s *Schedule, scheduler Scheduler) (updated, withheld bool)
 		updated = r.advance(rules, scheduler.Begin(rules), scheduler)
 		withheld = scheduler.End(rules, updated)
 	}
-	r.tally.iterations++
+	r.steps++
 	r.saturated = !updated && !withheld
 	r.tell()
 	return updated, withheld
+}
+
+// Halted reports whether a limit, or an error in a rule's query or actions, has ended the iteration.
+// It and Apply serve a Scheduler that matches and applies rules in its Begin.
+func (db *DB) Halted(rule RuleID) bool {
+	db.main.failIfAborted(db.Program.Rules[rule].Pos, "in the query of this rule")
+	db.runner.tally.of(rule).time += db.runner.lap()
+	return db.runner.interrupted()
+}
+
+// Apply runs a rule's actions on frames, which may hold old ids.
+func (db *DB) Apply(rule RuleID, frames []uint32) {
+	db.runner.stream.begin(&db.runner, rule)
+	db.runner.stream.applyPending(frames)
 }

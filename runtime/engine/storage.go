@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"math"
+
 	"github.com/joingen/joingen/runtime/internal/join"
 	"github.com/joingen/joingen/runtime/internal/table"
 	"github.com/joingen/joingen/runtime/internal/trie"
 )
 
-// What stamped kernels and generated conditions name. See packages table and join.
+// What stamped kernels and generated conditions name. See packages table, trie and join.
 type (
 	Table   = table.Table
 	Kernels = table.Kernels
@@ -28,20 +30,20 @@ const (
 	Dead     = table.Dead
 )
 
-// Rows is [table.Rows].
-func Rows[R table.Row](t *Table) []R { return table.Rows[R](t) }
-
-// View is [table.View].
-func View[R comparable](t *Table) []R { return table.View[R](t) }
-
-// Mix is [table.Mix].
+func Rows[R table.Row](t *Table) []R       { return table.Rows[R](t) }
+func View[R comparable](t *Table) []R      { return table.View[R](t) }
 func Mix(state uint64, a, b uint32) uint64 { return table.Mix(state, a, b) }
+func Sum(state uint64) uint32              { return table.Sum(state) }
+func NewSlot(hash, row uint32) Slot        { return table.NewSlot(hash, row) }
+func Entry(value, row uint32) uint64       { return trie.Entry(value, row) }
 
-// Sum is [table.Sum].
-func Sum(state uint64) uint32 { return table.Sum(state) }
+// BoolWord returns the stored form of a bool.
+func BoolWord(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
 
-// NewSlot is [table.NewSlot].
-func NewSlot(hash, row uint32) Slot { return table.NewSlot(hash, row) }
-
-// Entry is [trie.Entry].
-func Entry(value, row uint32) uint64 { return trie.Entry(value, row) }
+// SameFloat reports whether two floats are one f64: all NaNs are, and so are the two zeros.
+func SameFloat(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }

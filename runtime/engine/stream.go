@@ -76,7 +76,8 @@ func (s *stream) applyWhile(words int) {
 		db.changes.waiting = db.shrinkStaged()
 		db.phase = matching
 		r.meter.Grant() // or these rows would stop matching, at a place that depends on the threads
-		r.tally.of(s.id).add(ruleTally{matches: int64(n), rows: int64(db.rows - rows), unions: int64(len(db.ids.Displaced) - unions)})
+		t := r.tally.of(s.id)
+		t.matches, t.rows, t.unions = t.matches+int64(n), t.rows+int64(db.rows-rows), t.unions+int64(len(db.ids.Displaced)-unions)
 		r.matches += int64(n)
 		s.Consume(n * s.width)
 	}

@@ -20,10 +20,6 @@ type ruleTally struct {
 	listed                bool
 }
 
-func (t *ruleTally) add(more ruleTally) {
-	t.matches, t.rows, t.unions, t.time = t.matches+more.matches, t.rows+more.rows, t.unions+more.unions, t.time+more.time
-}
-
 func (t *tally) of(rule RuleID) *ruleTally {
 	entry := &t.byRule[rule]
 	if !entry.listed {
@@ -43,15 +39,6 @@ func (t *tally) reset(rules int) {
 	}
 }
 
-func (t *tally) add(other *tally) {
-	t.iterations += other.iterations
-	t.elapsed += other.elapsed
-	t.rebuild += other.rebuild
-	for _, rule := range other.ran {
-		t.of(rule).add(other.byRule[rule])
-	}
-}
-
 func (t *tally) report(db *DB) runtime.Report {
 	report := runtime.Report{Iterations: t.iterations, Rows: db.rows, Elapsed: t.elapsed, Rebuild: t.rebuild}
 	report.Rules = make([]runtime.RuleReport, 0, len(t.byRule))
@@ -65,6 +52,3 @@ func (t *tally) report(db *DB) runtime.Report {
 	}
 	return report
 }
-
-// Totals reports on all runs so far.
-func (db *DB) Totals() runtime.Report { return db.runner.totals.report(db) }

@@ -42,6 +42,3 @@ func (db *DB) noteChange(t *Table, row uint32, to table.State) {
 
 // Pos returns the position of the latest top-level action.
 func (db *DB) Pos() string { return db.machine.Pos(db.Program) }
-
-// Worker returns the worker of top-level actions.
-func (db *DB) Worker() *Worker { return db.main }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/base"
+	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
 // Describe returns the label and the elements of a big number or a container.
@@ -29,10 +30,7 @@ type Options struct {
 }
 
 // Value is a canonical word with its sort.
-type Value struct {
-	Sort engine.SortID
-	Word uint32
-}
+type Value = contents.Value
 
 // Shows reports whether an export has the rows of a table.
 func Shows(def *engine.TableDef) bool { return !def.Global && !def.Internal }
@@ -158,7 +156,7 @@ func (g *graph) nameGlobals() {
 			continue
 		}
 		for r := range table.Len() {
-			if c, ok := g.byValue[Value{def.Output, table.Row(r)[table.Keys]}]; ok && table.State(r) != engine.Dead {
+			if c, ok := g.byValue[Value{Sort: def.Output, Word: table.Row(r)[table.Keys]}]; ok && table.State(r) != engine.Dead {
 				g.classes[c].globals = append(g.classes[c].globals, def.Name)
 			}
 		}
@@ -171,7 +169,7 @@ func (g *graph) add(n node) {
 }
 
 func (g *graph) classOf(sort engine.SortID, word uint32) int {
-	value := Value{sort, word}
+	value := Value{Sort: sort, Word: word}
 	c, ok := g.byValue[value]
 	if !ok {
 		c = len(g.classes)

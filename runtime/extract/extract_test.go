@@ -9,6 +9,7 @@ import (
 	"github.com/joingen/joingen/internal/testing/fixtures/zoo"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/extract"
+	"github.com/joingen/joingen/runtime/internal/scope"
 )
 
 // priced checks that a term is made of live rows. It returns the term's cost as
@@ -23,7 +24,7 @@ func priced(f zoo.Graph, term *extract.Term, price extract.CostFunc) (tree, shar
 			costs[i] += costs[arg]
 		}
 		if node.Table != extract.NoTable {
-			if class, ok := f.Lookup(node.Table, row...); !ok || class != node.Value {
+			if class, ok := f.Worker().Lookup(node.Table, row...); !ok || class != node.Value {
 				f.TB.Fatalf("node %d of %s is no row of its class", i, zoo.Printed(f.TB, term))
 			}
 			costs[i] = price(node.Table, append(row, node.Value), children)
@@ -144,15 +145,16 @@ func TestExtractorFollowsTheGraph(t *testing.T) {
 	f := zoo.New(t, zoo.Program)
 	root := f.Make("Neg", f.Make("Num", 1))
 	terms := extract.New(f.DB, nil)
+	var scopes scope.Stack
 	for _, step := range []struct {
 		change func()
 		want   string
 	}{
 		{func() {}, "(Neg (Num 1))"},
-		{func() { f.Push(); f.Union(root, f.Make("Zero")) }, "(Zero)"},
+		{func() { scopes.Push(f.DB); f.Union(root, f.Make("Zero")) }, "(Zero)"},
 		{func() { f.Subsume(zoo.TableID("Zero")) }, "(Neg (Num 1))"},
 		{func() { f.Delete(zoo.TableID("Num"), 1) }, "no term"},
-		{f.Pop, "(Neg (Num 1))"},
+		{func() { scopes.Pop(f.DB) }, "(Neg (Num 1))"},
 		{func() { f.Reset(); root = f.Make("Same", f.Make("Num", 2)) }, "(Same (Num 2))"},
 	} {
 		step.change()

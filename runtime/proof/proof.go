@@ -113,7 +113,7 @@ func Row(db *engine.DB, table engine.TableID, key ...uint32) *why.Explanation {
 	for c, sort := range def.Inputs {
 		current[c] = db.Canonical(sort, key[c])
 	}
-	if _, found := db.Lookup(table, current...); !found {
+	if _, found := db.Worker().Lookup(table, current...); !found {
 		return nil
 	}
 	x := db.Witness.(*witness).begin()

@@ -20,7 +20,7 @@ func (r *runner) do(c *Command) error {
 		return err
 	}
 	code, retry := c.Code, false
-	if at, stopped := r.ledger.stopped[c.Key]; stopped && r.depth == 0 {
+	if at, stopped := r.ledger.stopped[c.Key]; stopped && len(r.scopes) == 0 {
 		if at.Rows > 0 && at != positionIn(c.Code, at.Rows) {
 			return errors.New("these actions were interrupted, and the program has since changed; finish them with the old program")
 		}

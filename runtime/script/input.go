@@ -81,7 +81,7 @@ func (r *runner) loadFacts(c *Command, file *facts.File, load *facts.Load) (err 
 			err = r.checkTime()
 		}
 	}()
-	if r.depth > 0 {
+	if len(r.scopes) > 0 {
 		return load.Run(file)
 	}
 	// catchUp stops the clock while the file is read for what an earlier run did with it.

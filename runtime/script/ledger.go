@@ -68,7 +68,7 @@ func (l *ledger) keys() []uint64 {
 // alreadyDone reports whether to skip the command with this key. What stands
 // between push and pop leaves no trace, so it always runs.
 func (r *runner) alreadyDone(key uint64) bool {
-	if r.depth > 0 || r.ledger.loaded[key] == 0 {
+	if len(r.scopes) > 0 || r.ledger.loaded[key] == 0 {
 		return false
 	}
 	r.ledger.loaded[key]--
@@ -76,7 +76,7 @@ func (r *runner) alreadyDone(key uint64) bool {
 }
 
 // recording reports whether what is done now will be in a saved graph.
-func (r *runner) recording() bool { return r.depth == 0 && r.args.save != "" }
+func (r *runner) recording() bool { return len(r.scopes) == 0 && r.args.save != "" }
 
 func (r *runner) recordDone(key uint64) {
 	if r.recording() && key != 0 {

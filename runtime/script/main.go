@@ -9,7 +9,7 @@ import (
 	"runtime/debug"
 
 	"github.com/joingen/joingen/runtime/host/interrupt"
-	"github.com/joingen/joingen/runtime/internal/arena"
+	"github.com/joingen/joingen/runtime/internal/arena/wholeheap"
 )
 
 // Exit statuses.
@@ -27,7 +27,7 @@ func Exec(s *Script) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(shortLivedGCPercent)
 	}
-	arena.WarmHeap()
+	wholeheap.Warm()
 	stopProfile := startProfile()
 	ctx, stopWatching := context.Background(), func() {}
 	if a, err := ParseArgs(os.Args[1:]); err == nil && a.save != "" {

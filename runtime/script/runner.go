@@ -15,6 +15,7 @@ import (
 	"github.com/joingen/joingen/runtime/internal/collect"
 	_ "github.com/joingen/joingen/runtime/internal/container" // any script may use containers
 	_ "github.com/joingen/joingen/runtime/internal/rich"      // saves, exports and collects big numbers and containers
+	"github.com/joingen/joingen/runtime/internal/scope"
 	"github.com/joingen/joingen/runtime/printer"
 	_ "github.com/joingen/joingen/runtime/verify" // for JOINGEN_DEBUG=check
 )
@@ -32,11 +33,12 @@ type runner struct {
 	out      *bufio.Writer
 	stderr   io.Writer
 	progress *progressLine // nil unless stderr is a terminal
-	depth    int           // of push
+	scopes   scope.Stack
 	ledger   ledger
 
 	schedulers Schedulers // nil if the script has none
 	activity   activity
+	totals     runtime.Report // as of the last run
 
 	static, dynamic *extract.Extractor // made on first use; only the second has the costs of set-cost
 	extractor       *extract.Extractor // one of them, for the command at work
@@ -58,7 +60,7 @@ func (h *halt) Error() string { return h.message }
 func newRunner(ctx context.Context, s *Script, args *Args, stdout, stderr io.Writer) *runner {
 	r := &runner{
 		script: s, args: args, ctx: ctx, ledger: readLedger(nil, nil), stderr: stderr, progress: newProgressLine(stderr),
-		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive}),
+		db: engine.New(s.Program, engine.Options{Threads: args.workers(), Naive: args.Naive, Totals: true}),
 	}
 	r.checker = checks.Attach(r.db)
 	collector := &collect.Collector{DB: r.db}
@@ -107,7 +109,7 @@ func (r *runner) run() error {
 		return errors.Join(flushErr, r.save())
 	}
 	// The scope's facts must not outlive it, and the next run enters it afresh.
-	for r.args.save != "" && r.depth > 0 {
+	for r.args.save != "" && len(r.scopes) > 0 {
 		_ = r.pop() // there is a scope
 	}
 	// Saving comes first: Ctrl-C also ends the reader of a pipe, and writing to that ends this process.
@@ -184,7 +186,7 @@ func (r *runner) guarded(c *Command) error {
 
 func (r *runner) declare(c *Command) {
 	for t := c.Tables.From; t < c.Tables.To; t++ {
-		r.db.Declare(engine.TableID(t))
+		r.db.Declared[t] = true
 	}
 	for rule := c.Rules.From; rule < c.Rules.To; rule++ {
 		r.db.Rules[engine.RuleID(rule)].Active = true
@@ -246,20 +248,18 @@ func (r *runner) push() {
 	if r.schedulers != nil {
 		r.schedulers.Push()
 	}
-	r.db.Push()
-	r.depth++
+	r.scopes.Push(r.db)
 }
 
 func (r *runner) pop() error {
-	if r.depth == 0 { // an error in a block has kept its push from running
+	if len(r.scopes) == 0 { // an error in a block has kept its push from running
 		return errors.New("pop has no matching push")
 	}
 	if r.schedulers != nil {
 		r.schedulers.Pop()
 	}
-	r.db.Pop()
+	r.scopes.Pop(r.db)
 	r.checker.Forget()
-	r.depth--
 	return nil
 }
 
@@ -274,8 +274,9 @@ func (r *runner) runSchedule(schedule *engine.Schedule) error {
 		defer r.progress.erase()
 	}
 	report, err := r.db.Run(r.ctx, schedule, limits)
-	if report.Iterations > 0 && report.Stop != runtime.Saturated {
+	if report.Iterations > r.totals.Iterations && report.Stop != runtime.Saturated {
 		r.activity.unsettled++
 	}
+	r.totals = report
 	return cmp.Or(r.haltAt(report.Stop), err)
 }

@@ -3,12 +3,14 @@ package script
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/joingen/joingen/runtime"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/jsontext"
 )
@@ -16,7 +18,7 @@ import (
 func (r *runner) printSizes() error {
 	var tables []*engine.Table
 	for id := range r.db.Program.Tables {
-		if def := &r.db.Program.Tables[id]; !def.Global && !def.Hidden && r.db.Declared(engine.TableID(id)) {
+		if def := &r.db.Program.Tables[id]; !def.Global && !def.Hidden && r.db.Declared[id] {
 			tables = append(tables, &r.db.Tables[id])
 		}
 	}
@@ -33,6 +35,12 @@ func (r *runner) printSizes() error {
 	return err
 }
 
+// currentTotals also lists the rules that were declared after the last run.
+func (r *runner) currentTotals() runtime.Report {
+	totals, _ := r.db.Run(context.Background(), &engine.Schedule{Kind: engine.Sequence}, runtime.Limits{}) // nothing runs
+	return totals
+}
+
 // shownName bounds the characters of a rule's name in the statistics: an unnamed rule goes by its whole text.
 const shownName = 80
 
@@ -41,7 +49,7 @@ func (r *runner) printStats(w *bufio.Writer, asJSON bool) error {
 		_, err := w.Write(r.statsJSON())
 		return err
 	}
-	totals := r.db.Totals()
+	totals := r.currentTotals()
 	text := []byte("Overall statistics:\n")
 	var rulesets []string
 	spent := map[string]time.Duration{}
@@ -68,7 +76,7 @@ func (r *runner) printStats(w *bufio.Writer, asJSON bool) error {
 }
 
 func (r *runner) statsJSON() []byte {
-	totals := r.db.Totals()
+	totals := r.currentTotals()
 	text := fmt.Appendf(nil, `{"iterations": %d, "seconds": %.9f, "rebuild_seconds": %.9f, "rules": [`,
 		totals.Iterations, totals.Elapsed.Seconds(), totals.Rebuild.Seconds())
 	for i, rule := range totals.Rules {

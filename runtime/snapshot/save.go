@@ -15,13 +15,13 @@ type Saver struct {
 	db      *engine.DB
 	program *engine.Program
 	values  *contents.Census
-	tables  []*engine.Table             // those with rows
-	rules   []int                       // those that have run
-	ranks   map[engine.TableID][]uint32 // of tables with dead rows: how many others precede each row
+	tables  []*engine.Table // those with rows
+	rules   []int           // those that have run
+	ranks   map[engine.TableID]*engine.Ranks
 }
 
 func appendBody(file []byte, db *engine.DB, done []uint64) ([]byte, error) {
-	s := &Saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID][]uint32{}}
+	s := &Saver{output: output{file}, db: db, program: db.Program, values: contents.NewCensus(db), ranks: map[engine.TableID]*engine.Ranks{}}
 	s.gather()
 	var writeAnnex func()
 	if annexed, ok := db.Witness.(Annexed); ok {
@@ -173,18 +173,9 @@ func (s *Saver) writeMarks(atoms []engine.Atom, marks []uint32) {
 
 // rank turns a row number into one of the file's, which has no dead rows.
 func (s *Saver) rank(id engine.TableID, row uint32) uint32 {
-	table := &s.db.Tables[id]
-	if int(table.Len()) == table.Size() {
-		return row
-	}
 	if s.ranks[id] == nil {
-		ranks := make([]uint32, table.Len()+1)
-		for r := range table.Len() {
-			if ranks[r+1] = ranks[r]; table.State(r) != engine.Dead {
-				ranks[r+1]++
-			}
-		}
-		s.ranks[id] = ranks
+		s.ranks[id] = new(engine.Ranks)
+		s.db.Tables[id].Live(s.ranks[id], 0, nil)
 	}
-	return s.ranks[id][row]
+	return s.ranks[id].Rank(row)
 }

@@ -189,30 +189,21 @@ func (b *Builder) Build(construct func(*cheapest.Node) Term) (Term, uint64, erro
 	return b.terms[len(nodes)-1], b.Found.Cost, nil
 }
 
-// Term returns a subterm.
-//
+// These return a subterm, or a value of a base sort.
+
 //go:noinline
 func (b *Builder) Term(ref Ref) Term { return b.terms[ref] }
 
-// Unit returns the unit value.
 func (b *Builder) Unit(Ref) struct{} { return struct{}{} }
 
-// Bool returns a bool.
-//
 //go:noinline
 func (b *Builder) Bool(ref Ref) bool { return b.Graph.Bool(b.Found.Nodes[ref].Value) }
 
-// Int returns an i64.
-//
 //go:noinline
 func (b *Builder) Int(ref Ref) int64 { return b.Graph.Int(b.Found.Nodes[ref].Value) }
 
-// Float returns an f64.
-//
 //go:noinline
 func (b *Builder) Float(ref Ref) float64 { return b.Graph.Float(b.Found.Nodes[ref].Value) }
 
-// String returns a String.
-//
 //go:noinline
 func (b *Builder) String(ref Ref) string { return b.Graph.String(b.Found.Nodes[ref].Value) }

@@ -104,30 +104,22 @@ func (f *Flat) Call(table engine.TableID, args ...Ref) {
 	f.Nodes[f.current] = Node{Kind: engine.Eq, Table: table, Args: slices.Clone(args)}
 }
 
-// Unit adds the unit value.
-//
+// These add a value of a base sort.
+
 //go:noinline
 func (f *Flat) Unit(struct{}) Ref { return f.add(Node{Kind: engine.Unit}) }
 
-// Bool adds a bool.
-//
 //go:noinline
 func (f *Flat) Bool(b bool) Ref {
 	return f.add(Node{Kind: engine.Bool, bits: uint64(engine.BoolWord(b))})
 }
 
-// Int adds an i64.
-//
 //go:noinline
 func (f *Flat) Int(n int64) Ref { return f.add(Node{Kind: engine.I64, bits: uint64(n)}) }
 
-// Float adds an f64.
-//
 //go:noinline
 func (f *Flat) Float(x float64) Ref { return f.add(Node{Kind: engine.F64, bits: math.Float64bits(x)}) }
 
-// String adds a String.
-//
 //go:noinline
 func (f *Flat) String(s string) Ref { return f.add(Node{Kind: engine.String, text: s}) }
 

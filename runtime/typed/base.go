@@ -2,25 +2,16 @@ package typed
 
 import "github.com/joingen/joingen/runtime/engine"
 
-// Unit returns the value of a Unit word.
-func (g *Graph) Unit(uint32) struct{} { return struct{}{} }
+// For each base sort, the value of a word and the word of a value.
 
-// UnitWord returns the word of the unit value.
+func (g *Graph) Unit(uint32) struct{}     { return struct{}{} }
 func (g *Graph) UnitWord(struct{}) uint32 { return 0 }
+func (g *Graph) Bool(word uint32) bool    { return word != 0 }
+func (g *Graph) BoolWord(b bool) uint32   { return engine.BoolWord(b) }
 
-// Bool returns the value of a bool word.
-func (g *Graph) Bool(word uint32) bool { return word != 0 }
-
-// BoolWord returns the word of b.
-func (g *Graph) BoolWord(b bool) uint32 { return engine.BoolWord(b) }
-
-// Int returns the value of an i64 word.
-//
 //go:noinline
 func (g *Graph) Int(word uint32) int64 { return g.db.Values.Int(word) }
 
-// IntWord returns the word of n.
-//
 //go:noinline
 func (g *Graph) IntWord(n int64) uint32 {
 	if g.Probing() {
@@ -29,12 +20,9 @@ func (g *Graph) IntWord(n int64) uint32 {
 	return g.db.Values.IntWord(n)
 }
 
-// Float returns the value of an f64 word.
-//
 //go:noinline
 func (g *Graph) Float(word uint32) float64 { return g.db.Values.Float(word) }
 
-// FloatWord returns the word of f.
 func (g *Graph) FloatWord(f float64) uint32 {
 	if g.Probing() {
 		return g.Found(g.db.Values.FindFloat(f))
@@ -42,12 +30,9 @@ func (g *Graph) FloatWord(f float64) uint32 {
 	return g.db.Values.FloatWord(f)
 }
 
-// String returns the value of a String word.
-//
 //go:noinline
 func (g *Graph) String(word uint32) string { return g.db.Values.String(word) }
 
-// StringWord returns the word of s.
 func (g *Graph) StringWord(s string) uint32 {
 	if g.Probing() {
 		return g.Found(g.db.Values.FindString(s))

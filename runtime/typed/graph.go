@@ -130,7 +130,7 @@ func (g *Graph) configure(pkg *Package, options []Option) {
 func (g *Graph) open() {
 	g.attach(engine.New(g.pkg.Program, g.options), 0)
 	for _, table := range g.pkg.Tables {
-		g.db.Declare(table)
+		g.db.Declared[table] = true
 	}
 	for _, rule := range g.pkg.Rules {
 		g.db.Rules[rule].Active = true

@@ -41,20 +41,20 @@ func awaitNoAdvice(t *testing.T) {
 }
 
 func TestAdviceLastsAsLongAsTheSlab(t *testing.T) {
-	if !hugeAllowed() || !hugeOnRequest() {
+	if !HugeAllowed() || !hugeOnRequest() {
 		t.Skip("huge pages are not given on request")
 	}
 	awaitNoAdvice(t)
-	const size = 5*hugePage + 100
+	const size = 5*HugePage + 100
 	slab := Make[uint8](size, size)
 	start := uintptr(unsafe.Pointer(&slab[0]))
-	middle := slab[2*hugePage:][:1] // all that is kept of the slab, which is never released
+	middle := slab[2*HugePage:][:1] // all that is kept of the slab, which is never released
 	middle[0] = 7
 	for range 3 {
 		runtime.GC()
 		time.Sleep(time.Millisecond)
 	}
-	if inside, all := advised(t, start, start+size), advised(t, 0, ^uintptr(0)); inside < 5*hugePage || all > 6*hugePage {
+	if inside, all := advised(t, start, start+size), advised(t, 0, ^uintptr(0)); inside < 5*HugePage || all > 6*HugePage {
 		t.Errorf("%d bytes of the slab are advised, and %d of the process", inside, all)
 	}
 	if middle[0] != 7 {
@@ -72,14 +72,11 @@ func TestDisableTHP(t *testing.T) {
 		}
 	}
 	awaitNoAdvice(t)
-	defer func(old func() bool) { hugeAllowed, ownsProcess = old, false }(hugeAllowed)
-	hugeAllowed = func() bool { return false }
-	guest := Make[uint8](0, 4*hugePage)
-	WarmHeap()
-	owner := Make[uint8](0, 4*hugePage)
+	defer func(old func() bool) { HugeAllowed = old }(HugeAllowed)
+	HugeAllowed = func() bool { return false }
+	guest := Make[uint8](0, 4*HugePage)
 	if n := advised(t, 0, ^uintptr(0)); n > 0 {
 		t.Errorf("%d bytes are advised", n)
 	}
 	runtime.KeepAlive(guest)
-	runtime.KeepAlive(owner)
 }

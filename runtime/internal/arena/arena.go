@@ -36,10 +36,8 @@ func (a *Arena) refill(n int) {
 
 // Reset releases everything that was allocated, and keeps the memory for reuse.
 func (a *Arena) Reset() {
-	if poisoning {
-		for _, chunk := range a.chunks[:a.next] {
-			poison(bytesOf(chunk))
-		}
+	for i := 0; Poison != nil && i < a.next; i++ {
+		Poison(bytesOf(a.chunks[i]))
 	}
 	a.next, a.free = 0, nil
 }

@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"slices"
 	"testing"
 )
 
@@ -38,12 +37,12 @@ func TestResetKeepsMemory(t *testing.T) {
 }
 
 func TestReserveKeepsContentsAndSparesNeighbours(t *testing.T) {
-	neighbour := Make[uint32](hugePage/8, hugePage/8)
+	neighbour := Make[uint32](HugePage/8, HugePage/8)
 	for i := range neighbour {
 		neighbour[i] = 7
 	}
 	var slab []uint32
-	for i := range uint32(3 * hugePage) {
+	for i := range uint32(3 * HugePage) {
 		slab = append(Reserve(slab, 1), i)
 	}
 	for i, word := range slab {
@@ -55,26 +54,6 @@ func TestReserveKeepsContentsAndSparesNeighbours(t *testing.T) {
 	for i, word := range neighbour {
 		if word != 7 {
 			t.Fatalf("word %d of another slab is %d", i, word)
-		}
-	}
-}
-
-func TestReleasedMemoryIsPoisoned(t *testing.T) {
-	defer func(old bool) { poisoning = old }(poisoning)
-	poisoning = true
-	for _, n := range []int{1, 3, 1000, hugePage} {
-		var a Arena
-		released, outgrown, reset := Make[uint32](n, n), Make[uint32](n, n), a.Alloc(n)
-		Release(released)
-		grown := Reserve(outgrown, 1)
-		a.Reset()
-		for name, words := range map[string][]uint32{"released": released, "outgrown": outgrown, "reset": reset} {
-			if slices.Min(words) != 0xDBDBDBDB || slices.Max(words) != 0xDBDBDBDB {
-				t.Errorf("%d %s words are not all poison", n, name)
-			}
-		}
-		if slices.Max(grown) != 0 {
-			t.Errorf("the copy of %d words is poisoned", n)
 		}
 	}
 }

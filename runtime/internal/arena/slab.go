@@ -9,32 +9,36 @@ type Word interface {
 	~uint8 | ~uint32 | ~uint64
 }
 
-const hugePage = 2 << 20
+// HugePage is the size of one in bytes.
+const HugePage = 2 << 20
+
+// Poison, if package verify has set it, is given all memory that is released.
+var Poison func([]byte)
 
 // Make returns a zeroed slab. Large ones ask for huge pages, which spares most
 // of the page faults and TLB misses of a big hash table.
 func Make[T Word](length, capacity int) []T {
 	var element T
 	size := int(unsafe.Sizeof(element))
-	if capacity < hugePage/4/size {
+	if capacity < HugePage/4/size {
 		return make([]T, length, capacity)
 	}
 	margin := 0
-	if capacity >= hugePage/size && alignsSlabs() {
-		margin = hugePage / size
+	if capacity >= HugePage/size && alignsSlabs() {
+		margin = HugePage / size
 	}
 	whole := make([]T, capacity+margin)
 	adviseHuge(bytesOf(whole))
-	start := min(margin, int(-uintptr(unsafe.Pointer(&whole[0]))%hugePage)/size)
+	start := min(margin, int(-uintptr(unsafe.Pointer(&whole[0]))%HugePage)/size)
 	return whole[start : start+length : start+capacity]
 }
 
 // Release gives the pages of a large slab back without waiting for the
 // collector. The slab's contents are undefined afterwards.
 func Release[T Word](slab []T) {
-	if bytes := bytesOf(slab); poisoning {
-		poison(bytes)
-	} else if len(bytes) >= hugePage {
+	if bytes := bytesOf(slab); Poison != nil {
+		Poison(bytes)
+	} else if len(bytes) >= HugePage {
 		adviseFree(bytes)
 	}
 }

@@ -116,7 +116,7 @@ func (s *Solver) reset(roots []engine.SortID) {
 	for i := 0; i < len(s.queue); i++ {
 		s.enqueue(program.Sorts[s.queue[i]].Args)
 		for _, id := range s.rows.sorts[s.queue[i]].constructors {
-			if s.DB.Declared(id) {
+			if s.DB.Declared[id] {
 				s.places[id] = place
 				place += s.DB.Tables[id].Len()
 				s.enqueue(program.Tables[id].Inputs)

@@ -55,8 +55,12 @@ func (f *fixed) queueInserts(rows []uint32) { f.inserts = rows }
 
 func (f *fixed) queueDeletes(rows []uint32) { f.deletes = rows }
 
+func deleteKeys(db *engine.DB, table engine.TableID, keys []uint32, n int) {
+	db.InBatches(keys, n, db.Tables[table].Keys, func(b *engine.Batch, key []engine.Col) { b.Delete(table, key...) })
+}
+
 func (f *fixed) merge() {
-	f.db.Remove(f.table, f.deletes, len(f.deletes)/narrowWidth)
+	deleteKeys(f.db, f.table, f.deletes, len(f.deletes)/narrowWidth)
 	f.db.Insert(f.table, f.inserts, len(f.inserts)/narrowWidth)
 	f.inserts, f.deletes = nil, nil
 	commit(f.tb, f.db)

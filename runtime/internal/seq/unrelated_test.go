@@ -63,7 +63,7 @@ func iteration(b *testing.B, ruleset, written string, rows, unrelated int) func(
 	table := &db.Tables[tablebench.TableNamed(written)]
 	return func() time.Duration {
 		for _, name := range []string{"source", "target", "weight", "Left", "Right"} {
-			db.Remove(tablebench.TableNamed(name), facts, rows)
+			deleteKeys(db, tablebench.TableNamed(name), facts, rows)
 		}
 		commit(b, db)
 		db.Insert(tablebench.TableNamed("source"), facts, rows)

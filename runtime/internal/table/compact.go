@@ -50,10 +50,8 @@ func (b *Ranks) renumber(slots []Slot) int {
 // WantsCompaction reports whether over half the rows are dead and can be dropped.
 func (t *Table) WantsCompaction() bool { return t.dead-t.scope.deadBefore > max(16, len(t.states)/2) }
 
-// Compact drops the dead rows of the innermost scope, keeps the order of the others, and gives memory back.
-// Afterwards live.Rank turns an old row number into the new one, and the caller must tell Uses.
-func (t *Table) Compact(live *Ranks, pool *par.Pool) {
-	pool = pool.For(len(t.states), parallelScanRows)
+// Live makes the set that of the rows which are not dead, and of all before the floor. It returns how many.
+func (t *Table) Live(live *Ranks, floor uint32, pool *par.Pool) int {
 	live.resize(len(t.states))
 	pool.Ranges(len(live.words), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -61,13 +59,20 @@ func (t *Table) Compact(live *Ranks, pool *par.Pool) {
 			for bit, state := range t.states[i*64 : min(i*64+64, len(t.states))] {
 				word |= uint64(^state>>1&1) << (bit & 63)
 			}
-			if kept := int(t.scope.Rows) - 64*i; kept > 0 {
+			if kept := int(floor) - 64*i; kept > 0 {
 				word |= 1<<min(kept, 64) - 1
 			}
 			live.words[i] = word
 		}
 	})
-	size := int(live.count())
+	return int(live.count())
+}
+
+// Compact drops the dead rows of the innermost scope, keeps the order of the others, and gives memory back.
+// Afterwards live.Rank turns an old row number into the new one, and the caller must tell Uses.
+func (t *Table) Compact(live *Ranks, pool *par.Pool) {
+	pool = pool.For(len(t.states), parallelScanRows)
+	size := t.Live(live, t.scope.Rows, pool)
 	capacity := 2*size + 8
 	words := arena.Make[uint32](size*t.Stride, max(1, capacity*t.Stride))
 	states := arena.Make[State](size, capacity)

@@ -66,7 +66,7 @@ func keep(ctx context.Context, db *engine.DB, names []uint32, derived []engine.T
 
 func tableNamed(db *engine.DB, name string) (*engine.Table, error) {
 	for id := range db.Tables {
-		if t := &db.Tables[id]; db.Declared(t.ID) && db.Def(t).Name == name {
+		if t := &db.Tables[id]; db.Declared[t.ID] && db.Def(t).Name == name {
 			return t, nil
 		}
 	}

@@ -34,7 +34,7 @@ func (s *set) searchOf(id engine.RuleID) *search {
 		if wide {
 			counted.Frame = frame
 		}
-		s.searches[id] = &search{s.db, &rule.Query, s.db.Main().Body(&counted, rule.Reads), wide, join.Unlimited}
+		s.searches[id] = &search{s.db, &rule.Query, s.db.Worker().Body(&counted, rule.Reads), wide, join.Unlimited}
 		if len(rule.Query.Atoms) > 2 && !rule.Query.Distinct {
 			s.searches[id].most = mostCounted
 		}
@@ -139,7 +139,7 @@ func (s *search) run(jobs []*join.Job) (queue []uint32, count int, counted bool)
 func (s *search) runUncounted(reads bool, marks []uint32) (queue []uint32, count int) {
 	query, matcher := *s.query, s.db.Matcher()
 	query.Counted, query.IncludeSubsumed = false, false
-	job := matcher.Add(join.Request{Body: s.db.Main().Body(&query, reads), Marks: marks, Most: join.Unlimited})
+	job := matcher.Add(join.Request{Body: s.db.Worker().Body(&query, reads), Marks: marks, Most: join.Unlimited})
 	for frames, ok := matcher.Next(job); ok; frames, ok = matcher.Next(job) {
 		queue = append(queue, frames...)
 	}

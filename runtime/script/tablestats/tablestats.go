@@ -25,7 +25,7 @@ func Of(table engine.TableID) script.Plugin {
 func All(ctx context.Context, db *engine.DB, _ []uint32, out *bufio.Writer) error {
 	var tables []engine.TableID
 	for id := range engine.TableID(len(db.Tables)) {
-		if def := &db.Program.Tables[id]; db.Declared(id) && !def.Global && !def.Internal {
+		if def := &db.Program.Tables[id]; db.Declared[id] && !def.Global && !def.Internal {
 			tables = append(tables, id)
 		}
 	}
