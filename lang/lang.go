@@ -47,3 +47,6 @@ func Traps(p *ir.Program) diag.List { return vet.Traps(p).Sorted().Quote(p.Sourc
 
 // Vet returns advice about a valid program.
 func Vet(p *ir.Program) diag.List { return vet.Program(p).Sorted().Quote(p.Sources) }
+
+// Slips returns the Traps that would be errors anywhere but in an extension of egglog-experimental.
+func Slips(p *ir.Program) diag.List { return vet.Slips(p).Sorted().Quote(p.Sources) }

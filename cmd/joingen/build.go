@@ -33,5 +33,5 @@ func build(args []string) error {
 }
 
 func newBuilder(files []string) *driver.Builder {
-	return &driver.Builder{Files: files, Runtime: joingen.RuntimeSource(), Log: os.Stderr}
+	return &driver.Builder{Files: files, Runtime: joingen.RuntimeSource(), Log: os.Stderr, Warn: warn}
 }

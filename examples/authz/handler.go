@@ -108,7 +108,7 @@ func decodeChange(body io.Reader) (c change, err error) {
 	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&c); err != nil {
-		return c, err
+		return c, fmt.Errorf("the body is not a change in JSON: %w", err)
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return c, cmp.Or(err, errors.New("text follows the change"))

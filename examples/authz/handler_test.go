@@ -70,7 +70,7 @@ func TestSession(t *testing.T) {
 		{annWrites, yes},
 
 		{`{"remove":{"grants":[{"subject":"ann","role":"editor"}]}}`, "400 a fact lacks one of its fields"},
-		{`{"remove":{"grant":[]}}`, `400 json: unknown field "grant"`},
+		{`{"remove":{"grant":[]}}`, `400 the body is not a change in JSON: json: unknown field "grant"`},
 		{`{"remove":{"grants":[{"subject":"ann","role":"editor","resource":"wiki"}]}} {}`, "400 text follows the change"},
 		{"/check?subject=ann&action=write", "400 want one value for resource"},
 		{annWrites + "&subject=bob", "400 want one value for subject"},

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"go/token"
+	"strings"
 
 	"github.com/joingen/joingen/examples/exprlint/laws"
 	"github.com/joingen/joingen/runtime/why"
@@ -18,9 +19,9 @@ var operators = map[string]token.Token{
 // justify lists the laws that an explanation uses, each with what it does there.
 func (t translation) justify(e *laws.Explanation) (lines []string) {
 	for step := range e.All() {
-		// The other steps by rules give an expression its kind.
+		// The other steps by rules give an expression its kind. The name of a birewrite's rule ends in its direction.
 		if step.By == why.ByRule && step.Equals != nil && step.Equals.Value == nil {
-			lines = append(lines, fmt.Sprintf("%s is %s, by %s at %s", t.spell(step.Term), t.spell(step.Equals), step.Rule, step.Pos))
+			lines = append(lines, fmt.Sprintf("%s is %s, by %s at %s", t.spell(step.Term), t.spell(step.Equals), strings.TrimRight(step.Rule, "<=>"), step.Pos))
 		}
 	}
 	return lines

@@ -13,6 +13,7 @@ import (
 	"github.com/joingen/joingen/gen"
 	"github.com/joingen/joingen/internal/atomicfile"
 	"github.com/joingen/joingen/internal/cache"
+	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/gobuild"
 )
 
@@ -25,8 +26,9 @@ type Builder struct {
 	Files []string
 	Naive bool // check every rule as :naive
 	gen.Questions
-	Runtime fs.FS     // holds the folder runtime
-	Log     io.Writer // for notes to a developer
+	Runtime fs.FS                  // holds the folder runtime
+	Log     io.Writer              // for notes to a developer
+	Warn    func(*diag.Diagnostic) // is given the slips of a program that has to be built
 
 	sources *sources
 }

@@ -41,8 +41,9 @@ func loadWith(ctx context.Context, sources *sources, files []string, dir string,
 	}
 	options.Hosts, options.Types = t.marked.Hosts, t.marked.Types
 	t.program, err = lang.Load(files, options)
-	if err != nil {
-		explainExcluded(t.pkg.ExcludedMarkers(), err)
+	if problems := (diag.List{}); errors.As(err, &problems) {
+		explainExcluded(t.pkg.ExcludedMarkers(), problems)
+		err = append(t.pkg.StrayMarks(), problems...) // by themselves they are only comments
 	}
 	if len(t.marked.Rejected) > 0 {
 		return nil, explainRejected(t.marked.Rejected, err)
@@ -94,9 +95,7 @@ func calledAt(d *diag.Diagnostic, markers []userpkg.Marker) *userpkg.Marker {
 }
 
 // explainExcluded adds to the errors at calls of primitives whose files are not built.
-func explainExcluded(excluded []userpkg.Marker, loadErr error) {
-	var problems diag.List
-	errors.As(loadErr, &problems)
+func explainExcluded(excluded []userpkg.Marker, problems diag.List) {
 	for _, problem := range problems {
 		if marker := calledAt(problem, excluded); marker != nil {
 			problem.Relate(marker.Pos, "%s is declared here, in a file that this build leaves out", marker.Func).

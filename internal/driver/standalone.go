@@ -48,6 +48,9 @@ func (b *Builder) mainPackage(ctx context.Context) (*mainPackage, error) {
 			return nil, err
 		}
 	}
+	for _, slip := range lang.Slips(main.program) {
+		b.Warn(slip)
+	}
 	files, err := gen.Script(main.program, gen.Options{Package: "main", Questions: b.Questions})
 	if err != nil {
 		return nil, quoted(err, main.program)
@@ -64,7 +67,7 @@ func hasMarkers(ctx context.Context, dir string) bool {
 		return false // it is only a guess, and the checker's error says more
 	}
 	markers, problems := pkg.Markers()
-	return len(markers)+len(problems)+len(pkg.ExcludedMarkers()) > 0
+	return len(markers)+len(problems)+len(pkg.ExcludedMarkers())+len(pkg.StrayMarks()) > 0
 }
 
 func isGoSort(s *ir.Sort) bool { return s.Kind == ir.Go }

@@ -29,8 +29,15 @@ type Program struct {
 	BeforeZero int
 	Files      []string // every file read, included ones too
 	Sources    Sources
+	Slips      []Slip
 	// Proofs means that graphs keep reasons, as a prove needs. Debug means that they can say why a rule has no match.
 	Proofs, Debug bool
+}
+
+// Slip is a mistake in the use of an extension, which does not keep the program from running.
+type Slip struct {
+	Pos           Pos
+	Message, Hint string
 }
 
 // Decl is what all declarations have.

@@ -44,6 +44,20 @@ func (p *Package) ExcludedMarkers() []Marker {
 	return markers
 }
 
+// StrayMarks returns an error for each comment that starts as a mark does, but is none.
+func (p *Package) StrayMarks() (problems diag.List) {
+	for _, f := range p.files {
+		for _, group := range f.syntax.Comments {
+			for _, comment := range group.List {
+				if word := strings.Fields(comment.Text)[0]; strings.HasPrefix(word, "//joingen:") && !slices.Contains(marks, word) {
+					problems = append(problems, diag.New(p.position(f, comment.Pos()), "%s is not a mark", word).WithHint("the marks are %s", strings.Join(marks, ", ")))
+				}
+			}
+		}
+	}
+	return problems
+}
+
 func (p *Package) markersOf(files []*file) ([]Marker, diag.List) {
 	var markers []Marker
 	var problems diag.List

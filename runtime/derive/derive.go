@@ -22,6 +22,8 @@ type Plan struct {
 	// tables, and then the sorts, which stand for unions. It is empty if no rule has to wait.
 	Causes [][]int32
 	Rules  int
+	// Unwritten lists the derived tables that no rule writes. A graph that was saved before an edit may have rows in them.
+	Unwritten []engine.TableID
 }
 
 // Stratum is derived tables that depend on each other, and the rules that write them.

@@ -54,3 +54,15 @@ func (r *repair) delete(t *engine.Table, row uint32) {
 		r.deleted++
 	}
 }
+
+// emptyUnwritten reports whether those tables had any rows.
+func (d *deriver) emptyUnwritten() (changed bool) {
+	for _, id := range d.Unwritten {
+		if d.db.Tables[id].Size() > 0 {
+			d.db.Clear(id)
+			d.db.Iterate(nil, nil)
+			changed = true
+		}
+	}
+	return changed
+}

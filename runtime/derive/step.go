@@ -25,6 +25,7 @@ const (
 // Step is part of [engine.Deriver].
 func (d *deriver) Step(running, chosen []engine.RuleID, scheduler engine.Scheduler) (updated bool) {
 	db, p, o := d.db, &d.pass, d.orderOf(running)
+	updated = d.emptyUnwritten()
 	if p.held = p.held[:0]; o.waits {
 		d.holdAll(o)
 	}
@@ -181,4 +182,20 @@ func (d *deriver) hasEnded(o *order) bool {
 		}
 	}
 	return ended
+}
+
+// Backlog serves package nomatch. It reports whether a rule has work, and the rules that it waited for in the last Step.
+func (d *deriver) Backlog(rule engine.RuleID) (busy bool, awaited []engine.RuleID) {
+	matcher := rule
+	for i := range d.strata {
+		if s := &d.strata[i]; slices.Contains(s.Feeds, rule) {
+			matcher = s.Rules[0]
+		}
+	}
+	for _, u := range d.pass.held {
+		if slices.Contains(u.rules, matcher) {
+			awaited = slices.DeleteFunc(slices.Clone(u.blockers), func(blocker engine.RuleID) bool { return !d.isBusy(blocker) })
+		}
+	}
+	return d.isBusy(matcher) || d.isBusy(rule), awaited
 }

@@ -189,7 +189,7 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 		var found bool
 		if values[i], found = b.Worker.Lookup(table, b.At(i, key)...); !found {
 			b.Worker.Missing(pos, table)
-			b.N, b.Worker.db.Match = i, 0
+			b.EndAt(i)
 			break
 		}
 	}
@@ -198,9 +198,13 @@ func (b *Batch) Lookup(pos string, table TableID, key ...Col) Col {
 
 // EndAt ends match i, which has failed, and the later ones.
 func (b *Batch) EndAt(i int) {
-	if b.N, b.Worker.db.Match = i, 0; !b.cut {
+	db := b.Worker.db
+	if db.Match = i; db.Witness != nil && db.err != nil {
+		db.Witness.Failed(db.err, nil, nil, 0)
+	}
+	if b.N, db.Match = i, 0; !b.cut {
 		b.cut = true
-		b.Worker.db.runner.meter.Grant() // for the remaining actions of the earlier matches
+		db.runner.meter.Grant() // for the remaining actions of the earlier matches
 	}
 }
 

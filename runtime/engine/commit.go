@@ -137,8 +137,8 @@ func (w *Worker) Collide(t *Table, write []uint32, stored uint32) {
 
 func (db *DB) kill(t *Table, row uint32) {
 	if t.Kill(row) {
-		if db.rows--; db.deriver != nil {
-			db.deriver.Lose(t, row)
+		if db.rows--; db.Deriver != nil {
+			db.Deriver.Lose(t, row)
 		}
 	}
 }

@@ -29,6 +29,7 @@ type DB struct {
 	Match           int
 	AfterCompaction []func(TableID, *Ranks) // to mend row numbers that are held outside the graph
 	Holds           func(*Query) bool       // for Schedule.Until: see package checks
+	Deriver         Deriver
 	contents
 	scopes  int // that are open
 	version uint64
@@ -45,7 +46,6 @@ type DB struct {
 
 	queries      queries
 	runner       runner
-	deriver      Deriver
 	batch        Batch
 	machine      Interpreter
 	mergeMachine Interpreter
@@ -108,7 +108,7 @@ func newDB(p *Program, opts Options, values *base.Values, c contents) *DB {
 		db.Witness = p.Witness(db)
 	}
 	if p.Deriver != nil {
-		db.deriver = p.Deriver(db)
+		db.Deriver = p.Deriver(db)
 	}
 	return db
 }

@@ -13,15 +13,15 @@ type Deriver interface {
 }
 
 func (r *runner) advance(running, chosen []RuleID, scheduler Scheduler) bool {
-	if r.db.deriver != nil {
-		return r.db.deriver.Step(running, chosen, scheduler)
+	if r.db.Deriver != nil {
+		return r.db.Deriver.Step(running, chosen, scheduler)
 	}
 	return r.iterate(chosen, scheduler)
 }
 
 func (db *DB) forgetLosses() {
-	if db.deriver != nil {
-		db.deriver.Forget()
+	if db.Deriver != nil {
+		db.Deriver.Forget()
 	}
 }
 

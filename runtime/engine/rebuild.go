@@ -67,7 +67,7 @@ func (r *rebuilder) rewrite(t *Table, rows []uint32) {
 		}
 		t.Kill(row)
 	}
-	if db.rows -= len(rows); db.deriver != nil && db.deriver.Drops(t, rows) {
+	if db.rows -= len(rows); db.Deriver != nil && db.Deriver.Drops(t, rows) {
 		for _, row := range rows {
 			db.noteChange(t, row, Dead)
 		}

@@ -68,6 +68,9 @@ func (w *Worker) Abort(err error) {
 // Aborted tells a primitive whether one that it called has failed by calling Abort.
 func (w *Worker) Aborted() bool { return w.aborted != nil }
 
+// AbortedBy returns the error of that call.
+func (w *Worker) AbortedBy() error { return w.aborted }
+
 // own copies words to the worker, so that the caller's slice does not escape through a kernel.
 func (w *Worker) own(words []uint32) []uint32 {
 	w.key = append(w.key[:0], words...)

@@ -19,40 +19,6 @@ import (
 // budget is how many rows one question may visit: a few seconds' worth.
 const budget = 10_000_000
 
-// Rule answers for the rule with a name or a position, such as rules.egg:12. Of several, it takes the last.
-func Rule(db *engine.DB, source *clause.Source, name string) (*why.NoMatch, error) {
-	id, found := find(db.Program, source, name)
-	if !found {
-		return nil, fmt.Errorf("no rule has the name or the position %q", name)
-	}
-	rule := &db.Program.Rules[id]
-	answer := ask(db, clause.Parse(source.Rules[id]))
-	answer.Rule, answer.Pos, answer.Ruleset = rule.Name, rule.Pos, db.Program.Rulesets[rule.Ruleset].Name
-	answer.Ran = db.Rules[id].Ran || db.Rules[id].Resume != nil
-	return answer, nil
-}
-
-// Asker returns Rule for a script.
-func Asker(source *clause.Source) func(*engine.DB, string) (fmt.Stringer, error) {
-	return func(db *engine.DB, name string) (fmt.Stringer, error) { return Rule(db, source, name) }
-}
-
-func find(p *engine.Program, source *clause.Source, name string) (engine.RuleID, bool) {
-	for _, fits := range []func(*engine.Rule) bool{
-		func(r *engine.Rule) bool { return r.Name == name },
-		func(r *engine.Rule) bool {
-			return strings.Contains(name, ":") && strings.Contains("/"+r.Pos+":", "/"+name+":")
-		},
-	} {
-		for id := range slices.Backward(source.Rules) {
-			if fits(&p.Rules[id]) {
-				return engine.RuleID(id), true
-			}
-		}
-	}
-	return 0, false
-}
-
 // Facts answers for the clause of a check.
 func Facts(db *engine.DB, text string) fmt.Stringer { return ask(db, clause.Parse(text)) }
 
@@ -127,6 +93,9 @@ func (q *question) detail(item int, example search.Match, patterns *spell.Patter
 	} else if !slices.Contains(args, search.Free) {
 		results, _ = q.Results(c, &c.Calls[item-len(c.Atoms)], args)
 	}
+	if len(results) == 0 && item >= len(c.Atoms) {
+		return q.arguments(item, example, patterns)
+	}
 	if len(results) != 1 || example.Values[output] == search.Free {
 		return ""
 	}
@@ -136,4 +105,18 @@ func (q *question) detail(item int, example search.Match, patterns *spell.Patter
 		return fmt.Sprintf("%s is %s, not %s", applied, got, wanted)
 	}
 	return fmt.Sprintf("%s is not known to equal %s", got, wanted)
+}
+
+// arguments gives the values of those that the example does not show, since they have no name.
+func (q *question) arguments(item int, example search.Match, patterns *spell.Patterns) string {
+	inputs, _ := q.clause.Operands(q.DB.Program, item)
+	var values []string
+	for _, v := range inputs {
+		if def := &q.clause.Vars[v]; def.Name == "" && example.Values[v] != search.Free {
+			if text, value := patterns.Operand(v), q.graph.term(def.Sort, example.Values[v]).String(); text != value {
+				values = append(values, text+" is "+value)
+			}
+		}
+	}
+	return strings.Join(values, ", ")
 }

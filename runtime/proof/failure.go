@@ -10,7 +10,7 @@ import (
 	"github.com/joingen/joingen/runtime/why"
 )
 
-// failure is a panic, or a conflict between two rows of a table. It is explained once its commit is over.
+// failure is an error in an action, or a conflict between two rows of a table. It is explained once its commit is over.
 type failure struct {
 	cause journal.Cause
 	table engine.TableID
@@ -19,6 +19,9 @@ type failure struct {
 
 // Failed is part of engine.Witness.
 func (w *witness) Failed(err *engine.Error, conflict *engine.Table, write []uint32, stored uint32) {
+	if _, known := w.failures[err]; known {
+		return
+	}
 	f := failure{cause: w.Cause()}
 	if conflict != nil {
 		write = slices.Clone(write[:conflict.Stride])
@@ -43,7 +46,7 @@ func (w *witness) Committed(err *engine.Error) {
 	if f.rows != nil {
 		x.explainConflict(err, f)
 	} else if f.cause.Rule >= 0 {
-		e := &why.Explanation{Term: x.terms.Text("panic")}
+		e := &why.Explanation{Term: x.terms.Text("error")}
 		x.attribute(e, f.cause, x.findCause(f.cause, nil), false)
 		err.Message += indented(e)
 	}

@@ -99,7 +99,7 @@ func (x *explainer) loadedTerms() map[uint32]search.Ref {
 }
 
 // asBuilt returns the term that the caller last built to get an id, or else the one that
-// the id was made for. It also returns how many of the terms came before that.
+// the id was made for. It also returns how many of the terms came before that, or -1 for the latter.
 func (x *explainer) asBuilt(sort engine.SortID, id uint32, built []journal.Built) (*node, int) {
 	for i, b := range slices.Backward(built) {
 		if keys := len(b.Row) - 1; b.Row[keys] == id {
@@ -116,7 +116,7 @@ func (x *explainer) asBuilt(sort engine.SortID, id uint32, built []journal.Built
 			return x.rebuilt[i], i
 		}
 	}
-	return x.ofID(sort, id), 0
+	return x.ofID(sort, id), -1
 }
 
 // canonical returns the word that a node had at a time.

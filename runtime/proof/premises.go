@@ -8,6 +8,7 @@ import (
 	"github.com/joingen/joingen/runtime/clause"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/contents"
+	"github.com/joingen/joingen/runtime/internal/journal"
 	"github.com/joingen/joingen/runtime/internal/search"
 	"github.com/joingen/joingen/runtime/why"
 )
@@ -168,10 +169,33 @@ func (x *explainer) premises(m *match, sides ...*node) (because []*why.Explanati
 			if pattern.term == m.nodes[out].term && len(sides) == 0 {
 				add(x.row(x.recordAt(row, m.at), args, nil, m.at))
 			}
-			add(x.equal(m.nodes[out], pattern, m.at))
+			if e := x.equal(m.nodes[out], pattern, m.at); m.rule == journal.Caller && x.isInput(c, out) && isBackwards(e) {
+				add(x.equal(pattern, m.nodes[out], m.at)) // one side is part of the other, so flattening has lost their order
+			} else {
+				add(e)
+			}
 		}
 	}
 	return x.appendActions(because, m)
+}
+
+func (x *explainer) isInput(c *clause.Clause, v int) bool {
+	return slices.ContainsFunc(c.Atoms, func(atom clause.Atom) bool {
+		return slices.Contains(atom.Cols[:len(x.program.Tables[atom.Table].Inputs)], v)
+	})
+}
+
+// isBackwards reports whether most steps of an equality use their rules from right to left.
+func isBackwards(e *why.Explanation) bool {
+	balance := 0
+	for _, step := range appendSteps(nil, e) {
+		if step.Reversed {
+			balance++
+		} else if step.By != why.ByCongruence {
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // appendActions explains the values that the actions of a match looked up, and those that

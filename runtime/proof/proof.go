@@ -93,15 +93,12 @@ func Equality(db *engine.DB, sort engine.SortID, a, b uint32) *why.Explanation {
 	}
 	x := db.Witness.(*witness).begin()
 	defer x.end()
-	built := x.Built()
-	to, rest := x.asBuilt(sort, b, built)
-	if a == b {
-		built = built[:rest]
+	to, _ := x.asBuilt(sort, b, x.Built())
+	from, earlier := x.asBuilt(sort, a, x.Built())
+	for from.term == to.term && earlier >= 0 {
+		from, earlier = x.asBuilt(sort, a, x.Built()[:earlier])
 	}
-	from, _ := x.asBuilt(sort, a, built)
-	chain := &why.Explanation{Term: from.term, Equals: to.term, By: why.ByChain}
-	chain.Because = appendSteps(nil, x.equal(from, to, x.Now()))
-	return chain
+	return x.chain(from, to)
 }
 
 // Row explains why a table has a row with a key, whose ids are as the caller was given them. It returns nil if it has none.

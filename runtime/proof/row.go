@@ -128,7 +128,7 @@ func (x *explainer) row(r *record, key []*node, value *node, at journal.Time) *w
 	e := &why.Explanation{Term: x.terms.Row(r.table, termsOf(key)), By: why.ByEqualRow, Because: []*why.Explanation{written}}
 	e.Because = x.appendEqualities(e.Because, key, r.key, at)
 	if value != nil {
-		e.Equals, e.Because = value.term, x.appendEqualities(e.Because, []*node{value}, []*node{r.value}, at)
+		e.Equals, e.Because = value.term, x.appendEqualities(e.Because, []*node{r.value}, []*node{value}, at)
 	}
 	if len(e.Because) == 1 {
 		return written

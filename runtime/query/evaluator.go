@@ -57,8 +57,8 @@ func (e *evaluator) run(inputs []uint32, most int) {
 		}
 	}
 	e.found = !e.matcher.Each(join.Request{Body: e.body, Most: most}, e.add) && e.matcher.Stop.Load() == 0
-	if e.worker.Aborted() {
-		panic(typed.Misuse("a primitive in the query %s met an error, which a query has no way to return", e.Name))
+	if err := e.worker.AbortedBy(); err != nil {
+		panic(typed.Misuse("the query %s has no way to return this error: %v", e.Name, err))
 	}
 }
 

@@ -31,6 +31,9 @@ func (r *runner) check(c *Command) error {
 	holds := false
 	stop := r.db.Within(r.ctx, runtime.Limits{}, func() { holds = r.db.Holds(c.Query) })
 	if holds && c.Clause != "" && (c.Op == Prove || r.args.proofTesting) {
+		if c.Op == Check && !r.args.stable {
+			_, _ = fmt.Fprintf(r.out, "; the check at %s\n", c.Pos) // the next write has the same error
+		}
 		return r.printProof(r.db.Witness.(prover).Prove(c.Clause, c.Text), nil)
 	}
 	if holds {

@@ -2,7 +2,6 @@ package script
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,9 +97,7 @@ func (r *runner) run() error {
 	if err == nil && r.args.stable {
 		err = r.printSizes()
 	}
-	if unanswered := r.answerWhyNot(); err == nil {
-		err = unanswered
-	}
+	err = errors.Join(err, r.answerWhyNot())
 	if !isLimit(err) {
 		flushErr := r.out.Flush()
 		if err != nil {
@@ -278,5 +275,8 @@ func (r *runner) runSchedule(schedule *engine.Schedule) error {
 		r.activity.unsettled++
 	}
 	r.totals = report
-	return cmp.Or(r.haltAt(report.Stop), err)
+	if stopped := r.haltAt(report.Stop); stopped != nil {
+		return fmt.Errorf("%w%s", stopped, mostRows(report.Rules))
+	}
+	return err
 }

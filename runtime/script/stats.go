@@ -44,6 +44,25 @@ func (r *runner) currentTotals() runtime.Report {
 // shownName bounds the characters of a rule's name in the statistics: an unnamed rule goes by its whole text.
 const shownName = 80
 
+func briefName(rule runtime.RuleReport) string {
+	name := []rune(strings.ReplaceAll(rule.Name, "\n", " "))
+	if len(name) > shownName {
+		name = append(name[:shownName], '.', '.', '.')
+	}
+	return string(name)
+}
+
+// mostRows names the rules that have added most, for a run that was stopped before it could print its statistics.
+func mostRows(rules []runtime.RuleReport) (text string) {
+	const shown = 3
+	rules = slices.DeleteFunc(slices.Clone(rules), func(rule runtime.RuleReport) bool { return rule.Rows <= 0 })
+	slices.SortStableFunc(rules, func(a, b runtime.RuleReport) int { return cmp.Compare(b.Rows, a.Rows) })
+	for _, rule := range rules[:min(shown, len(rules))] {
+		text += fmt.Sprintf("\n\t%s: %d rows were added by %s", rule.Pos, rule.Rows, briefName(rule))
+	}
+	return text
+}
+
 func (r *runner) printStats(w *bufio.Writer, asJSON bool) error {
 	if asJSON {
 		_, err := w.Write(r.statsJSON())
@@ -54,12 +73,8 @@ func (r *runner) printStats(w *bufio.Writer, asJSON bool) error {
 	var rulesets []string
 	spent := map[string]time.Duration{}
 	for _, rule := range totals.Rules {
-		name := []rune(strings.ReplaceAll(rule.Name, "\n", " "))
-		if len(name) > shownName {
-			name = append(name[:shownName], '.', '.', '.')
-		}
 		text = fmt.Appendf(text, "Rule %s: search and apply %.3fs, num matches %d, rows %d, unions %d, ruleset %s, at %s\n",
-			string(name), rule.Time.Seconds(), rule.Matches, rule.Rows, rule.Unions, cmp.Or(rule.Ruleset, "(default)"), rule.Pos)
+			briefName(rule), rule.Time.Seconds(), rule.Matches, rule.Rows, rule.Unions, cmp.Or(rule.Ruleset, "(default)"), rule.Pos)
 		if _, seen := spent[rule.Ruleset]; !seen {
 			rulesets = append(rulesets, rule.Ruleset)
 		}

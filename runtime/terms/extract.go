@@ -117,7 +117,7 @@ func NoTerm(g *typed.Graph, sort engine.SortID, v typed.Value) error {
 func (x *Extractor) Find(find func(*typed.Graph, *cheapest.Extractor) (*cheapest.Term, error)) (*Builder, error) {
 	g := &x.g.Graph
 	if x.busy {
-		panic(typed.Misuse("an extractor cannot be used from its own cost function, or by two goroutines at once"))
+		panic(typed.Misuse("an extractor cannot be used from its own cost function or build function, or by two goroutines at once"))
 	}
 	x.busy = true
 	defer func() { x.busy = false }()

@@ -154,8 +154,10 @@ func (f *Flat) order(root Ref) ([]Ref, bool) {
 }
 
 // InsertTerm adds a term and returns its class.
-func (g *Graph) InsertTerm(f *Flat) typed.Value {
-	g.Build()
+func (g *Graph) InsertTerm(f *Flat) typed.Value { return g.Build().Value(g.InsertNodes(f)[0]) }
+
+// InsertNodes adds a term and returns the word of each node. It follows Build.
+func (g *Graph) InsertNodes(f *Flat) []uint32 {
 	order, finite := f.order(0)
 	if !finite {
 		panic(typed.Misuse("a term contains itself"))
@@ -172,7 +174,7 @@ func (g *Graph) InsertTerm(f *Flat) typed.Value {
 		}
 		words[ref] = g.insertNode(&f.Nodes[ref], args)
 	}
-	return g.Value(words[0])
+	return words
 }
 
 func (g *Graph) insertNode(n *Node, args []uint32) uint32 {

@@ -277,7 +277,7 @@ func (g *Graph) require(allowed bool) {
 func (g *Graph) unavailable() *UsageError {
 	switch g.state {
 	case idle, reading:
-		return Misuse("the graph can only be read from a cost function, an Until condition or a writer")
+		return Misuse("the graph can only be read from a cost function, a build function, an Until condition or a writer")
 	case running:
 		return Misuse("the graph cannot be used from a primitive or a progress callback")
 	case broken:

@@ -56,9 +56,10 @@ func (g *Graph) Step(scheduler *Scheduler, ruleset engine.RulesetID) engine.Sche
 
 // WithRulesOff returns s without the rules of the given names.
 func (g *Graph) WithRulesOff(s engine.Schedule, names []string) engine.Schedule {
-	p := g.pkg.Program
+	p, off := g.pkg.Program, []string{}
 	for _, name := range names {
-		if !slices.ContainsFunc(g.pkg.Rules, func(r engine.RuleID) bool { return p.Rules[r].Name == name }) {
+		both := []string{name, name + "=>", name + "<="} // the rules of a birewrite
+		if off = append(off, both...); !slices.ContainsFunc(g.pkg.Rules, func(r engine.RuleID) bool { return slices.Contains(both, p.Rules[r].Name) }) {
 			panic(Misuse("there is no rule %q", name))
 		}
 	}
@@ -66,7 +67,7 @@ func (g *Graph) WithRulesOff(s engine.Schedule, names []string) engine.Schedule 
 		if step.Rules == nil {
 			step.Rules = slices.Clone(p.Rulesets[step.Ruleset].Rules)
 		}
-		step.Rules = slices.DeleteFunc(step.Rules, func(r engine.RuleID) bool { return slices.Contains(names, p.Rules[r].Name) })
+		step.Rules = slices.DeleteFunc(step.Rules, func(r engine.RuleID) bool { return slices.Contains(off, p.Rules[r].Name) })
 	})
 	return s
 }

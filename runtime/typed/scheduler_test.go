@@ -81,6 +81,17 @@ func TestRulesThatAreOffCatchUpLater(t *testing.T) {
 	}
 }
 
+func TestABirewriteGoesOffInBothDirections(t *testing.T) {
+	g := arith.New()
+	g.Add(g.Var("x"), g.Var("x"))
+	g.Double(g.Var("y"))
+	rows := g.NumRows()
+	fixtures.Run(t, g, arith.WithRulesOff(arith.Saturate(arith.DoublingRules), "doubling"), fixtures.Unlimited, arith.Saturated)
+	expect.Equal(t, "rows while it is off", g.NumRows(), rows)
+	fixtures.Run(t, g, arith.Saturate(arith.DoublingRules), fixtures.Unlimited, arith.Saturated)
+	expect.Equal(t, "rows once it is on", g.NumRows(), rows+2)
+}
+
 func TestMisusedSchedulesLeaveTheGraphUsable(t *testing.T) {
 	g := fixtures.Chain(4)
 	run := func(s mixed.Schedule) func() { return func() { _, _ = g.Run(t.Context(), s, fixtures.Unlimited) } }

@@ -185,10 +185,10 @@ func (n *NoMatch) verdict() string {
 		return "may have no match"
 	case n.Failed != "":
 		return "has no match"
-	case n.Ran:
-		return "has a match"
+	case n.Ran && !n.Behind:
+		return "has a match, and has seen every row"
 	case n.Ruleset == "":
-		return "has a match, but has not run: it is in the default ruleset"
+		return "has a match, but has rows yet to see: it is in the default ruleset"
 	}
-	return "has a match, but has not run: it is in the ruleset " + n.Ruleset
+	return "has a match, but has rows yet to see: it is in the ruleset " + n.Ruleset
 }

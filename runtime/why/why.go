@@ -87,7 +87,12 @@ func (e *Explanation) All() iter.Seq[*Explanation] {
 }
 
 // Binding returns the value of a variable, or nil if the step has none of that name.
-func (e *Explanation) Binding(name string) *Term { return lookUp(e.Bindings, name) }
+func (e *Explanation) Binding(name string) *Term {
+	if e == nil {
+		return nil
+	}
+	return lookUp(e.Bindings, name)
+}
 
 func lookUp(bindings []Binding, name string) *Term {
 	if i := slices.IndexFunc(bindings, func(b Binding) bool { return b.Name == name }); i >= 0 {
@@ -100,14 +105,14 @@ func lookUp(bindings []Binding, name string) *Term {
 type NoMatch struct {
 	// Rule, Pos and Ruleset describe the rule. They are empty for a check.
 	Rule, Pos, Ruleset string
-	// Ran reports whether the rule has ever run.
-	Ran bool
+	// Ran reports whether the rule has ever run, and Behind whether its tables have rows that it has yet to see.
+	Ran, Behind bool
 	// Matched lists the atoms and conditions that have a match together, and Bindings is one such match.
 	Matched  []string
 	Bindings []Binding
 	// Failed is the next atom or condition, which leaves none. It is empty if there is a whole match.
 	Failed string
-	// Detail adds what is known about Failed, such as that its table is empty.
+	// Detail adds what is known about Failed, such as that its table is empty, or names the rules that a whole match waits for.
 	Detail string
 	// GaveUp means that the search for a match of Failed took too long, so that there may be one.
 	GaveUp bool

@@ -10,6 +10,7 @@ import (
 	"github.com/joingen/joingen/runtime/engine"
 	jgnomatch "github.com/joingen/joingen/runtime/nomatch"
 	jgproof "github.com/joingen/joingen/runtime/proof"
+	ofterms "github.com/joingen/joingen/runtime/proof/ofterms"
 	jgterms "github.com/joingen/joingen/runtime/terms"
 	jg "github.com/joingen/joingen/runtime/typed"
 	jgwhy "github.com/joingen/joingen/runtime/why"
@@ -39,7 +40,7 @@ func WithThreads(n int) GraphOption {
 }
 
 // New returns a graph with every declaration and rule outside push and pop, and
-// the globals and facts that stand before the first run, push, input or fail,
+// the globals and facts that stand before the first run, for, keep-best, push, input or fail,
 // and the later globals that rules and merges need.
 // It panics if one of those actions fails, as the generated test then does too.
 func New(options ...GraphOption) *Graph {
@@ -393,18 +394,30 @@ func (g *Graph) GraphWhyNot(rule string) (*GraphNoMatch, error) {
 // Explanation is a claim, with its reason and the claims that it rests on. It prints as text, and outlives its graph.
 type Explanation = jgwhy.Explanation
 
-// ExplainInt returns a chain of steps from the term that a was built as to that of b.
-// It returns nil if they are not known to be equal.
+// ExplainInt returns a chain of steps from a term of class a to a term of class b, or nil if they
+// are not known to be equal. A class stands for the term that it was made for, or that you have just
+// built. [Graph.ExplainIntTerm] lets you say which terms.
 func (g *Graph) ExplainInt(a, b Int) *Explanation {
 	c := g.core.Remove()
 	return jgproof.Equality(c.DB(), 7, c.IssuedID(a.ofInt), c.IssuedID(b.ofInt))
 }
 
-// ExplainBool returns a chain of steps from the term that a was built as to that of b.
-// It returns nil if they are not known to be equal.
+// ExplainIntTerm returns a chain of steps from a to b, or nil if they are not known to be equal. It adds the terms if g lacks them.
+func (g *Graph) ExplainIntTerm(a, b IntTerm) *Explanation {
+	return ofterms.Equality(&g.core, 7, jgFlatten(a), jgFlatten(b))
+}
+
+// ExplainBool returns a chain of steps from a term of class a to a term of class b, or nil if they
+// are not known to be equal. A class stands for the term that it was made for, or that you have just
+// built. [Graph.ExplainBoolTerm] lets you say which terms.
 func (g *Graph) ExplainBool(a, b Bool) *Explanation {
 	c := g.core.Remove()
 	return jgproof.Equality(c.DB(), 8, c.IssuedID(a.ofBool), c.IssuedID(b.ofBool))
+}
+
+// ExplainBoolTerm returns a chain of steps from a to b, or nil if they are not known to be equal. It adds the terms if g lacks them.
+func (g *Graph) ExplainBoolTerm(a, b BoolTerm) *Explanation {
+	return ofterms.Equality(&g.core, 8, jgFlatten(a), jgFlatten(b))
 }
 
 // Globals has a method for each global that [New] defines.

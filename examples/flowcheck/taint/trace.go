@@ -33,7 +33,9 @@ func (t *translator) trace(finding flows.FindingsRow) []analysis.RelatedInformat
 func (r *tracer) follow(e *flows.Explanation) {
 	switch e.Term.Name {
 	case "trusts":
-		r.addCall(e, "goes into %s")
+		if r.addCall(e, "goes into %s"); e.Rule == "sink type" {
+			return // that the same call moves the data is no further step
+		}
 	case "moves":
 		r.addCall(e, "passes through %s")
 		return

@@ -43,10 +43,14 @@ func (w *writer) receiverOptions() {
 			w.errors = append(w.errors, diag.New(r.Pos, "the option that gives New a %s would be called %s, which the generated package already declares", r.Type, name).
 				WithHint("rename the type"))
 		}
+		present := jen.Null()
+		if r.Pointer {
+			present = w.support("Require").Call(jen.Id("receiver").Op("!=").Nil(), jen.Lit("the receiver"))
+		}
 		w.function(name, fmt.Sprintf(`gives a graph the receiver of the primitives that are methods of %s.
 [New] and [Load] need it, and a clone shares it. What the methods return must not change
 until [Graph.Reset].`, r.Type),
-			jen.Params(jen.Id("receiver").Add(prims.ReceiverType(r))).Id("GraphOption"),
+			jen.Params(jen.Id("receiver").Add(prims.ReceiverType(r))).Id("GraphOption"), present,
 			jen.Return(jen.Qual(prims.GoSortPath, "With").Call(jen.Id("receiver"))))
 	}
 }

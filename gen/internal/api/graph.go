@@ -19,7 +19,7 @@ Results do not depend on it. Go primitives may then be called concurrently.`,
 		jen.Params(jen.Id("n").Int()).Id("GraphOption"),
 		jen.Return(w.support("Threads").Call(jen.Id("n"))))
 	w.function("New", `returns a graph with every declaration and rule outside push and pop, and
-the globals and facts that stand before the first run, push, input or fail,
+the globals and facts that stand before the first run, for, keep-best, push, input or fail,
 and the later globals that rules and merges need.
 It panics if one of those actions fails, as the generated test then does too.`,
 		jen.Params(optionsParam()).Add(pointer("Graph")),

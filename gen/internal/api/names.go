@@ -84,7 +84,7 @@ func (w *writer) claimStem(taken stems, d *ir.Decl, stem func(*ir.Decl) naming.S
 		w.errors = append(w.errors, problem)
 	} else if other := taken[stem(d)]; other != nil {
 		w.errors = append(w.errors, diag.New(d.Pos, "%s and %s would both be %s in Go", d.Name, other.Name, stem(d)).
-			Relate(other.Pos, "%s is declared here", other.Name).WithHint("choose another name in the %s comment", nameDirective))
+			Relate(other.Pos, "%s is declared here", other.Name).WithHint("give one of them another name, with a %s comment above it", nameDirective))
 	}
 	taken[stem(d)] = d
 }

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"fmt"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/joingen/joingen/gen/internal/emit"
@@ -26,13 +28,27 @@ The rule goes by its name, as in a [RuleReport], or by its position, such as rul
 		jen.Op("=").Qual(emit.Why, "Explanation"))
 	for _, s := range w.prog.Sorts {
 		if s.Kind == ir.Eq && !s.Scoped && s.Relation == nil {
-			w.graphMethod(naming.Explain.Of(sortStem(s)), `returns a chain of steps from the term that a was built as to that of b.
-It returns nil if they are not known to be equal.`,
+			ofTerms := naming.Explain.Of(naming.Stem(termName(s)))
+			w.graphMethod(naming.Explain.Of(sortStem(s)), fmt.Sprintf(`returns a chain of steps from a term of class a to a term of class b, or nil if they
+are not known to be equal. A class stands for the term that it was made for, or that you have just
+built. [Graph.%s] lets you say which terms.`, ofTerms),
 				jen.Params(jen.List(jen.Id("a"), jen.Id("b")).Add(valueType(s))).Add(pointer("Explanation")),
 				begin("g", "Remove"),
 				jen.Return(jen.Qual(emit.Proof, "Equality").Call(call("c", "DB"), jen.Lit(s.Index), issuedID(s, "a"), issuedID(s, "b"))))
+			w.graphMethod(ofTerms, "returns a chain of steps from a to b, or nil if they are not known to be equal. It adds the terms if g lacks them.",
+				jen.Params(jen.List(jen.Id("a"), jen.Id("b")).Id(termName(s))).Add(pointer("Explanation")),
+				jen.Return(jen.Qual(emit.Proof+"/ofterms", "Equality").Call(jen.Op("&").Add(core()), jen.Lit(s.Index), w.flatOf("a"), w.flatOf("b"))))
 		}
 	}
+}
+
+// flatOf returns the terms.Flat of a variable, at any layer.
+func (w *writer) flatOf(term string) jen.Code {
+	flat := jen.Id("jgFlatten").Call(jen.Id(term))
+	if w.layer == termsLayer {
+		return flat
+	}
+	return jen.Op("&").Add(flat).Dot("Flat")
 }
 
 func issuedID(s *ir.Sort, variable string) jen.Code { return call("c", "IssuedID", inner(s, variable)) }

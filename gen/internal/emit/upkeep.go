@@ -32,6 +32,9 @@ func (e *Emitter) upkeep(f *jen.File) (watches []jen.Code) {
 	}
 	all.list("Strata", derive("Stratum"), strata)
 	all.list("Causes", jen.Index().Int32(), causes)
+	if len(upkeep.Unwritten) > 0 {
+		all.add(field("Unwritten", jen.Index().Add(engine("TableID")).Values(each(upkeep.Unwritten, e.table)...)), "")
+	}
 	all.add(field("Rules", number(len(e.plan.Plans))), "")
 	f.Comment("jgUpkeep says how the derived tables follow their inputs, and which rules wait for which.")
 	f.Var().Id("jgUpkeep").Op("=").Add(all.literal(derive("Plan"))).Line()

@@ -9,8 +9,9 @@ import (
 
 // Upkeep is what package derive needs, which also explains it.
 type Upkeep struct {
-	Strata []*Stratum
-	Causes [][]depend.Node // nil if no rule has to wait
+	Strata    []*Stratum
+	Causes    [][]depend.Node // nil if no rule has to wait
+	Unwritten []*ir.Table
 }
 
 // Stratum is the plan of derived tables that depend on each other, or of a :naive rule that has to wait.
@@ -38,11 +39,14 @@ const (
 func (p *Program) planUpkeep() {
 	waits := slices.ContainsFunc(p.Rules, func(r *ir.Rule) bool { return !r.Query.Never && r.Query.HasSubqueries() })
 	strata := depend.Strata(p.Program)
-	if !waits && len(strata) == 0 {
+	unwritten := slices.DeleteFunc(slices.Clone(p.Tables), func(t *ir.Table) bool {
+		return !t.Derived || slices.ContainsFunc(strata, func(s depend.Stratum) bool { return slices.Contains(s.Tables, t) })
+	})
+	if !waits && len(strata)+len(unwritten) == 0 {
 		return
 	}
 	graph := depend.New(p.Program)
-	if p.Upkeep = new(Upkeep); waits {
+	if p.Upkeep = (&Upkeep{Unwritten: unwritten}); waits {
 		p.Upkeep.Causes = graph.Causes
 	}
 	for _, r := range p.Rules {

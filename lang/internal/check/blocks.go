@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -144,7 +145,9 @@ func (b *blockChecker) runWith(n *syntax.Node) {
 	}
 	if s == nil {
 		d := b.errorf(name, "unknown scheduler %s", name.Text).WithHint("make it first, with (let-scheduler %s (back-off))", name.Text)
-		b.suggest(d, name.Text, maps.Keys(b.local), maps.Keys(b.schedulers))
+		if b.suggest(d, name.Text, maps.Keys(b.local), maps.Keys(b.schedulers)); b.rulesets[name.Text] != nil {
+			d.WithHint("the scheduler comes first: (run-with SCHEDULER %s)", name.Text)
+		}
 		return
 	}
 	b.iteration(n, s, n.Items[2:]...)
@@ -180,7 +183,8 @@ func (b *blockChecker) condition(form, n *syntax.Node) (facts *ir.Facts) {
 	}
 	var ungrounded *diag.Diagnostic
 	d := b.attempt(func() { facts, ungrounded = b.facts(form, []*syntax.Node{fact}, untilContext) })
-	if d != nil || ungrounded != nil {
+	if d = cmp.Or(d, ungrounded); d != nil {
+		b.slip(diag.New(d.Pos, "this :until can never hold: %s", d.Message).WithHint("%s", d.Hint))
 		return &ir.Facts{Query: ir.Query{Never: true}, Text: n.String()}
 	}
 	return facts
@@ -231,6 +235,8 @@ func (c *checker) backOffOptions(s *ir.Scheduler, items []*syntax.Node) {
 			*settings[name.Text] = c.count(pair[1], name.Text)
 		case pair[1].Kind == syntax.Symbol || len(pair[1].Items) > 0:
 			c.errorf(pair[1], "want a literal after %s, found %s", name.Text, pair[1].Brief())
+		default:
+			c.slip(diag.New(name.Pos(), "back-off ignores %s", name.Text).WithHint("its options are :match-limit and :ban-length"))
 		}
 		seen[pair[0].Text] = true
 	}

@@ -73,6 +73,7 @@ func (c *checker) files(files []string) {
 	}
 	c.settleCombined()
 	c.findPrices()
+	c.findUnknownSized()
 	c.refuseCycles()
 }
 

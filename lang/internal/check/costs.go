@@ -58,6 +58,9 @@ func (p *problem) setCost(n *syntax.Node) action {
 	switch {
 	case p.isBroken(name):
 		return action{}
+	case costs == nil && row.table.Unextractable:
+		declaredAs(p.errorf(row.node, "%s is :unextractable, so it has no cost to set", row.table.Name), row.table)
+		return action{}
 	case costs == nil:
 		declaredAs(p.errorf(row.node, "%s has no cost table, so its costs cannot be set", row.table.Name), row.table).
 			WithHint("declare it inside (with-dynamic-cost ...)")

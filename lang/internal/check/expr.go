@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -296,6 +297,9 @@ func (p *problem) unbound(n *syntax.Node) {
 	p.suggest(d, n.Text, maps.Keys(p.variables), globals)
 	if p.tables["$"+n.Text] != nil {
 		d.WithHint("did you mean $%s?", n.Text)
+	}
+	if number, isGoNumber := new(big.Int).SetString(n.Text, 0); isGoNumber && number.IsUint64() {
+		d.WithHint("numbers are plain decimal: write %s", number)
 	}
 	p.hintCall(d, n.Text)
 	p.hintLocal(d, n.Text)

@@ -10,6 +10,7 @@ import (
 
 // extensions is what the checker keeps for the forms of egglog-experimental.
 type extensions struct {
+	sized      []*syntax.Node // see noteSized
 	has, wants vocabulary
 	extended   bool // the program uses one of them, and so is not plain egglog
 
@@ -109,7 +110,7 @@ func (c *checker) outsideFail(n *syntax.Node) bool {
 }
 
 func (c *checker) multiExtract(n *syntax.Node) {
-	if !c.shape(n, 2, unbounded, "(multi-extract COUNT EXPR...)") {
+	if c.foreignExtract(n) || !c.shape(n, 2, unbounded, "(multi-extract COUNT EXPR...)") {
 		return
 	}
 	command := &ir.MultiExtract{At: at(n), Exprs: []ir.Expr{c.value(n.Items[1], c.base(ir.I64), "the number of variants")}}
@@ -120,6 +121,9 @@ func (c *checker) multiExtract(n *syntax.Node) {
 }
 
 func (c *checker) keepBest(n *syntax.Node) {
+	if c.foreignExtract(n) {
+		return
+	}
 	command := &ir.KeepBest{At: at(n), Text: n.String()}
 	if c.spend(len(c.program.Tables), n.Pos(), "checking keep-best") {
 		command.Derived = slices.DeleteFunc(slices.Clone(c.program.Tables), func(t *ir.Table) bool { return !t.Derived })

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,16 +33,27 @@ var oldCommands = map[string]string{
 
 // oldOptions does the same for options, by command.
 var oldOptions = map[[2]string]string{
-	{"function", ":cost"}:     "only a constructor has a cost: write constructor in place of function",
+	{"function", ":cost"}:     "only a constructor has a cost: if it builds terms write constructor in place of function, and otherwise leave :cost out",
 	{"function", ":default"}:  "leave it out, and set each row before it is looked up",
 	{"function", ":on_merge"}: "leave it out, and let a rule do those actions",
 }
 
 var (
-	newerSorts      = []string{"Maybe", "Either"}
-	newerPrimitives = []string{"unstable-catch", "unstable-subst", "map-fold-kv", "f64-is-finite"}
+	newerSorts = []string{"Maybe", "Either"}
+	// newerPrimitives says what can stand in for each.
+	newerPrimitives = map[string]string{
+		"unstable-catch": "call the primitive in a query, where a failure is no match, and use absent for the other case",
+		"unstable-subst": "declare a constructor for the substitution, and rewrites that push it down each term",
+		"map-fold-kv":    "keep the entries in a table, and use an aggregate such as sum-over",
+		"f64-is-finite":  "write (< (abs x) inf)",
+	}
 	// rustSorts are those that well-known hosts of egglog add, and Rust's own number types.
 	rustSorts = []string{"PyObject", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i128", "isize", "f32"}
+	// sortSpellings has the sorts that need no declaring, by their names in Rust and their other names in Go.
+	sortSpellings = map[string]string{
+		"u8": "uint8", "u16": "uint16", "u32": "uint32", "u64": "uint64", "usize": "uint", "i8": "int8", "i16": "int16", "i32": "int32", "isize": "int",
+		"byte": "uint8", "rune": "int32", "int64": "i64", "float64": "f64",
+	}
 )
 
 func oldSyntax(name *syntax.Node, today string) *diag.Diagnostic {
@@ -49,7 +61,8 @@ func oldSyntax(name *syntax.Node, today string) *diag.Diagnostic {
 }
 
 func newer(name *syntax.Node) *diag.Diagnostic {
-	return diag.New(name.Pos(), "%s is newer than egglog 3.0.0, the version that joingen runs", name.Text).WithHint("in its place, %s", useGoSort)
+	return diag.New(name.Pos(), "%s is newer than egglog 3.0.0, the version that joingen runs", name.Text).
+		WithHint("in its place, %s; or, for values that hold no terms, %s", cmp.Or(newerPrimitives[name.Text], "declare a datatype with a constructor for each case"), useGoSort)
 }
 
 // oldCommand reports n if it is a command of an older egglog, and returns whether it is.
@@ -67,7 +80,7 @@ func (c *checker) oldCommand(n *syntax.Node) bool {
 		name := plain[0].Brief()
 		today = "(constructor " + name + " () " + plain[1].Brief() + "), and (" + name + ") to use it"
 	case head == "query-extract" && len(plain) == 1:
-		today = "(extract " + plain[0].Brief() + ")"
+		today = "(extract " + plain[0].Brief() + "); if it has variables, add its matches to a relation with a rule, and print that"
 	case head == "query-extract" && len(opts) == 3 && opts[0].Text == ":variants":
 		today = "(extract " + opts[2].Brief() + " " + opts[1].Brief() + ")"
 	case head == "simplify" && len(plain) == 2:
@@ -89,11 +102,17 @@ func foreignCallee(name *syntax.Node) *diag.Diagnostic {
 	switch text := name.Text; {
 	case text == "unstable-cost":
 		return oldSyntax(name, oldCommands[text])
+	case text == "define":
+		return oldSyntax(name, "(let NAME EXPR)")
 	case text == "extract", text == "query-extract":
 		return diag.New(name.Pos(), "%s inside a rule is old syntax: in egglog 3.0.0 extract is only a top-level command", text).
 			WithHint("add the value to a relation here, and after the run write (print-function RELATION), or (extract EXPR)")
-	case slices.Contains(newerPrimitives, text), strings.HasPrefix(text, "maybe-"), strings.HasPrefix(text, "either-"):
+	case newerPrimitives[text] != "", strings.HasPrefix(text, "maybe-"), strings.HasPrefix(text, "either-"):
 		return newer(name)
+	case text == "!":
+		return diag.New(name.Pos(), "unknown table or primitive !").WithHint("(absent FACT...) holds if the facts have no match")
+	case text == "count", text == "sum":
+		return diag.New(name.Pos(), "unknown table or primitive %s", text).WithHint("the aggregate is %s-over", text)
 	case text == freshForm:
 		return diag.New(name.Pos(), "%s can only stand in the actions of a rule or a for", text)
 	case text == setCost:
@@ -110,10 +129,13 @@ func foreignSort(name *syntax.Node, unknown *diag.Diagnostic) *diag.Diagnostic {
 	case slices.Contains(newerSorts, name.Text):
 		return newer(name)
 	case slices.Contains(rustSorts, name.Text):
-		return diag.New(name.Pos(), "%s is not a sort of egglog: a program that embeds egglog must have added it in Rust", name.Text).
+		unknown = diag.New(name.Pos(), "%s is not a sort of egglog: a program that embeds egglog must have added it in Rust", name.Text).
 			WithHint("in its place, %s", useGoSort)
 	case unknown.Hint == "" && len(unknown.Related) == 0:
-		unknown.WithHint("if it was written in Rust, %s", useGoSort)
+		unknown.WithHint("if it is meant to come from Go, or was written in Rust, %s", useGoSort)
+	}
+	if sort := sortSpellings[name.Text]; sort != "" {
+		unknown.WithHint("write %s; other types can be Go sorts, marked //joingen:sort", sort)
 	}
 	return unknown
 }
@@ -135,7 +157,7 @@ func (c *checker) foreignExtract(n *syntax.Node) bool {
 		return false
 	case opts[0].Text == ":extractor":
 		c.report(newer(opts[0]).WithHint("leave it out; a Go program can choose how to extract through the generated package"))
-	case opts[0].Text == ":variants" && len(plain)+len(opts) == 3:
+	case n.Head() == "extract" && opts[0].Text == ":variants" && len(plain)+len(opts) == 3:
 		c.report(oldSyntax(opts[0], "(extract "+slices.Concat(plain, opts[2:])[0].Brief()+" "+opts[1].Brief()+")"))
 	default:
 		return false
@@ -146,6 +168,10 @@ func (c *checker) foreignExtract(n *syntax.Node) bool {
 // lacksMerge reports a function with neither :merge nor :no-merge, which an older egglog accepted.
 func (c *checker) lacksMerge(n *syntax.Node, returnsClass bool) {
 	name := n.Items[1].Brief()
+	if output := n.Items[3]; output.Text == "Unit" {
+		c.errorf(n.Items[1], "function %s has no :merge, which is old syntax for a relation", name).WithHint("write (relation %s %s)", name, n.Items[2].Brief())
+		return
+	}
 	if !returnsClass {
 		c.errorf(n.Items[1], "function %s needs :merge EXPR or :no-merge", name).
 			WithHint("a function with neither is old syntax, and meant :no-merge")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/joingen/joingen/internal/diag"
 	"github.com/joingen/joingen/internal/ir"
 	"github.com/joingen/joingen/lang/internal/syntax"
 )
@@ -28,6 +29,9 @@ func (c *checker) forEach(n *syntax.Node) {
 		return
 	}
 	rule := c.program.Rules[rules]
+	for _, write := range rule.DerivedWrites() {
+		c.report(declaredAs(diag.New(write.Pos, "%s is :derived, so a for cannot write to it: a for runs once, and could not keep it right", write.Table.Name), write.Table))
+	}
 	rule.Name, rule.Text, rule.Scoped = n.String(), n.String(), true
 	c.emit(&ir.Run{At: at(n), Schedule: &ir.Schedule{Kind: ir.Iterate, Ruleset: ruleset}, Once: rule.Text})
 }

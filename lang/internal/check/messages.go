@@ -51,6 +51,9 @@ func (p *problem) mismatch(e *expr, want *ir.Sort, what string) *diag.Diagnostic
 	if e.node.Kind == syntax.Int && want.Kind == ir.F64 {
 		return d.WithHint("%s.0 has sort f64", e.node.Text)
 	}
+	if e.call != nil && want.Kind == ir.Bool && got == p.base(ir.Unit) {
+		return d.WithHint("%s is a test, which stands by itself as a condition; for its opposite write (absent %s)", e.call.name, e.node.Brief())
+	}
 	if wrapper := p.onlyWrapper(got, want); wrapper != nil {
 		d.WithHint("(%s %s) has sort %s", wrapper.Name, e.node.Brief(), want.Name)
 	}
@@ -138,7 +141,7 @@ func (p *problem) wrongContext(c *call, s *prims.Signature) *diag.Diagnostic {
 	if s.Writes && !p.where.writes {
 		return p.errorf(c.expr.node, "%s writes to tables, so it cannot stand in a query", c.name)
 	}
-	return p.errorf(c.expr.node, "%s reads tables, so it can stand only in a top-level action or a :naive or :unsafe-seminaive rule", c.name)
+	return p.errorf(c.expr.node, "%s reads tables, so it can stand only in a top-level action, a check, an :until, or a :naive or :unsafe-seminaive rule", c.name)
 }
 
 func (p *problem) noFunctionValue(c *call) *diag.Diagnostic {

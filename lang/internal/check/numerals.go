@@ -27,11 +27,31 @@ func (p *problem) numeral(n *syntax.Node) *expr {
 	return e
 }
 
-// convertLarge lets a conversion take a numeral that is too large for an i64.
-func (p *problem) convertLarge(call *expr) {
-	if len(call.args) == 1 && call.args[0].node.Kind == syntax.Float && p.converts(call.call.name) {
-		p.require(call.args[0], p.goSort(call.call.name))
+// convertLiteral holds a literal in a conversion to the sort's range. In a query, a failure would only keep the rule from matching.
+func (p *problem) convertLiteral(call *expr) {
+	if len(call.args) != 1 || !p.converts(call.call.name) {
+		return
 	}
+	switch arg, sort := call.args[0], p.goSort(call.call.name); arg.node.Kind {
+	case syntax.Int, syntax.Float:
+		p.require(arg, sort)
+	case syntax.String:
+		if n, whole := new(big.Int).SetString(arg.node.Text, 0); whole {
+			p.inRange(arg.node, n, sort)
+		} else {
+			p.errorf(arg.node, "%s is not an integer as Go spells one", arg.node.Brief())
+		}
+	}
+}
+
+// inRange reports an error unless the number of a node is a value of the sort.
+func (p *problem) inRange(node *syntax.Node, n *big.Int, sort *ir.Sort) bool {
+	least, most := sort.Go.Range()
+	if n.Cmp(least) >= 0 && n.Cmp(most) <= 0 {
+		return true
+	}
+	p.errorf(node, "%s does not fit in %s, which goes from %s to %s", node.Brief(), sort.Name, least, most)
+	return false
 }
 
 // admits reports whether a cell of unknown sort can take the given one.
@@ -61,8 +81,7 @@ func (p *problem) settleNumerals() {
 			continue
 		}
 		n, _ := new(big.Int).SetString(e.node.Text, 10)
-		if least, most := sort.Go.Range(); n.Cmp(least) < 0 || n.Cmp(most) > 0 {
-			p.errorf(e.node, "%s does not fit in %s, which goes from %s to %s", e.node.Brief(), sort.Name, least, most)
+		if !p.inRange(e.node, n, sort) {
 			continue
 		}
 		key := literalKey{kind: ir.Go, bits: uint64(sort.Index), text: n.String()}

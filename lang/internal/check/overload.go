@@ -47,7 +47,8 @@ func (p *problem) primitiveCall(n *syntax.Node) *expr {
 	for i, item := range nodes {
 		e.args[i] = p.expr(item)
 	}
-	p.convertLarge(e)
+	p.convertLiteral(e)
+	p.noteSized(e)
 	if len(c.offered) > limits.Overloads {
 		p.errorf(n, "the declared sorts give %s more than %d overloads", c.name, limits.Overloads)
 		return invalid(n)

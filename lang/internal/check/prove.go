@@ -17,7 +17,7 @@ func (c *checker) prove(n *syntax.Node) {
 }
 
 func (c *checker) proveExists(n *syntax.Node) {
-	if !c.shape(n, 1, 1, "(prove-exists CONSTRUCTOR)") {
+	if !c.shape(n, 1, 1, "(prove-exists TABLE)") {
 		return
 	}
 	switch table := c.tableNamed(n.Items[1]); {

@@ -104,7 +104,7 @@ func (s *scheduler) runOnce(n *syntax.Node) *ir.Schedule {
 	plain, opts := beforeOptions(n.Items[1:])
 	for i, item := range plain {
 		if item.Kind == syntax.Int {
-			s.errorf(item, "run takes no count inside a schedule").WithHint("write (repeat %s (run ...))", item.Text)
+			s.errorf(item, "run takes no count inside a schedule").WithHint("put the step inside (repeat %s ...)", item.Text)
 			return nil
 		}
 		if i > 0 || item.Kind != syntax.Symbol {

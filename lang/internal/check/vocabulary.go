@@ -50,6 +50,9 @@ func (c *checker) unknownCall(name *syntax.Node, want string, others ...iter.Seq
 	if len(d.Related) > 0 {
 		return d
 	}
+	if t := c.goType(name.Text); t != nil {
+		return d.WithHint("%s is a Go sort: to make its values in a rule, mark a Go function with //joingen:primitive", t.Name)
+	}
 	return cmp.Or(foreignCallee(name), d)
 }
 

@@ -40,12 +40,14 @@ func (s *source) listAt(pos ir.Pos) (list *syntax.Node) {
 
 // arguments yields each node within a form that is not the head of a list, after the list that holds it.
 func arguments(form *syntax.Node) iter.Seq2[*syntax.Node, *syntax.Node] {
-	return func(yield func(parent, n *syntax.Node) bool) { eachArgument(form, yield) }
+	return func(yield func(parent, n *syntax.Node) bool) { eachArgument(form, false, yield) }
 }
 
-func eachArgument(list *syntax.Node, yield func(parent, n *syntax.Node) bool) bool {
+// eachArgument takes a list for a call, unless it is headless.
+func eachArgument(list *syntax.Node, headless bool, yield func(parent, n *syntax.Node) bool) bool {
 	for i, n := range list.Items {
-		if (i > 0 || list.Head() == "") && (!yield(list, n) || !eachArgument(n, yield)) {
+		namesColumns := list.Head() == "query" && !headless && len(list.Items) == 5 && (i == 2 || i == 3)
+		if (i > 0 || headless || list.Head() == "") && (!yield(list, n) || !eachArgument(n, namesColumns, yield)) {
 			return false
 		}
 	}

@@ -16,9 +16,9 @@ type body struct {
 	results []ir.Term // what is used outside the query
 }
 
-// Traps returns the advice about queries that are valid, but very likely match more than their author meant.
+// Traps returns the advice about queries that are valid, but very likely match more than their author meant, and about stray directives.
 func Traps(p *ir.Program) diag.List {
-	advice := deadUntils(p)
+	advice := append(Slips(p), strayDirectives(p)...)
 	text, globals := &source{p.Sources, map[string][]*syntax.Node{}}, map[string]bool{}
 	for _, table := range p.Tables {
 		globals[table.Name] = globals[table.Name] || table.Global
@@ -28,7 +28,7 @@ func Traps(p *ir.Program) diag.List {
 			return
 		}
 		variables := variablesOf(b, globals)
-		advice = append(advice, slices.Concat(discardedBools(b), numberLookalikes(variables), misspellings(variables))...)
+		advice = append(advice, slices.Concat(discardedBools(b), numberLookalikes(variables), misspellings(variables), misspeltGlobals(variables, p.Tables))...)
 	}
 	for _, rule := range p.Rules {
 		b := body{vars: rule.Vars, Query: rule.Query}
@@ -45,6 +45,14 @@ func Traps(p *ir.Program) diag.List {
 		examine(query.Pos, b)
 	}
 	examineCommands(p.Commands, func(pos ir.Pos, facts *ir.Facts) { examine(pos, body{vars: facts.Vars, Query: facts.Query}) })
+	return advice
+}
+
+// Slips returns the traps that the checker has noted in the use of extensions.
+func Slips(p *ir.Program) (advice diag.List) {
+	for _, slip := range p.Slips {
+		advice = append(advice, diag.New(slip.Pos, "%s", slip.Message).WithHint("%s", slip.Hint))
+	}
 	return advice
 }
 

@@ -3,6 +3,7 @@ package vet
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/joingen/joingen/internal/diag"
@@ -98,6 +99,20 @@ func misspellings(variables []*variable) (advice diag.List) {
 					Relate(other.Pos(), "%s is used here", other.Text).WithHint("if any value will do, write _%s", strings.TrimPrefix(v.Text, "?")))
 				break
 			}
+		}
+	}
+	return advice
+}
+
+// misspeltGlobals reports a variable that starts with $ and looks like a slip for a global.
+func misspeltGlobals(variables []*variable, tables []*ir.Table) (advice diag.List) {
+	for _, v := range variables {
+		if !strings.HasPrefix(v.Text, "$") {
+			continue
+		}
+		if i := slices.IndexFunc(tables, func(t *ir.Table) bool { return t.Global && isSlip(v.Text, t.Name) }); i >= 0 {
+			advice = append(advice, diag.New(v.Pos(), "%s is a variable, not a global, so it matches every value: did you mean %s?", v.Text, tables[i].Name).
+				Relate(tables[i].Pos, "%s is defined here", tables[i].Name))
 		}
 	}
 	return advice

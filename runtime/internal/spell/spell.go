@@ -93,6 +93,9 @@ func (s *Terms) literal(sort *engine.Sort, word uint32) (text string, value any)
 		return fmt.Sprintf(`(from-string "%d")`, n), n
 	case engine.BigRat:
 		q := new(big.Rat).Set(bignum.Of(values).BigRat(word))
+		if sort != &s.db.Program.Sorts[engine.BigRat] {
+			return fmt.Sprintf("(rational %d %d)", q.Num(), q.Denom()), q
+		}
 		return fmt.Sprintf(`(bigrat (from-string "%d") (from-string "%d"))`, q.Num(), q.Denom()), q
 	case engine.Go:
 		v := govalue.Of(sort).Detach(values, word)

@@ -29,8 +29,8 @@ func Rational(w *engine.Worker, num, denom int64) (uint32, bool) {
 		return abort(w, "the denominator of a Rational is 0")
 	}
 	divisor := gcd(num, denom)
-	if num, denom = num/divisor, denom/divisor; denom == math.MinInt64 {
-		return abort(w, "the denominator of a Rational does not fit an i64")
+	if num, denom = num/divisor, denom/divisor; denom == math.MinInt64 || denom < 0 && num == math.MinInt64 {
+		return abort(w, "a part of a Rational does not fit an i64")
 	}
 	if denom < 0 {
 		num, denom = -num, -denom

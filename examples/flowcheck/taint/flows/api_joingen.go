@@ -37,7 +37,7 @@ func WithThreads(n int) GraphOption {
 }
 
 // New returns a graph with every declaration and rule outside push and pop, and
-// the globals and facts that stand before the first run, push, input or fail,
+// the globals and facts that stand before the first run, for, keep-best, push, input or fail,
 // and the later globals that rules and merges need.
 // It panics if one of those actions fails, as the generated test then does too.
 func New(options ...GraphOption) *Graph {
