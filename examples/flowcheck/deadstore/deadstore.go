@@ -19,7 +19,28 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name: "deadstore",
 	Doc:  "find assignments whose values are never used",
-	Run:  build.Run(ssa.NaiveForm, check), // the form that keeps the loads and stores of local variables
+	Run:  build.Run(build.Form{Mode: ssa.NaiveForm, Skips: neverReassigns}, check), // the mode that keeps the loads and stores of local variables
+}
+
+// neverReassigns finds the functions that can have no dead store, since Go refuses a variable that is set once and not used.
+func neverReassigns(info *types.Info, function *ast.FuncDecl) bool {
+	for n := range ast.Preorder(function) {
+		var targets []ast.Expr
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			targets = n.Lhs
+		case *ast.IncDecStmt:
+			targets = []ast.Expr{n.X}
+		case *ast.RangeStmt:
+			targets = []ast.Expr{n.Key, n.Value}
+		}
+		for _, target := range targets {
+			if name, ok := ast.Unparen(target).(*ast.Ident); ok && info.Uses[name] != nil {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // finder turns the functions of a package into facts.

@@ -20,7 +20,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:      "taint",
 	Doc:       "find untrusted data that reaches a sink without a sanitiser",
 	FactTypes: []analysis.Fact{new(summary)},
-	Run:       build.Run(0, check),
+	Run:       build.Run(build.Form{}, check),
 }
 
 func check(pass *analysis.Pass, functions []*ssa.Function) error {
