@@ -94,7 +94,7 @@ func (b *Bench) check(r *Result, program source, field *contenders) error {
 		check func() (near bool, err error)
 	}{
 		{field.ascent, func() (bool, error) { return checkAlike("Ascent", field.ours.job, field.ascent.job, false) }},
-		{field.duckDB, func() (bool, error) { return false, checkDuckDB(field.ours.job, field.duckDB.job) }},
+		{field.duckDB, func() (bool, error) { return false, checkDuckDB(program, field.ours.job, field.duckDB.job) }},
 		{field.baseline, func() (bool, error) {
 			return checkAlike("the baseline", stable(field.ours), stable(field.baseline), program.orderMatters())
 		}},

@@ -30,8 +30,8 @@ func (b *Bench) duckDB(program string) (*contender, error) {
 	return b.peer(j), os.WriteFile(script, duckDBPeer, 0o666)
 }
 
-// checkDuckDB fails unless the SQL selects the numbers that our program prints.
-func checkDuckDB(ours, duckDB job) error {
+// checkDuckDB fails unless the SQL selects the numbers that our program prints, or else those that it checks.
+func checkDuckDB(program source, ours, duckDB job) error {
 	want, err := observe(ours)
 	if err != nil {
 		return err
@@ -41,7 +41,10 @@ func checkDuckDB(ours, duckDB job) error {
 		return err
 	}
 	if len(want.numbers) == 0 {
-		return errors.New("the program prints no number to compare with DuckDB's: end it with (print-size TABLE)")
+		want.numbers = program.checkedNumbers()
+	}
+	if len(want.numbers) == 0 {
+		return errors.New("the program prints no number to compare with DuckDB's: end it with (print-size TABLE) or (check (= NUMBER EXPR))")
 	}
 	if _, err := (work{numbers: got.numbers}).compare(work{numbers: want.numbers}, false); err != nil {
 		return fmt.Errorf("DuckDB did other work: %w", err)

@@ -166,3 +166,17 @@ func (s source) orderMatters() bool {
 	}
 	return false
 }
+
+// checkedNumbers returns the number of each (check (= NUMBER EXPR)).
+func (s source) checkedNumbers() (numbers []figure) {
+	for _, command := range s {
+		if parts := elements(command); len(parts) == 2 && parts[0] == "check" {
+			if sides := elements(parts[1]); len(sides) == 3 && sides[0] == "=" {
+				if number, err := strconv.ParseInt(sides[1], 10, 64); err == nil {
+					numbers = append(numbers, figure{bareNumber, number})
+				}
+			}
+		}
+	}
+	return numbers
+}

@@ -18,6 +18,8 @@ type work struct {
 	terms   figure   // other extracted terms, and printed rows
 }
 
+const bareNumber = "a printed number"
+
 type figure struct {
 	name  string
 	value int64
@@ -51,7 +53,7 @@ func (w *work) add(line []byte, sizeLine *regexp.Regexp) {
 	if len(line) > 2 && (line[0] == '(' || line[0] == '"') {
 		w.terms.value++
 	} else if number, err := strconv.ParseInt(string(line), 10, 64); err == nil {
-		w.numbers = append(w.numbers, figure{"a printed number", number})
+		w.numbers = append(w.numbers, figure{bareNumber, number})
 	}
 }
 
