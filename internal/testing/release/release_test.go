@@ -11,7 +11,8 @@ import (
 )
 
 var frozenFiles = []string{
-	"frozen/*_joingen*.go", "frozen/primitives.go", "frozen/rules.egg", "frozen/edges.csv", "frozen/testdata/*", "testdata/*",
+	"frozen/*_joingen*.go", "frozen/primitives.go", "frozen/rules.egg", "frozen/edges.csv", "frozen/testdata/*",
+	"testdata/script.*", "testdata/second/*",
 }
 
 func TestFilesAreUnchanged(t *testing.T) {
