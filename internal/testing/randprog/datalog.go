@@ -3,6 +3,7 @@ package randprog
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -227,7 +228,8 @@ func (g *datalog) namedQuery() {
 	}
 	facts := strings.Join(b.facts, " ")
 	for i, fact := range grounding {
-		if !strings.Contains(facts, names[i]+" ") && !strings.Contains(facts, names[i]+")") || g.chance(15) {
+		inTable := regexp.MustCompile(`\((in|derived)\d+( \w+)* ` + names[i] + `[ )]`)
+		if !inTable.MatchString(facts) || g.chance(15) {
 			facts += " " + fact // or nothing would give the input its sort
 		}
 	}
