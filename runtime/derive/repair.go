@@ -37,7 +37,7 @@ func (r *repair) run() bool {
 	if verify && r.Strict && r.isSettled() {
 		marks[0] = r.watched[0].Len()
 	}
-	for _, rule := range r.stratum.Rules {
+	for _, rule := range r.Rules {
 		// It will find again the matches that it had not got to, and no others.
 		r.db.Rules[rule].Resume = nil
 	}
@@ -97,7 +97,7 @@ func (r *repair) cascade() bool {
 
 // isSettled reports whether the rules have seen every row of the stratum's one table.
 func (r *repair) isSettled() bool {
-	for _, rule := range r.stratum.Rules {
+	for _, rule := range r.Rules {
 		seen, ran := marksOf(r.db, rule)
 		for i, atom := range r.db.Program.Rules[rule].Query.Atoms {
 			if atom.Table == r.Tables[0].ID && (!ran || seen[i] < r.watched[0].Len() || r.db.Rules[rule].Resume != nil) {

@@ -33,7 +33,7 @@ func (r *repair) isPossible() bool {
 // startOver has the rules match everything again.
 func (r *repair) startOver() {
 	r.spoil()
-	for _, rule := range r.stratum.Rules {
+	for _, rule := range r.Rules {
 		setMarks(r.db, rule, nil, false)
 	}
 	if len(r.Feeds) == 0 {

@@ -37,10 +37,10 @@ func touchesTables(p *ir.Primitive) bool {
 }
 
 func stepName(step ir.Step) string {
-	switch {
-	case step.Op == ir.OpCall:
+	switch step.Op {
+	case ir.OpCall:
 		return step.Primitive.Name
-	case step.Op == ir.OpConstruct || step.Op == ir.OpLookup:
+	case ir.OpConstruct, ir.OpLookup:
 		return step.Table.Name
 	}
 	return map[ir.Op]string{ir.OpSet: "set", ir.OpAssign: "union", ir.OpUnion: "union", ir.OpDelete: "delete", ir.OpSubsume: "subsume", ir.OpPanic: "panic"}[step.Op]
@@ -77,14 +77,14 @@ func (c *checker) onlyDerives(rule *ir.Rule) bool {
 	if len(writes) == 0 {
 		return true
 	}
-	refuse := func(pos ir.Pos, what string) *diag.Diagnostic {
-		return c.report(diag.New(pos, "this rule writes the :derived table %s, so it cannot also use %s", writes[0].Table.Name, what))
+	refuse := func(pos ir.Pos, what, hint string) {
+		c.report(diag.New(pos, "this rule writes the :derived table %s, so it cannot also use %s", writes[0].Table.Name, what)).WithHint("%s", hint)
 	}
 	written := map[ir.Term]*ir.Table{}
 	for _, step := range rule.Actions {
 		for _, arg := range step.Args {
 			if table := written[arg]; table != nil {
-				refuse(step.Pos, "a row of "+table.Name+" as a value")
+				refuse(step.Pos, "a row of "+table.Name+" as a value", "")
 				return false
 			}
 		}
@@ -92,15 +92,15 @@ func (c *checker) onlyDerives(rule *ir.Rule) bool {
 		case isDerived(step.Table) && step.Op != ir.OpLookup:
 			written[ir.Term{Var: step.Out}] = step.Table
 		case step.Op == ir.OpLookup || step.Op == ir.OpConstruct && step.Table.Kind == ir.Constructor:
-			refuse(step.Pos, stepName(step)+" in its actions").WithHint("match it in the query, or let another rule do that")
+			refuse(step.Pos, stepName(step)+" in its actions", "match it in the query, or let another rule do that")
 			return false
 		case step.Op != ir.OpCall || touchesTables(step.Primitive):
-			refuse(step.Pos, stepName(step)).WithHint("move that to a rule of its own")
+			refuse(step.Pos, stepName(step), "move that to a rule of its own")
 			return false
 		}
 	}
 	if call, found := readingCall(&rule.Query); found {
-		refuse(call.Pos, call.Primitive.Name+", which may look at any table")
+		refuse(call.Pos, call.Primitive.Name+", which may look at any table", "")
 		return false
 	}
 	return true

@@ -41,7 +41,7 @@ func (p *Past) Canonical(sort engine.SortID, stored uint32) uint32 {
 	case !def.HoldsIDs:
 		return stored
 	case def.Kind == engine.Eq:
-		return p.Leader(stored, p.Time.Unions)
+		return p.Leader(stored, p.Unions)
 	}
 	word, known := p.interned[stored]
 	if !known {
@@ -85,7 +85,7 @@ func (p *Past) Spellings(sort engine.SortID, word uint32, limit int) ([]uint32, 
 	case !def.HoldsIDs:
 		return []uint32{word}, true
 	case def.Kind == engine.Eq:
-		return p.readClasses().members(word, p.Time.Unions, limit)
+		return p.readClasses().members(word, p.Unions, limit)
 	}
 	return p.readClasses().members(p.Current(sort, word), p.Journal.Unions.n, limit)
 }

@@ -141,8 +141,8 @@ func (j *Journal) addFrames(log *Log, t *engine.Table, in *engine.Write, rows []
 		default:
 			i, rows = firstWithKey(in.Keys, i, rows), rows[t.Stride:]
 		}
-		for _, word := range j.batch.frame(i) {
-			frames = append(frames, word) //nolint:staticcheck // a call of memmove costs more for so few
+		for _, word := range j.batch.frame(i) { //nolint:staticcheck // a call of memmove costs more for so few
+			frames = append(frames, word)
 		}
 	}
 	log.frames = frames
