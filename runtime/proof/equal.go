@@ -15,6 +15,7 @@ type hop struct {
 	from, to *node
 	cause    journal.Cause // its rule is journal.Commit for congruence
 	by       *match
+	merged   []*record // in place of by: the rows whose :merge made the union
 	reversed bool
 	deleted  bool
 }
@@ -23,7 +24,7 @@ func congruence(from, to *node, at journal.Time) hop {
 	return hop{from: from, to: to, cause: journal.Cause{Time: at, Rule: journal.Commit}}
 }
 
-func (h hop) isCongruence() bool { return h.cause.Rule == journal.Commit }
+func (h hop) isCongruence() bool { return h.cause.Rule == journal.Commit && h.merged == nil }
 
 func (h hop) reverse() hop {
 	h.from, h.to, h.reversed = h.to, h.from, !h.reversed
@@ -93,6 +94,8 @@ func (x *explainer) step(h hop) *why.Explanation {
 	}
 	e := &why.Explanation{Term: h.from.term, Equals: h.to.term, By: why.ByCongruence, Deleted: h.deleted}
 	switch kind := x.program.Sorts[h.from.sort].Kind; {
+	case h.merged != nil:
+		e.By, e.Pos, e.Because = why.ByMerge, h.merged[0].def.Pos, []*why.Explanation{x.written(h.merged[0]), x.written(h.merged[1])}
 	case !h.isCongruence():
 		e.Reversed = h.reversed && h.cause.Rule != journal.Unknown
 		x.attribute(e, h.cause, h.by, false, h.from, h.to)
@@ -178,6 +181,9 @@ func (x *explainer) union(sort engine.SortID, union uint32) hop {
 			h.from, h.to, h.deleted = x.record(a).self, x.record(b).self, x.isDeleted(a) || x.isDeleted(b)
 			return h
 		}
+		if x.findMerger(&h, sort, union) {
+			return h
+		}
 		h.cause.Rule = journal.Unknown
 	}
 	step := -1
@@ -194,7 +200,9 @@ func (x *explainer) union(sort engine.SortID, union uint32) hop {
 		if h.cause.Rule == journal.Caller {
 			ids = h.cause.Frame
 		}
-		h.from, h.to = x.ofID(sort, ids[0]), x.ofID(sort, ids[1])
+		if h.from, h.to = x.ofID(sort, ids[0]), x.ofID(sort, ids[1]); h.by != nil {
+			x.useKnownSides(&h, union)
+		}
 		return h
 	}
 	args := x.operands(h.by, step)

@@ -267,7 +267,7 @@ func (m *match) compute(p *ir.Primitive, args []*term) *term {
 	if !ok {
 		return m.apply("a failure")
 	}
-	m.opaque = m.opaque || result == nil && strings.HasPrefix(p.Name, "unstable-")
+	m.opaque = m.opaque || strings.HasPrefix(p.Name, "unstable-") && result == nil || p.Name == "vec-union" || p.Name == "multiset-union-values"
 	return result
 }
 
@@ -297,5 +297,5 @@ func (m *match) concludes(steps []ir.Step) bool {
 			return equals != nil && slices.EqualFunc(s.sides, sides, m.fits)
 		}
 		return s.name == claim.name && s.isValue == (equals != nil) && slices.EqualFunc(s.args, claim.args, m.fits) && m.fits(s.equals, equals)
-	}) || m.opaque && m.trust() || slices.ContainsFunc(steps, func(s ir.Step) bool { return s.Op == ir.OpPanic && claim.name == "panic" })
+	}) || m.opaque && m.trust()
 }

@@ -4,7 +4,7 @@
 //
 // An equality is checked without asking why its two sides exist. What cannot be checked without
 // a graph is counted as trusted: an absence, that an aggregate left out no match, a row
-// of a fact file, and the result of a Go primitive or of one that depends on order.
+// of a fact file, the result of a Go primitive or of one that depends on order, and what a primitive writes.
 package replay
 
 import (
@@ -208,11 +208,25 @@ func (c *Checker) global(t *ir.Table) *term {
 	return c.values[t]
 }
 
+// mergeUnites reports whether the two sides are elements of two values of a function whose merge can write.
+func (c *Checker) mergeUnites(e *why.Explanation) bool {
+	holds := func(side *why.Term) bool {
+		return slices.ContainsFunc(e.Because, func(row *why.Explanation) bool { return row.Equals != nil && slices.Contains(row.Equals.Args, side) })
+	}
+	return holds(e.Term) && holds(e.Equals) && slices.ContainsFunc(c.program.Tables, func(t *ir.Table) bool {
+		return t.Pos.String() == e.Pos && t.Merge != nil &&
+			slices.ContainsFunc(t.Merge.Steps, func(s ir.Step) bool { return s.Primitive != nil && s.Primitive.Writes })
+	}) && c.trust()
+}
+
 func (c *Checker) merges(e *why.Explanation) bool {
 	if e.Equals == nil { // a merge built the term
 		return slices.ContainsFunc(c.program.Tables, func(t *ir.Table) bool {
 			return t.Merge != nil && slices.ContainsFunc(t.Merge.Steps, func(s ir.Step) bool { return s.Table != nil && s.Table.Name == e.Term.Name })
 		}) && c.trust()
+	}
+	if len(e.Because) == 2 && e.Because[0].Term.Name != e.Term.Name {
+		return c.mergeUnites(e)
 	}
 	i := slices.IndexFunc(c.program.Tables, func(t *ir.Table) bool { return t.Name == e.Term.Name && t.Pos.String() == e.Pos })
 	var inputs []*term
