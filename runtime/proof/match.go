@@ -86,7 +86,7 @@ func (x *explainer) replay(c *clause.Clause, values search.Match, cause journal.
 				break
 			}
 			results, known := s.Compute(c, engine.PrimitiveID(step.Of), step.Args, a.words)
-			if a.table, m.opaque = -1, m.opaque || !known || x.program.Primitives[step.Of].Writes; len(results) > 0 {
+			if a.table, m.opaque = -1, m.opaque || !known; len(results) > 0 {
 				m.Values[step.Out] = results[0]
 			}
 		}

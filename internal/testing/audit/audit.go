@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -113,7 +114,12 @@ func (a *auditor) copies(db *engine.DB) error {
 		graphs = append(graphs, loaded)
 	}
 	for i, graph := range graphs {
-		if err := a.sample(graph); err != nil {
+		rows, unions := graph.Rows(), len(graph.Forest().Displaced)
+		err := a.sample(graph)
+		if err == nil && (graph.Rows() != rows || len(graph.Forest().Displaced) != unions) {
+			err = errors.New("a question has changed it")
+		}
+		if err != nil {
 			return fmt.Errorf("in the %s: %w", []string{"graph", "clone", "saved graph"}[i], err)
 		}
 	}

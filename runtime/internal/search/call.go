@@ -31,11 +31,12 @@ func (s *Searcher) Compute(c *clause.Clause, p engine.PrimitiveID, vars []int, a
 		}
 		return results, true
 	}
-	if slices.Contains(args, Free) {
+	// A question must change nothing, so a primitive that writes is not called again.
+	if slices.Contains(args, Free) || s.DB.Program.Primitives[p].Writes {
 		return nil, false
 	}
 	for i, v := range vars {
-		if s.appliesFunctions(p) && s.reachesTable(c.Vars[v].Sort, args[i]) {
+		if s.appliesFunctions(p) && s.reachesGraph(c.Vars[v].Sort, args[i]) {
 			return nil, false
 		}
 	}
@@ -84,18 +85,19 @@ func (s *Searcher) Application(c *clause.Clause, p engine.PrimitiveID, vars []in
 	return function.Target().Table, append(key, args[1:]...), function.Target().Table >= 0
 }
 
-// reachesTable reports whether a value has a function value of a table in it.
-func (s *Searcher) reachesTable(sort engine.SortID, word uint32) bool {
+// reachesGraph reports whether a value has in it a function value of a table, or of a primitive that writes.
+func (s *Searcher) reachesGraph(sort engine.SortID, word uint32) bool {
 	if def := &s.DB.Program.Sorts[sort]; def.Kind <= engine.Eq || !def.HoldsIDs {
 		return false
 	}
 	view := contents.Of(s.DB, sort, word)
 	for i := range view.Len() {
-		if s.reachesTable(view.At(i)) {
+		if s.reachesGraph(view.At(i)) {
 			return true
 		}
 	}
-	return view.Target() != nil && view.Target().Table >= 0
+	target := view.Target()
+	return target != nil && (target.Table >= 0 || s.DB.Program.Primitives[target.Primitive].Writes)
 }
 
 // Lookup returns the oldest usable row with a key.
