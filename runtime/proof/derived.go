@@ -78,9 +78,12 @@ func (x *explainer) presentSupport(e entry, first *record) (m *match, step int) 
 
 // findSupport returns a match of any rule that gives a derived row. No frame is kept for one that was derived again.
 func (x *explainer) findSupport(table engine.TableID, row []uint32, cause journal.Cause, accept func(*match) bool) *match {
-	for rule := range x.source.Rules {
-		if m := x.findByHead(engine.RuleID(rule), table, row, cause, accept); m != nil {
-			return m
+	// A lenient match of one rule must not stand in for a true match of another.
+	for _, accept := range []func(*match) bool{func(m *match) bool { return !m.lenient && accept(m) }, accept} {
+		for rule := range x.source.Rules {
+			if m := x.findByHead(engine.RuleID(rule), table, row, cause, accept); m != nil {
+				return m
+			}
 		}
 	}
 	return nil
