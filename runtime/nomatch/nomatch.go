@@ -36,7 +36,7 @@ func ask(db *engine.DB, c *clause.Clause) *why.NoMatch {
 	trial := transient.Begin(db.Worker()) // the question leaves no value behind
 	defer trial.End(false)
 	g, left := newGraph(db), budget
-	q := question{search.Searcher{DB: db, World: g, Budget: &left}, g, c}
+	q := question{search.Searcher{DB: db, World: g, Answers: search.Answers{}, Budget: &left}, g, c}
 	items, example := c.Order(nil), search.NewMatch(c)
 	matched := 0
 	for ; matched < len(items); matched++ {

@@ -18,6 +18,7 @@ type explainer struct {
 	depth   int
 
 	pasts      map[journal.Time]*journal.Past
+	answers    map[journal.Time]search.Answers
 	records    map[entry]*record
 	supported  map[entry]*record // see recordAt
 	matches    map[matchKey]*match
@@ -32,7 +33,7 @@ func (w *witness) begin() *explainer {
 	return &explainer{
 		witness: w, program: w.db.Program, terms: spell.New(w.db), trial: transient.Begin(w.db.Worker()),
 		pasts: map[journal.Time]*journal.Past{}, records: map[entry]*record{}, supported: map[entry]*record{},
-		matches: map[matchKey]*match{}, counted: map[string]bool{},
+		answers: map[journal.Time]search.Answers{}, matches: map[matchKey]*match{}, counted: map[string]bool{},
 		equalities: map[[2]*why.Term]*why.Explanation{}, open: map[[2]*node]bool{}, rebuilt: map[int]*node{},
 	}
 }
@@ -50,7 +51,10 @@ func (x *explainer) past(at journal.Time) *journal.Past {
 func after(at journal.Time) journal.Time { return journal.Time{Epoch: at.Epoch + 1, Unions: at.Unions} }
 
 func (x *explainer) searcher(at journal.Time, lenient bool) *search.Searcher {
-	return &search.Searcher{DB: x.db, World: x.past(at), Lenient: lenient}
+	if x.answers[at] == nil {
+		x.answers[at] = search.Answers{}
+	}
+	return &search.Searcher{DB: x.db, World: x.past(at), Answers: x.answers[at], Lenient: lenient}
 }
 
 func (x *explainer) unrecorded(term, equals *why.Term) *why.Explanation {

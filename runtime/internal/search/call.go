@@ -1,23 +1,18 @@
 package search
 
 import (
-	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/joingen/joingen/runtime/clause"
 	"github.com/joingen/joingen/runtime/engine"
-	"github.com/joingen/joingen/runtime/internal/bignum"
 	"github.com/joingen/joingen/runtime/internal/contents"
 )
 
 // Results returns the values of a call in a body. They are not known if it would have to look at the tables by itself.
 func (s *Searcher) Results(c *clause.Clause, call *clause.Call, args []uint32) (results []uint32, known bool) {
 	if call.Sub != nil {
-		if result, ok := s.aggregate(call, c.Vars[call.Out].Sort, args); ok {
-			results = []uint32{result}
-		}
-		return results, true
+		return s.remembered(call, c.Vars[call.Out].Sort, args)
 	}
 	return s.Compute(c, call.Primitive, call.Args, args)
 }
@@ -110,93 +105,4 @@ func (s *Searcher) Lookup(table engine.TableID, key []uint32) (uint32, bool) {
 		return rows[len(rows)-1], true
 	}
 	return 0, false
-}
-
-// Matches yields each distinct match of an absent or an aggregate.
-func (s *Searcher) Matches(sub *clause.Sub, args []uint32, yield func(Match) bool) {
-	start := NewMatch(&sub.Clause)
-	for i, v := range sub.Params {
-		if start.Values[v] != Free && start.Values[v] != args[i] {
-			return
-		}
-		start.Values[v] = args[i]
-	}
-	strict, seen := *s, map[string]bool{}
-	strict.Lenient = false
-	strict.Each(&sub.Clause, sub.Order(sub.Params), start, func(m Match) bool {
-		// Rows that were written apart may have become one.
-		key := Key(m.Values)
-		repeat := seen[key]
-		seen[key] = true
-		return repeat || yield(m)
-	})
-}
-
-// Key returns words as the key of a map.
-func Key(words []uint32) string {
-	key := make([]byte, 0, 4*len(words))
-	for _, word := range words {
-		key = append(key, byte(word), byte(word>>8), byte(word>>16), byte(word>>24))
-	}
-	return string(key)
-}
-
-func (s *Searcher) aggregate(call *clause.Call, sort engine.SortID, args []uint32) (uint32, bool) {
-	sub, count := call.Sub, int64(0)
-	var words []uint32
-	s.Matches(sub, args, func(m Match) bool {
-		if count++; sub.Value >= 0 && m.Values[sub.Value] != Free {
-			words = append(words, m.Values[sub.Value])
-		}
-		return sub.Name != "absent"
-	})
-	switch containers := s.DB.Containers; sub.Name {
-	case "absent":
-		return 0, count == 0
-	case "count-over":
-		return s.DB.Values.IntWord(count), true
-	case "set-over":
-		return containers.Intern(int32(sort), containers.Normalize(int32(sort), words)), true
-	case "sum-over":
-		return s.sum(s.DB.Program.Sorts[sort].Kind, words)
-	}
-	if len(words) == 0 {
-		return 0, false
-	}
-	best := words[0]
-	for _, word := range words[1:] {
-		best, _ = s.apply(call.Primitive, best, word)
-	}
-	return best, true
-}
-
-// sum adds exactly, so that the order does not matter.
-func (s *Searcher) sum(kind engine.Kind, words []uint32) (uint32, bool) {
-	values, bigs := s.DB.Values, bignum.Of(s.DB.Values)
-	total, term, infinite := new(big.Rat), new(big.Rat), 0.0
-	for _, word := range words {
-		switch {
-		case kind == engine.I64:
-			term.SetInt64(values.Int(word))
-		case kind == engine.BigInt:
-			term.SetInt(bigs.BigInt(word))
-		case kind == engine.BigRat:
-			term.Set(bigs.BigRat(word))
-		case term.SetFloat64(values.Float(word)) == nil:
-			infinite += values.Float(word)
-		}
-		total.Add(total, term)
-	}
-	switch {
-	case kind == engine.I64:
-		return values.IntWord(total.Num().Int64()), total.Num().IsInt64()
-	case kind == engine.BigInt:
-		return bigs.BigIntWord(total.Num()), true
-	case kind == engine.BigRat:
-		return bigs.BigRatWord(total), true
-	case infinite != 0:
-		return values.FloatWord(infinite), true
-	}
-	nearest, _ := total.Float64()
-	return values.FloatWord(nearest), true
 }

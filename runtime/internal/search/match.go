@@ -11,8 +11,9 @@ import (
 
 // Searcher matches clauses in one World.
 type Searcher struct {
-	DB    *engine.DB
-	World World
+	Answers Answers
+	DB      *engine.DB
+	World   World
 	// Lenient takes rows that are not usable, and skips an absent or an aggregate that fails.
 	Lenient bool
 	// Budget, if not nil, is how many more rows may be visited. Below zero, every search ends.
@@ -78,16 +79,19 @@ type query struct {
 
 func (q *query) extend(items []int) {
 	c := q.clause
+	hasAtoms := slices.ContainsFunc(items, func(item int) bool { return item < len(c.Atoms) })
 	for i, item := range items {
 		if item >= len(c.Atoms) {
-			if call := &c.Calls[item-len(c.Atoms)]; !slices.Contains(q.Of(call.Args), Free) {
+			// An aggregate lists its matches, so it waits for the atoms to rule out the keys that they can.
+			call := &c.Calls[item-len(c.Atoms)]
+			if waits := hasAtoms && call.Sub != nil && call.Sub.Name != "absent"; !waits && !slices.Contains(q.Of(call.Args), Free) {
 				q.call(call, without(items, i))
 				return
 			}
 		}
 	}
 	// A call that is still left waits for one whose result cannot be known.
-	if !slices.ContainsFunc(items, func(item int) bool { return item < len(c.Atoms) }) {
+	if !hasAtoms {
 		q.matches++
 		q.stopped = !q.yield(q.Match)
 		return
