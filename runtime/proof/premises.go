@@ -293,10 +293,13 @@ func (x *explainer) subquery(e *why.Explanation, m *match, call *clause.Call, ar
 func (x *explainer) submatches(m *match, call *clause.Call) (matches []*match, more bool) {
 	sub := call.Sub
 	picks := sub.Name == "min-over" || sub.Name == "max-over"
-	x.searcher(m.at, false).Matches(sub, m.Of(call.Args), func(found search.Match) bool {
-		if picks && found.Values[sub.Value] != m.Values[call.Out] {
-			return true
+	value := uint32(search.Free)
+	if picks {
+		if value = m.Values[call.Out]; value == search.Free {
+			return nil, false
 		}
+	}
+	x.searcher(m.at, false).Matches(sub, m.Of(call.Args), value, func(found search.Match) bool {
 		if more = len(matches) == mostMatches; !more {
 			matches = append(matches, &match{Match: found.Clone(), clause: &sub.Clause, at: m.at, params: sub.Params})
 		}

@@ -1,31 +1,36 @@
 package search
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 
 	"github.com/joingen/joingen/runtime/clause"
 	"github.com/joingen/joingen/runtime/engine"
 	"github.com/joingen/joingen/runtime/internal/bignum"
 )
 
-// Matches yields each distinct match of an absent or an aggregate.
-func (s *Searcher) Matches(sub *clause.Sub, args []uint32, yield func(Match) bool) {
-	start := NewMatch(&sub.Clause)
-	for i, v := range sub.Params {
-		if start.Values[v] != Free && start.Values[v] != args[i] {
-			return
-		}
-		start.Values[v] = args[i]
+// Matches yields each match of an absent or an aggregate. Unless value is Free, they are those that have it.
+func (s *Searcher) Matches(sub *clause.Sub, args []uint32, value uint32, yield func(Match) bool) {
+	if start, fits := startOf(sub, args); fits && (value == Free || start.bind(sub.Value, value)) {
+		s.strict().Each(&sub.Clause, sub.Order(sub.Params), start, yield)
 	}
-	strict, seen := *s, map[string]bool{}
+}
+
+func startOf(sub *clause.Sub, args []uint32) (start Match, fits bool) {
+	start = NewMatch(&sub.Clause)
+	for i, v := range sub.Params {
+		if !start.bind(v, args[i]) {
+			return start, false
+		}
+	}
+	return start, true
+}
+
+func (s *Searcher) strict() *Searcher {
+	strict := *s
 	strict.Lenient = false
-	strict.Each(&sub.Clause, sub.Order(sub.Params), start, func(m Match) bool {
-		// Rows that were written apart may have become one.
-		key := Key(m.Values)
-		repeat := seen[key]
-		seen[key] = true
-		return repeat || yield(m)
-	})
+	return &strict
 }
 
 // Key returns words as the key of a map.
@@ -37,59 +42,45 @@ func Key(words []uint32) string {
 	return string(key)
 }
 
-// Answers holds the aggregates that have been worked out in one world.
-type Answers map[question]answer
+// Answers holds the aggregates that have been worked out in one world. One that fails has no result.
+type Answers map[question][]uint32
 
 type question struct {
 	sub  *clause.Sub
 	args string
 }
 
-type answer struct {
-	results []uint32
-	known   bool
-}
-
-// mostMatches is how many are listed for one aggregate without a Budget. A rule may have multiplied its way to far more.
-const mostMatches = 1 << 16
-
-func (s *Searcher) remembered(call *clause.Call, sort engine.SortID, args []uint32) (results []uint32, known bool) {
+func (s *Searcher) remembered(call *clause.Call, sort engine.SortID, args []uint32) []uint32 {
 	q := question{call.Sub, Key(args)}
-	a, asked := s.Answers[q]
+	results, asked := s.Answers[q]
 	if !asked {
-		a = s.aggregate(call, sort, args)
-		s.Answers[q] = a
-	}
-	return a.results, a.known
-}
-
-func (s *Searcher) aggregate(call *clause.Call, sort engine.SortID, args []uint32) answer {
-	sub, count, known := call.Sub, int64(0), true
-	var words []uint32
-	s.Matches(sub, args, func(m Match) bool {
-		if count++; sub.Value >= 0 && m.Values[sub.Value] != Free {
-			words = append(words, m.Values[sub.Value])
+		if result, ok := s.aggregate(call, sort, args); ok {
+			results = []uint32{result}
 		}
-		known = count <= mostMatches || s.Budget != nil
-		return known && sub.Name != "absent"
-	})
-	if result, ok := s.combine(call, sort, words, count); ok && known {
-		return answer{[]uint32{result}, true}
+		s.Answers[q] = results
 	}
-	return answer{nil, known}
+	return results
 }
 
-// combine returns the value of an aggregate over so many matches.
-func (s *Searcher) combine(call *clause.Call, sort engine.SortID, words []uint32, count int64) (uint32, bool) {
-	switch containers := s.DB.Containers; call.Sub.Name {
-	case "absent":
-		return 0, count == 0
+func (s *Searcher) aggregate(call *clause.Call, sort engine.SortID, args []uint32) (result uint32, ok bool) {
+	if call.Sub.Name == "absent" {
+		ok = true
+		s.Matches(call.Sub, args, Free, func(Match) bool {
+			ok = false
+			return false
+		})
+		return 0, ok
+	}
+	t := s.tally(call.Sub, args)
+	switch call.Sub.Name {
 	case "count-over":
-		return s.DB.Values.IntWord(count), true
-	case "set-over":
-		return containers.Intern(int32(sort), containers.Normalize(int32(sort), words)), true
+		return s.DB.Values.IntWord(t.count), true
 	case "sum-over":
-		return s.sum(s.DB.Program.Sorts[sort].Kind, words)
+		return s.sum(s.DB.Program.Sorts[sort].Kind, t.byValue)
+	}
+	words := slices.Sorted(maps.Keys(t.byValue))
+	if containers := s.DB.Containers; call.Sub.Name == "set-over" {
+		return containers.Intern(int32(sort), containers.Normalize(int32(sort), words)), true
 	}
 	if len(words) == 0 {
 		return 0, false
@@ -101,11 +92,11 @@ func (s *Searcher) combine(call *clause.Call, sort engine.SortID, words []uint32
 	return best, true
 }
 
-// sum adds exactly, so that the order does not matter.
-func (s *Searcher) sum(kind engine.Kind, words []uint32) (uint32, bool) {
+// sum adds each value so many times. It is exact, so that the order does not matter.
+func (s *Searcher) sum(kind engine.Kind, counts map[uint32]int64) (uint32, bool) {
 	values, bigs := s.DB.Values, bignum.Of(s.DB.Values)
-	total, term, infinite := new(big.Rat), new(big.Rat), 0.0
-	for _, word := range words {
+	total, term, times, infinite := new(big.Rat), new(big.Rat), new(big.Rat), 0.0
+	for word, count := range counts {
 		switch {
 		case kind == engine.I64:
 			term.SetInt64(values.Int(word))
@@ -116,7 +107,7 @@ func (s *Searcher) sum(kind engine.Kind, words []uint32) (uint32, bool) {
 		case term.SetFloat64(values.Float(word)) == nil:
 			infinite += values.Float(word)
 		}
-		total.Add(total, term)
+		total.Add(total, term.Mul(term, times.SetInt64(count)))
 	}
 	switch {
 	case kind == engine.I64:

@@ -12,7 +12,7 @@ import (
 // Results returns the values of a call in a body. They are not known if it would have to look at the tables by itself.
 func (s *Searcher) Results(c *clause.Clause, call *clause.Call, args []uint32) (results []uint32, known bool) {
 	if call.Sub != nil {
-		return s.remembered(call, c.Vars[call.Out].Sort, args)
+		return s.remembered(call, c.Vars[call.Out].Sort, args), true
 	}
 	return s.Compute(c, call.Primitive, call.Args, args)
 }

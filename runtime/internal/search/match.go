@@ -49,6 +49,14 @@ func (m Match) Of(vars []int) []uint32 {
 	return words
 }
 
+// bind gives a variable a value, and reports false if it has another.
+func (m Match) bind(v int, word uint32) bool {
+	if m.Values[v] == Free {
+		m.Values[v] = word
+	}
+	return m.Values[v] == word
+}
+
 // First returns a match of some items of a clause that extends start. Older rows are preferred.
 func (s *Searcher) First(c *clause.Clause, items []int, start Match) (first Match, found bool) {
 	s.Each(c, items, start, func(m Match) bool {
@@ -58,7 +66,7 @@ func (s *Searcher) First(c *clause.Clause, items []int, start Match) (first Matc
 	return first, found
 }
 
-// Each yields all such matches. One is valid until yield returns.
+// Each yields all such matches, no two with the same values. One is valid until yield returns.
 func (s *Searcher) Each(c *clause.Clause, items []int, start Match, yield func(Match) bool) {
 	if !c.Never {
 		q := query{Searcher: s, clause: c, Match: start.Clone(), yield: yield, failed: map[string]bool{}}
@@ -78,33 +86,37 @@ type query struct {
 }
 
 func (q *query) extend(items []int) {
+	state, before := q.state(items), q.matches
+	switch {
+	case q.failed[state]:
+	case !q.step(items, q.extend):
+		q.matches++
+		q.stopped = !q.yield(q.Match)
+	case q.matches == before:
+		q.failed[state] = true
+	}
+}
+
+// step matches one item, and calls next with the others for each way that it fits. It reports false if the match is complete.
+func (q *query) step(items []int, next func(rest []int)) bool {
 	c := q.clause
 	hasAtoms := slices.ContainsFunc(items, func(item int) bool { return item < len(c.Atoms) })
 	for i, item := range items {
 		if item >= len(c.Atoms) {
-			// An aggregate lists its matches, so it waits for the atoms to rule out the keys that they can.
+			// An aggregate is dear, so it waits for the atoms to rule out the keys that they can.
 			call := &c.Calls[item-len(c.Atoms)]
 			if waits := hasAtoms && call.Sub != nil && call.Sub.Name != "absent"; !waits && !slices.Contains(q.Of(call.Args), Free) {
-				q.call(call, without(items, i))
-				return
+				q.call(call, without(items, i), next)
+				return true
 			}
 		}
 	}
 	// A call that is still left waits for one whose result cannot be known.
-	if !hasAtoms {
-		q.matches++
-		q.stopped = !q.yield(q.Match)
-		return
+	if hasAtoms {
+		i, rows := q.choose(items)
+		q.atom(items[i], rows, without(items, i), next)
 	}
-	state, before := q.state(items), q.matches
-	if q.failed[state] {
-		return
-	}
-	i, rows := q.choose(items)
-	q.atom(items[i], rows, without(items, i))
-	if q.matches == before {
-		q.failed[state] = true
-	}
+	return hasAtoms
 }
 
 func without(items []int, i int) []int { return slices.Concat(items[:i], items[i+1:]) }
@@ -164,9 +176,12 @@ func (q *query) spend(rows int) {
 	}
 }
 
-func (q *query) atom(item int, candidates []uint32, rest []int) {
+func (q *query) atom(item int, candidates []uint32, rest []int, next func([]int)) {
 	atom := &q.clause.Atoms[item]
 	rows, before := q.World.Rows(atom.Table), q.Of(atom.Cols)
+	// Rows that were written apart may have become one, and their repeats would multiply.
+	mayRepeat := len(candidates) > 1 && slices.ContainsFunc(atom.Cols, func(v int) bool { return q.DB.Program.Sorts[q.clause.Vars[v].Sort].HoldsIDs })
+	seen := set[string]{}
 	for _, row := range candidates {
 		if q.spend(1); q.stopped {
 			return
@@ -177,9 +192,9 @@ func (q *query) atom(item int, candidates []uint32, rest []int) {
 				break
 			}
 		}
-		if fits && (q.Lenient || q.World.Usable(atom.Table, row, q.clause.Subsumed)) {
+		if fits && (q.Lenient || q.World.Usable(atom.Table, row, q.clause.Subsumed)) && (!mayRepeat || seen.add(Key(q.Of(atom.Cols)))) {
 			q.Rows[item] = row
-			q.extend(rest)
+			next(rest)
 		}
 		for c, v := range atom.Cols {
 			q.Values[v] = before[c]
@@ -187,24 +202,25 @@ func (q *query) atom(item int, candidates []uint32, rest []int) {
 	}
 }
 
-func (q *query) bind(v int, word uint32) bool {
-	if q.Values[v] == Free {
-		q.Values[v] = word
-	}
-	return q.Values[v] == word
-}
-
-func (q *query) call(call *clause.Call, rest []int) {
+func (q *query) call(call *clause.Call, rest []int, next func([]int)) {
 	results, known := q.Results(q.clause, call, q.Of(call.Args))
-	before, passed := q.Values[call.Out], false
+	before, passed := q.Values[call.Out], set[uint32]{}
 	for _, result := range results {
-		if !q.stopped && q.bind(call.Out, result) {
-			passed = true
-			q.extend(rest)
+		if !q.stopped && q.bind(call.Out, result) && passed.add(result) {
+			next(rest)
 		}
 		q.Values[call.Out] = before
 	}
-	if !known || q.Lenient && !passed && call.Sub != nil {
-		q.extend(rest)
+	if !known || q.Lenient && len(passed) == 0 && call.Sub != nil {
+		next(rest)
 	}
+}
+
+type set[T comparable] map[T]struct{}
+
+// add reports whether the element is new.
+func (s set[T]) add(element T) bool {
+	before := len(s)
+	s[element] = struct{}{}
+	return len(s) > before
 }
