@@ -22,7 +22,7 @@ type explainer struct {
 	records    map[entry]*record
 	supported  map[entry]*record // see recordAt
 	matches    map[matchKey]*match
-	counted    map[string]bool // the matches that some write to a counting merge has been put down to
+	counted    map[string][]uint32 // by match: the epochs of the writes to a counting merge that have been put down to it
 	equalities map[[2]*why.Term]*why.Explanation
 	open       map[[2]*node]bool // the equalities under way
 	loaded     map[uint32]search.Ref
@@ -33,7 +33,7 @@ func (w *witness) begin() *explainer {
 	return &explainer{
 		witness: w, program: w.db.Program, terms: spell.New(w.db), trial: transient.Begin(w.db.Worker()),
 		pasts: map[journal.Time]*journal.Past{}, records: map[entry]*record{}, supported: map[entry]*record{},
-		answers: map[journal.Time]search.Answers{}, matches: map[matchKey]*match{}, counted: map[string]bool{},
+		answers: map[journal.Time]search.Answers{}, matches: map[matchKey]*match{}, counted: map[string][]uint32{},
 		equalities: map[[2]*why.Term]*why.Explanation{}, open: map[[2]*node]bool{}, rebuilt: map[int]*node{},
 	}
 }

@@ -136,21 +136,20 @@ func (x *explainer) findWriter(r *record) (step int) {
 		return step >= 0 || m.opaque
 	}
 	// A merge that counts has seen several matches with one frame. Each write gets one of its own.
-	writesAnew := func(m *match) bool {
-		if !writes(m) {
-			return false
-		}
-		for ; step >= 0; step = m.nextWriter(step) {
-			if key := search.Key(append([]uint32{uint32(m.rule), uint32(step)}, m.Rows...)); !x.counted[key] {
-				x.counted[key] = true
-				return true
+	anew := func(lenient, again bool) func(*match) bool {
+		return func(m *match) bool {
+			if m.lenient && !lenient || !writes(m) {
+				return false
 			}
+			for step >= 0 && !x.count(m, step, again) {
+				step = m.nextWriter(step)
+			}
+			return step >= 0
 		}
-		return false
 	}
-	accepts := []func(*match) bool{writesAnew, writes}
-	if x.Idempotent(r.table) {
-		accepts = accepts[1:]
+	accepts := []func(*match) bool{writes}
+	if !x.Idempotent(r.table) {
+		accepts = []func(*match) bool{anew(false, false), anew(false, true), anew(true, false), writes}
 	}
 	r.searched = true
 	for _, accept := range accepts {
@@ -167,6 +166,17 @@ func (x *explainer) findWriter(r *record) (step int) {
 		}
 	}
 	return -1
+}
+
+// count puts a write down to a step of a match, unless one already is. With again, one of another
+// iteration is no obstacle: a naive rule fires again, and so does a match that went and came back.
+func (x *explainer) count(m *match, step int, again bool) bool {
+	key := search.Key(append([]uint32{uint32(m.rule), uint32(step)}, m.Rows...))
+	if epochs := x.counted[key]; len(epochs) > 0 && (!again || slices.Contains(epochs, m.at.Epoch)) {
+		return false
+	}
+	x.counted[key] = append(x.counted[key], m.at.Epoch)
+	return true
 }
 
 // writer returns the first step that writes a row, whole or as a key alone, or -1.

@@ -105,7 +105,8 @@ func (x *explainer) findInputs(r *record) (same entry, found bool) {
 	}
 	offers := 0
 	for _, offer := range past.Before(r.table, &history.Offers).Find(x.program, past, key) {
-		if e := (entry{r.table, &history.Offers, offer}); e.cause().Epoch >= since {
+		// One may have gone to a row that was deleted before a union gave it this key.
+		if e := (entry{r.table, &history.Offers, offer}); e.cause().Epoch >= since && !past.WasDeleted(r.table, e.words(), e.cause().Epoch) {
 			r.inputs, offers = append(r.inputs, e), offers+1
 		}
 	}
