@@ -204,6 +204,7 @@ func (m *match) nextWriter(step int) int {
 // findByHead returns a match of a rule that has the values of a row where some action writes them.
 func (x *explainer) findByHead(rule engine.RuleID, table engine.TableID, row []uint32, cause journal.Cause, accept func(*match) bool) *match {
 	c := x.parse(x.source.Rules[rule])
+	cause.Rule = rule
 	for _, step := range c.Steps {
 		if step.Op != clause.Construct && step.Op != clause.Set || engine.TableID(step.Of) != table {
 			continue
