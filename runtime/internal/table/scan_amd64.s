@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build !purego && !joingennoasm
 
 #include "go_asm.h"
 #include "textflag.h"
