@@ -3,6 +3,7 @@ package typed_test
 import (
 	"fmt"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -145,8 +146,10 @@ func BenchmarkReaders(b *testing.B) {
 				var readers sync.WaitGroup
 				for reader := range n {
 					readers.Go(func() {
-						for i := reader; i < b.N; i += n {
-							if !c.read(int64(i) * 61_803 % keys) {
+						// Keys are random, so that neither reader has fewer of them or warms the cache for the other.
+						random := rand.New(rand.NewPCG(1, uint64(reader)))
+						for range b.N / n {
+							if !c.read(random.Int64N(keys)) {
 								b.Error("wrong answer")
 								return
 							}
