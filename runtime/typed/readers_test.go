@@ -148,7 +148,7 @@ func BenchmarkReaders(b *testing.B) {
 					readers.Go(func() {
 						// Keys are random, so that neither reader has fewer of them or warms the cache for the other.
 						random := rand.New(rand.NewPCG(1, uint64(reader)))
-						for range b.N / n {
+						for i := reader; i < b.N; i += n {
 							if !c.read(random.Int64N(keys)) {
 								b.Error("wrong answer")
 								return
